@@ -4,7 +4,10 @@
 // valid parameters; no method panics or loops for ever on invalid ones.
 package dist
 
-import "math/rand/v2"
+import (
+	"math"
+	"math/rand/v2"
+)
 
 // Distribution is a univariate distribution, continuous or on whole numbers.
 type Distribution interface {
@@ -39,4 +42,21 @@ type Distribution interface {
 type Support struct {
 	Lower, Upper float64
 	Discrete     bool
+}
+
+// excludes reports whether x is a value that cannot occur.
+func (s Support) excludes(x float64) bool {
+	return x < s.Lower || x > s.Upper || math.IsInf(x, 0) || (s.Discrete && x > math.Floor(x))
+}
+
+// logDensityAtEdge is the limit at 0 of the log of coefficient·x^(shape−1), where the
+// coefficient is the one that holds for shape 1.
+func logDensityAtEdge(shape, coefficient float64) float64 {
+	switch {
+	case shape < 1:
+		return math.Inf(1)
+	case shape > 1:
+		return math.Inf(-1)
+	}
+	return math.Log(coefficient)
 }

@@ -1,0 +1,92 @@
+package dist
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/special"
+)
+
+// Gamma is the gamma distribution with shape a and rate b:
+//
+//	f(x) = bᵃ xᵃ⁻¹ e^(−bx) / Γ(a),  x ≥ 0.
+type Gamma struct {
+	Shape, Rate float64
+}
+
+// Support is the positive half-line.
+func (d Gamma) Support() Support { return Support{Upper: math.Inf(1)} }
+
+// LogDensity is the log density at x.
+func (d Gamma) LogDensity(x float64) float64 {
+	if d.Support().excludes(x) {
+		return math.Inf(-1)
+	}
+	if x == 0 {
+		return logDensityAtEdge(d.Shape, d.Rate)
+	}
+	return logGammaKernel(d.Shape, d.Rate*x, math.FMA(-d.Rate, x, d.Shape)) - math.Log(x)
+}
+
+// Tails returns P(X ≤ x) and P(X > x).
+func (d Gamma) Tails(x float64) (lower, upper float64) { return special.GammaTails(d.Shape, d.Rate*x) }
+
+// Quantile inverts the lower tail.
+func (d Gamma) Quantile(p float64) float64 { return d.invert(p, 1-p) }
+
+// UpperQuantile inverts the upper tail.
+func (d Gamma) UpperQuantile(q float64) float64 { return d.invert(1-q, q) }
+
+func (d Gamma) invert(lower, upper float64) float64 {
+	return special.GammaInverse(d.Shape, lower, upper) / d.Rate
+}
+
+// Mean is a/b.
+func (d Gamma) Mean() float64 { return d.Shape / d.Rate }
+
+// SD is √a/b.
+func (d Gamma) SD() float64 { return math.Sqrt(d.Shape) / d.Rate }
+
+// Mode is (a−1)/b, or 0 for a ≤ 1.
+func (d Gamma) Mode() float64 { return max(d.Shape-1, 0) / d.Rate }
+
+// Rand draws one value.
+func (d Gamma) Rand(rng *rand.Rand) float64 { return gammaVariate(rng, d.Shape) / d.Rate }
+
+func (d Gamma) highestDensity(level float64) (lower, upper float64) {
+	if d.Shape <= 1 {
+		return 0, d.Quantile(level)
+	}
+	lower, upper = humpInterval(gammaHump{shape: d.Shape, power: d.Shape - 1}, level)
+	return lower / d.Rate, upper / d.Rate
+}
+
+// logGammaKernel is log(yᵃ e⁻ʸ / Γ(a)), the log density of log Y for a gamma variable Y
+// of rate 1, given gap = a − y.
+func logGammaKernel(a, y, gap float64) float64 {
+	return special.LogPoissonPeak(a) + math.Log(a) - special.Deviance(a, y, gap)
+}
+
+// gammaHump is a density that is proportional to v^power·e⁻ᵛ, where v is a monotone
+// function of the variable and has a gamma distribution of rate 1.
+type gammaHump struct {
+	shape, power float64
+}
+
+func (h gammaHump) guess(root float64) float64 {
+	// The first terms of the inverse of the deviance, in forms that stay positive.
+	r := root / math.Sqrt(h.power)
+	if r < 0 {
+		return h.power * math.Exp(r-r*r/6)
+	}
+	return h.power * (1 + r + r*r/3)
+}
+
+func (h gammaHump) depth(v float64) (depth, slope, curvature float64) {
+	return special.Deviance(h.power, v, h.power-v), v - h.power, v
+}
+
+func (h gammaHump) tails(v float64) (lower, upper, slope, bend float64) {
+	lower, upper, slope = special.GammaTailsAndKernel(h.shape, v)
+	return lower, upper, slope, h.shape - v
+}

@@ -1,0 +1,75 @@
+package dist
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/special"
+)
+
+// InverseGamma is the distribution of 1/Y for a gamma variable Y with shape a and rate b,
+// which makes b a scale:
+//
+//	f(x) = bᵃ x⁻ᵃ⁻¹ e^(−b/x) / Γ(a),  x > 0.
+type InverseGamma struct {
+	Shape, Scale float64
+}
+
+// Support is the positive half-line.
+func (d InverseGamma) Support() Support { return Support{Upper: math.Inf(1)} }
+
+// LogDensity is the log density at x.
+func (d InverseGamma) LogDensity(x float64) float64 {
+	if x == 0 || d.Support().excludes(x) {
+		return math.Inf(-1)
+	}
+	y := d.Scale / x
+	gap := d.Shape - y + math.FMA(y, x, -d.Scale)/x // restores what the division rounded away
+	return logGammaKernel(d.Shape, y, gap) - math.Log(x)
+}
+
+// Tails returns P(X ≤ x) and P(X > x).
+func (d InverseGamma) Tails(x float64) (lower, upper float64) {
+	if x <= 0 {
+		return 0, 1
+	}
+	upper, lower = special.GammaTails(d.Shape, d.Scale/x)
+	return lower, upper
+}
+
+// Quantile inverts the lower tail.
+func (d InverseGamma) Quantile(p float64) float64 { return d.invert(p, 1-p) }
+
+// UpperQuantile inverts the upper tail.
+func (d InverseGamma) UpperQuantile(q float64) float64 { return d.invert(1-q, q) }
+
+func (d InverseGamma) invert(lower, upper float64) float64 {
+	return d.Scale / special.GammaInverse(d.Shape, upper, lower)
+}
+
+// Mean is b/(a−1), and infinite for a ≤ 1.
+func (d InverseGamma) Mean() float64 {
+	if d.Shape <= 1 {
+		return math.Inf(1)
+	}
+	return d.Scale / (d.Shape - 1)
+}
+
+// SD is the mean over √(a−2), and infinite for a ≤ 2.
+func (d InverseGamma) SD() float64 {
+	if d.Shape <= 2 {
+		return math.Inf(1)
+	}
+	return d.Mean() / math.Sqrt(d.Shape-2)
+}
+
+// Mode is b/(a+1).
+func (d InverseGamma) Mode() float64 { return d.Scale / (d.Shape + 1) }
+
+// Rand draws one value.
+func (d InverseGamma) Rand(rng *rand.Rand) float64 { return d.Scale / gammaVariate(rng, d.Shape) }
+
+func (d InverseGamma) highestDensity(level float64) (lower, upper float64) {
+	least, greatest := humpInterval(gammaHump{shape: d.Shape, power: d.Shape + 1}, level)
+	return d.Scale / greatest, d.Scale / least
+}

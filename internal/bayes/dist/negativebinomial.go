@@ -1,0 +1,73 @@
+package dist
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/special"
+)
+
+// NegativeBinomial is a Poisson count whose rate is gamma with shape r = Size and
+// mean μ = Mu ≥ 0:
+//
+//	P(X = k) = Γ(r+k) / (Γ(r) k!) · pʳ (1−p)ᵏ,  p = r/(r+μ).
+type NegativeBinomial struct {
+	Size, Mu float64
+}
+
+// Support is the whole numbers from 0.
+func (d NegativeBinomial) Support() Support { return Support{Upper: math.Inf(1), Discrete: true} }
+
+// LogDensity is log P(X = x).
+func (d NegativeBinomial) LogDensity(x float64) float64 {
+	if d.Support().excludes(x) {
+		return math.Inf(-1)
+	}
+	p, q := d.probabilities()
+	deviance := special.BinomialDeviance(d.Size, x, p, q, p*(d.Mu-x))
+	return special.LogBinomialPeak(d.Size, x) - deviance - math.Log1p(x/d.Size)
+}
+
+// Tails returns P(X ≤ x) and P(X > x).
+func (d NegativeBinomial) Tails(x float64) (lower, upper float64) {
+	switch {
+	case x < 0:
+		return 0, 1
+	case x >= math.Inf(1):
+		return 1, 0
+	}
+	p, q := d.probabilities()
+	return special.BetaTails(d.Size, math.Floor(x)+1, p, q)
+}
+
+// Quantile inverts the lower tail.
+func (d NegativeBinomial) Quantile(p float64) float64 { return d.invert(p, 1-p) }
+
+// UpperQuantile inverts the upper tail.
+func (d NegativeBinomial) UpperQuantile(q float64) float64 { return d.invert(1-q, q) }
+
+func (d NegativeBinomial) invert(lower, upper float64) float64 {
+	// The search starts from the gamma distribution with the same mean and variance.
+	p, _ := d.probabilities()
+	start := Gamma{Shape: d.Mu * p, Rate: p}.invert(lower, upper)
+	return discreteQuantile(d, lower, upper, start)
+}
+
+// Mean is μ.
+func (d NegativeBinomial) Mean() float64 { return d.Mu }
+
+// SD is √(μ + μ²/r).
+func (d NegativeBinomial) SD() float64 { return math.Sqrt(d.Mu) * math.Sqrt(1+d.Mu/d.Size) }
+
+// Mode is the greatest whole number below μ(r−1)/r, or 0.
+func (d NegativeBinomial) Mode() float64 { return wholeBelow(d.Mu * ((d.Size - 1) / d.Size)) }
+
+// Rand draws one value.
+func (d NegativeBinomial) Rand(rng *rand.Rand) float64 {
+	return poissonVariate(rng, d.Mu*(gammaVariate(rng, d.Size)/d.Size))
+}
+
+// probabilities returns p and 1−p.
+func (d NegativeBinomial) probabilities() (p, q float64) {
+	return d.Size / (d.Size + d.Mu), d.Mu / (d.Size + d.Mu)
+}
