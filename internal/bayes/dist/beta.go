@@ -27,7 +27,7 @@ func (d Beta) LogDensity(x float64) float64 {
 	case x == 1:
 		return logDensityAtEdge(d.Beta, d.Alpha)
 	}
-	return special.LogBetaKernel(d.Alpha, d.Beta, x, 1-x) - math.Log(x*(1-x))
+	return special.LogBetaKernel(d.Alpha, d.Beta, x, 1-x) - special.Log(x*(1-x))
 }
 
 // Tails returns P(X ≤ x) and P(X > x).

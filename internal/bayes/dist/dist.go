@@ -60,3 +60,12 @@ func logDensityAtEdge(shape, coefficient float64) float64 {
 	}
 	return math.Log(coefficient)
 }
+
+// nudgeTails moves a little mass from the upper tail to the lower, to make up for the
+// rounding of an argument. It does nothing where a first-order correction cannot hold.
+func nudgeTails(lower, upper, mass float64) (float64, float64) {
+	if math.Abs(mass) < 1e-3*min(lower, upper) {
+		return lower + mass, upper - mass
+	}
+	return lower, upper
+}

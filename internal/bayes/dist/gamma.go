@@ -25,11 +25,11 @@ func (d Gamma) LogDensity(x float64) float64 {
 	if x == 0 {
 		return logDensityAtEdge(d.Shape, d.Rate)
 	}
-	return logGammaKernel(d.Shape, d.Rate*x, math.FMA(-d.Rate, x, d.Shape)) - math.Log(x)
+	return d.toGamma(x).logKernel(d.Shape) - special.Log(x)
 }
 
 // Tails returns P(X ≤ x) and P(X > x).
-func (d Gamma) Tails(x float64) (lower, upper float64) { return special.GammaTails(d.Shape, d.Rate*x) }
+func (d Gamma) Tails(x float64) (lower, upper float64) { return d.toGamma(x).tails(d.Shape) }
 
 // Quantile inverts the lower tail.
 func (d Gamma) Quantile(p float64) float64 { return d.invert(p, 1-p) }
@@ -61,10 +61,25 @@ func (d Gamma) highestDensity(level float64) (lower, upper float64) {
 	return lower / d.Rate, upper / d.Rate
 }
 
-// logGammaKernel is log(yᵃ e⁻ʸ / Γ(a)), the log density of log Y for a gamma variable Y
-// of rate 1, given gap = a − y.
-func logGammaKernel(a, y, gap float64) float64 {
-	return special.LogPoissonPeak(a) + math.Log(a) - special.Deviance(a, y, gap)
+func (d Gamma) toGamma(x float64) gammaPoint {
+	y := float64(d.Rate * x) // the conversion forbids fusing this product into a later sum
+	return gammaPoint{y: y, lost: math.FMA(d.Rate, x, -y)}
+}
+
+// gammaPoint is a value y of a gamma variable Y of rate 1, with what rounding took from it
+// on the way there. At a shape of 1e12 that is worth nine digits of a far tail.
+type gammaPoint struct {
+	y, lost float64
+}
+
+// logKernel is log(yᵃ e⁻ʸ / Γ(a)), the log density of log Y.
+func (p gammaPoint) logKernel(a float64) float64 {
+	return special.LogPoissonPeak(a) + math.Log(a) - special.Deviance(a, p.y, a-p.y-p.lost)
+}
+
+func (p gammaPoint) tails(a float64) (lower, upper float64) {
+	lower, upper, kernel := special.GammaTailsAndKernel(a, p.y)
+	return nudgeTails(lower, upper, kernel*(p.lost/p.y))
 }
 
 // gammaHump is a density that is proportional to v^power·e⁻ᵛ, where v is a monotone

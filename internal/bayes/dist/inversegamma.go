@@ -23,9 +23,7 @@ func (d InverseGamma) LogDensity(x float64) float64 {
 	if x == 0 || d.Support().excludes(x) {
 		return math.Inf(-1)
 	}
-	y := d.Scale / x
-	gap := d.Shape - y + math.FMA(y, x, -d.Scale)/x // restores what the division rounded away
-	return logGammaKernel(d.Shape, y, gap) - math.Log(x)
+	return d.toGamma(x).logKernel(d.Shape) - special.Log(x)
 }
 
 // Tails returns P(X ≤ x) and P(X > x).
@@ -33,7 +31,7 @@ func (d InverseGamma) Tails(x float64) (lower, upper float64) {
 	if x <= 0 {
 		return 0, 1
 	}
-	upper, lower = special.GammaTails(d.Shape, d.Scale/x)
+	upper, lower = d.toGamma(x).tails(d.Shape)
 	return lower, upper
 }
 
@@ -70,6 +68,25 @@ func (d InverseGamma) Mode() float64 { return d.Scale / (d.Shape + 1) }
 func (d InverseGamma) Rand(rng *rand.Rand) float64 { return d.Scale / gammaVariate(rng, d.Shape) }
 
 func (d InverseGamma) highestDensity(level float64) (lower, upper float64) {
-	least, greatest := humpInterval(gammaHump{shape: d.Shape, power: d.Shape + 1}, level)
+	least, greatest := heavyTailedInterval(gammaHump{shape: d.Shape, power: d.Shape + 1}, level)
 	return d.Scale / greatest, d.Scale / least
+}
+
+func (d InverseGamma) toGamma(x float64) gammaPoint {
+	y := d.Scale / x
+	return gammaPoint{y: y, lost: math.FMA(-y, x, d.Scale) / x}
+}
+
+// heavyTailedInterval is humpInterval for a hump whose shape may be so small that much of
+// its mass lies below the least float64. All that the interval omits is then on that side,
+// where P(V ≤ v) = vᵃ/Γ(a+1), and that fixes the depth of the other end.
+func heavyTailedInterval(h gammaHump, level float64) (least, greatest float64) {
+	const logUnderflow = -700
+	if h.shape < 1 {
+		if logLeast := (math.Log1p(-level) + special.LogGammaRatio(1, h.shape)) / h.shape; logLeast < logUnderflow {
+			depth := h.power * (math.Log(h.power) - logLeast - 1)
+			return math.Exp(logLeast), humpPoint(h, math.Sqrt(2*depth))
+		}
+	}
+	return humpInterval(h, level)
 }

@@ -37,7 +37,9 @@ func (d NegativeBinomial) Tails(x float64) (lower, upper float64) {
 		return 1, 0
 	}
 	p, q := d.probabilities()
-	return special.BetaTails(d.Size, math.Floor(x)+1, p, q)
+	lower, upper, kernel := special.BetaTailsAndKernel(d.Size, math.Floor(x)+1, p, q)
+	lostLogOdds := special.BinomialGap(d.Size, d.Mu, p, q) / (d.Mu * p)
+	return nudgeTails(lower, upper, kernel*lostLogOdds)
 }
 
 // Quantile inverts the lower tail.

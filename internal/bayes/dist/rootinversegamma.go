@@ -11,6 +11,8 @@ import (
 // [InverseGamma] with shape a and scale b:
 //
 //	f(x) = 2 bᵃ x⁻²ᵃ⁻¹ e^(−b/x²) / Γ(a),  x > 0.
+//
+// It goes by way of b/x², so it takes an x above about 1e154·√b for infinite.
 type RootInverseGamma struct {
 	Shape, Scale float64
 }
@@ -23,11 +25,7 @@ func (d RootInverseGamma) LogDensity(x float64) float64 {
 	if x == 0 || d.Support().excludes(x) {
 		return math.Inf(-1)
 	}
-	once := d.Scale / x
-	y := once / x
-	// The second term restores what the two divisions rounded away.
-	gap := d.Shape - y + (math.FMA(y, x, -once)+math.FMA(once, x, -d.Scale)/x)/x
-	return logGammaKernel(d.Shape, y, gap) + math.Ln2 - math.Log(x)
+	return d.toGamma(x).logKernel(d.Shape) + math.Ln2 - special.Log(x)
 }
 
 // Tails returns P(X ≤ x) and P(X > x).
@@ -35,7 +33,7 @@ func (d RootInverseGamma) Tails(x float64) (lower, upper float64) {
 	if x <= 0 {
 		return 0, 1
 	}
-	upper, lower = special.GammaTails(d.Shape, d.Scale/x/x)
+	upper, lower = d.toGamma(x).tails(d.Shape)
 	return lower, upper
 }
 
@@ -78,8 +76,14 @@ func (d RootInverseGamma) Rand(rng *rand.Rand) float64 {
 }
 
 func (d RootInverseGamma) highestDensity(level float64) (lower, upper float64) {
-	least, greatest := humpInterval(gammaHump{shape: d.Shape, power: d.Shape + 0.5}, level)
+	least, greatest := heavyTailedInterval(gammaHump{shape: d.Shape, power: d.Shape + 0.5}, level)
 	return d.fromGamma(greatest), d.fromGamma(least)
+}
+
+func (d RootInverseGamma) toGamma(x float64) gammaPoint {
+	once := InverseGamma(d).toGamma(x)
+	y := once.y / x
+	return gammaPoint{y: y, lost: (math.FMA(-y, x, once.y) + once.lost) / x}
 }
 
 // fromGamma maps a gamma variable of rate 1 to this one.

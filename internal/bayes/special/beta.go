@@ -71,7 +71,7 @@ func smallShapeBetaLog(a, b, x float64) float64 {
 		power *= (n - b) * x / n
 		sum += power / (a + n)
 	}
-	return a*math.Log(x) + LogGammaRatio(b, a) - LogGammaRatio(1, a) + math.Log1p(a*sum)
+	return a*Log(x) + LogGammaRatio(b, a) - LogGammaRatio(1, a) + math.Log1p(a*sum)
 }
 
 // BetaInverse returns the x and y = 1−x at which BetaTails returns lower and upper.

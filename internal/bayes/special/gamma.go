@@ -66,7 +66,7 @@ func smallShapeGammaLog(a, x float64) float64 {
 		power *= -x / n
 		sum += power / (a + n)
 	}
-	return a*math.Log(x) - LogGammaRatio(1, a) + math.Log1p(a*sum)
+	return a*Log(x) - LogGammaRatio(1, a) + math.Log1p(a*sum)
 }
 
 // GammaInverse is the x at which GammaTails(a, x) returns lower and upper. It is 0

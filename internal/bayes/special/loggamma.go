@@ -66,5 +66,8 @@ func LogGammaRatio(x, d float64) float64 {
 // LogBeta is log(Γ(a)Γ(b)/Γ(a+b)), for positive a and b.
 func LogBeta(a, b float64) float64 {
 	small, large := min(a, b), max(a, b)
+	if small <= 0 {
+		return math.NaN()
+	}
 	return logGamma(small) - LogGammaRatio(large, small)
 }

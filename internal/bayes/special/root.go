@@ -30,19 +30,20 @@ func (r Residual) step() float64 {
 }
 
 // FindRoot returns the x > 0 at which an increasing function is zero: 0 or +Inf if that
-// is beyond the floating-point range, and NaN if the function is. The function should be
+// is beyond the normal floats, and NaN if the function is. The function should be
 // scaled so that a value of 1 is a large miss, as the log of a ratio is.
 //
-// It takes Halley steps in log x, and halves the bracket where a step would leave it.
+// It takes Halley steps in log x, and widens or halves the bracket where a step would leave it.
 func FindRoot(start float64, g func(x float64) Residual) float64 {
 	const (
-		least, greatest = math.SmallestNonzeroFloat64, math.MaxFloat64
+		least, greatest = smallestNormal, 1 / smallestNormal
 
 		lastStep    = 1e-5 // convergence is cubic, so a step this short leaves 1e-15
 		halleySteps = 30   // after which only halving is trusted
-		halvings    = 70   // enough to single out one float64
+		halvings    = 80   // enough to close the bracket and single out one float64
 	)
 	low, high := 0.0, math.Inf(1)
+	reach := 2.0 // by which to widen a bracket that is still open; squared at each use
 	x := start
 	if math.IsNaN(x) {
 		x = 1
@@ -69,14 +70,20 @@ func FindRoot(start float64, g func(x float64) Residual) float64 {
 		if (math.Abs(step) < lastStep && math.Abs(r.Value) < lastStep) || (next == x && step != 0) {
 			return next
 		}
-		if i >= halleySteps || !(low < next && next < high) {
+		switch {
+		case i < halleySteps && low < next && next < high:
+			x = next
+		case low == 0:
+			x, reach = high/reach, reach*reach
+		case math.IsInf(high, 1):
+			x, reach = low*reach, reach*reach
+		default:
 			// Positive floats are ordered as their bits are, so this mean is nearly geometric.
-			next = math.Float64frombits((math.Float64bits(low) + math.Float64bits(high)) / 2)
-			if next == low {
+			x = math.Float64frombits((math.Float64bits(low) + math.Float64bits(high)) / 2)
+			if x == low {
 				return x
 			}
 		}
-		x = next
 	}
 	return x
 }

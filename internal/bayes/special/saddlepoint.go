@@ -22,7 +22,7 @@ func Deviance(k, mean, gap float64) float64 {
 	if ratio := k / mean; ratio > 1e-300 && ratio < 1e300 {
 		return k*math.Log(ratio) - gap
 	}
-	return k*(math.Log(k)-math.Log(mean)) - gap
+	return k*(Log(k)-Log(mean)) - gap
 }
 
 // BinomialDeviance is the deviance of k successes and l failures from the

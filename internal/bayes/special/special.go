@@ -13,12 +13,21 @@ package special
 import "math"
 
 const (
-	epsilon = 0x1p-53
+	epsilon        = 0x1p-53
+	smallestNormal = 0x1p-1022
 
 	// maxTerms bounds every series and continued fraction. None needs more than about
 	// 150 terms in the region where it is used.
 	maxTerms = 500
 )
+
+// Log is math.Log, made right for subnormal x, which the amd64 assembly takes for about 1e-308.
+func Log(x float64) float64 {
+	if x < smallestNormal {
+		return math.Log(x*0x1p52) - 52*math.Ln2
+	}
+	return math.Log(x)
+}
 
 // isShape reports whether a is positive and finite.
 func isShape(a float64) bool { return a > 0 && a <= math.MaxFloat64 }
