@@ -1,0 +1,989 @@
+openapi: 3.1.0
+info:
+  title: bayesd
+  version: "1"
+  summary: Bayesian inference over HTTP.
+  description: |
+    Send data and a prior; get back a posterior or a prediction.
+
+    - Every computation is a stateless `POST` of JSON, whatever the `Content-Type` says. Equal requests get equal replies.
+    - An unknown or repeated field is refused, and so is `null`: leave out what you do not mean to give.
+    - In `data`, a bare value is a list of one. Parallel lists have equal length; nothing is recycled.
+    - In a reply, a quantity that does not exist or is infinite is `null`.
+    - Any `posterior` is valid as the `prior` of the next request.
+servers:
+  - url: http://localhost:8080
+tags:
+  - {name: posterior, description: Exact posteriors of conjugate models.}
+  - {name: predictive, description: "Exact predictions: prior predictive without `data`, posterior predictive with it."}
+  - {name: operations, description: "Probes, metrics and this document."}
+
+paths:
+  /v1/posterior/poisson:
+    post:
+      operationId: posteriorPoisson
+      tags: [posterior]
+      summary: A rate, from counts
+      description: |
+        `counts[i] ~ Poisson(rate × exposures[i])`. The default prior is Gamma(½, 0). Summarises `rate`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PoissonRequest"}
+            example:
+              prior: {shape: 3, rate: 5}
+              data: {counts: 3, exposures: 2}
+              summary: {quantiles: [0.05, 0.5], thresholds: [1]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GammaUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/exponential:
+    post:
+      operationId: posteriorExponential
+      tags: [posterior]
+      summary: A rate, from waiting times
+      description: |
+        `times[i] ~ Exponential(rate)`, possibly censored. The default prior is Gamma(0, 0).
+        Summarises `rate` and `mean_time`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ExponentialRequest"}
+            example:
+              data: {times: [6, 7, 10, 13, 16, 22, 32], censored: [false, false, true, false, false, false, true]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GammaUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/binomial:
+    post:
+      operationId: posteriorBinomial
+      tags: [posterior]
+      summary: A probability, from successes in trials
+      description: |
+        `successes[i] ~ Binomial(trials[i], probability)`. The default prior is Beta(½, ½). Summarises `probability`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BinomialRequest"}
+            example:
+              data: {successes: 3, trials: 10000000000}
+              summary: {thresholds: [1.0e-8]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BetaUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/normal-mean:
+    post:
+      operationId: posteriorNormalMean
+      tags: [posterior]
+      summary: A mean, from measurements of known sd
+      description: |
+        `values[i] ~ Normal(mean, known_sd)`. The default prior is flat. Summarises `mean`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NormalMeanRequest"}
+            example:
+              prior: {mean: 100, sd: 15}
+              data: {values: [118, 124, 121]}
+              known_sd: 5
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NormalUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/normal-variance:
+    post:
+      operationId: posteriorNormalVariance
+      tags: [posterior]
+      summary: A variance, from measurements of known mean
+      description: |
+        `values[i] ~ Normal(known_mean, sd)`. The default prior is proportional to 1/variance.
+        Summarises `variance` and `sd`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NormalVarianceRequest"}
+            example:
+              prior: {family: scaled_inv_chi2, df: 4, scale_squared: 0.25}
+              data: {values: [10.3, 9.4, 10.1, 10.8, 9.7]}
+              known_mean: 10
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/VarianceUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/normal:
+    post:
+      operationId: posteriorNormal
+      tags: [posterior]
+      summary: A mean and a variance, from measurements
+      description: |
+        `values[i] ~ Normal(mean, sd)`. The default prior is proportional to 1/variance.
+        Summarises `mean`, `variance` and `sd`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NormalRequest"}
+            example:
+              data: {"n": 25, mean: 212.4, sd: 18.1}
+              summary: {level: 0.9, draws: 3}
+              seed: 7
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NormalInvChi2Update"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/posterior/multinomial:
+    post:
+      operationId: posteriorMultinomial
+      tags: [posterior]
+      summary: Shares, from counts by category
+      description: |
+        `counts ~ Multinomial(probability)`. The default prior is Dirichlet(½, …, ½).
+        Summarises `probability[1]`, `probability[2]`, and so on.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MultinomialRequest"}
+            example:
+              data: {counts: [727, 583, 137]}
+              summary: {thresholds: [0.5]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DirichletUpdate"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/predictive/negbin:
+    post:
+      operationId: predictiveNegbin
+      tags: [predictive]
+      summary: A future count
+      description: |
+        The count over `future.exposure` under the `poisson` model. Summarises `outcome`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NegbinRequest"}
+            example:
+              prior: {shape: 3, rate: 5}
+              data: {counts: 3, exposures: 2}
+              future: {exposure: 2}
+              summary: {thresholds: [5], density_points: 12}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NegbinPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/predictive/betabinomial:
+    post:
+      operationId: predictiveBetaBinomial
+      tags: [predictive]
+      summary: Future successes
+      description: |
+        The successes in `future.trials` under the `binomial` model. Summarises `outcome`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BetaBinomialRequest"}
+            example:
+              data: {successes: 12, trials: 200}
+              future: {trials: 1000}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BetaBinomialPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/predictive/lomax:
+    post:
+      operationId: predictiveLomax
+      tags: [predictive]
+      summary: The next waiting time
+      description: |
+        The next time under the `exponential` model. Summarises `outcome`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LomaxRequest"}
+            example:
+              data: {events: 14, total_time: 61.8}
+              summary: {thresholds: [10]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LomaxPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/predictive/normal:
+    post:
+      operationId: predictiveNormal
+      tags: [predictive]
+      summary: The next measurement, its sd known
+      description: |
+        The next value under the `normal-mean` model. Summarises `outcome`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NormalPredictiveRequest"}
+            example:
+              prior: {mean: 100, sd: 15}
+              known_sd: 5
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NormalPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/predictive/student-t:
+    post:
+      operationId: predictiveStudentT
+      tags: [predictive]
+      summary: The next measurement, its sd unknown
+      description: |
+        The next value under the `normal` model or, when `known_mean` is given, the `normal-variance` model.
+        Summarises `outcome`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StudentTRequest"}
+            example:
+              data: {values: [1.64, 1.7, 1.72, 1.74, 1.82, 1.9]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StudentTPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /healthz:
+    get:
+      operationId: health
+      tags: [operations]
+      summary: Liveness probe
+      responses:
+        "200":
+          description: The process is running.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+              example: {status: ok}
+
+  /readyz:
+    get:
+      operationId: readiness
+      tags: [operations]
+      summary: Readiness probe
+      responses:
+        "200":
+          description: The server takes requests. While it is stopping, the reply is a 503.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Status"}
+              example: {status: ok}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [operations]
+      summary: Prometheus metrics
+      responses:
+        "200":
+          description: Metrics in Prometheus's text format.
+          content:
+            text/plain:
+              schema: {type: string}
+              example: 'bayesd_http_requests_total{route="/v1/posterior/poisson",status="200"} 1'
+
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      tags: [operations]
+      summary: This document
+      responses:
+        "200":
+          description: The OpenAPI document.
+          content:
+            application/yaml:
+              schema: {type: object}
+              example: {openapi: 3.1.0}
+
+components:
+  parameters:
+    Timeout:
+      name: timeout
+      in: query
+      description: Shortens the server's own deadline for this request.
+      schema: {type: string}
+      example: 2s
+
+  responses:
+    Problem:
+      description: |
+        400: the body is not JSON. 422: it is JSON, but wrong. 413: it is past a size limit.
+        503: the deadline passed or, with `Retry-After`, the server cannot take the request now.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example:
+            title: Unprocessable Entity
+            status: 422
+            detail: data.counts[1] must be a whole number from 0 to 1e+15, not -38
+            errors:
+              - {pointer: /data/counts/1, detail: "data.counts[1] must be a whole number from 0 to 1e+15, not -38"}
+
+  schemas:
+    # Requests to the exact routes
+
+    PoissonRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        prior: {$ref: "#/components/schemas/Gamma"}
+        data: {$ref: "#/components/schemas/CountData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    ExponentialRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        prior: {$ref: "#/components/schemas/Gamma"}
+        data: {$ref: "#/components/schemas/TimeData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    BinomialRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        prior: {$ref: "#/components/schemas/Beta"}
+        data: {$ref: "#/components/schemas/TrialData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    NormalMeanRequest:
+      type: object
+      additionalProperties: false
+      required: [data, known_sd]
+      properties:
+        prior: {$ref: "#/components/schemas/Normal"}
+        data: {$ref: "#/components/schemas/MeanData"}
+        known_sd: {$ref: "#/components/schemas/KnownSD"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    NormalVarianceRequest:
+      type: object
+      additionalProperties: false
+      required: [data, known_mean]
+      properties:
+        prior: {$ref: "#/components/schemas/VarianceDistribution"}
+        data: {$ref: "#/components/schemas/VarianceData"}
+        known_mean: {$ref: "#/components/schemas/KnownMean"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    NormalRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        prior: {$ref: "#/components/schemas/NormalInvChi2"}
+        data: {$ref: "#/components/schemas/NormalData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    MultinomialRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        prior: {$ref: "#/components/schemas/Dirichlet"}
+        data: {$ref: "#/components/schemas/CategoryData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    NegbinRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        prior: {$ref: "#/components/schemas/Gamma"}
+        data: {$ref: "#/components/schemas/CountData"}
+        future:
+          type: object
+          additionalProperties: false
+          properties:
+            exposure: {type: number, minimum: 0, default: 1}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    BetaBinomialRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        prior: {$ref: "#/components/schemas/Beta"}
+        data: {$ref: "#/components/schemas/TrialData"}
+        future:
+          type: object
+          additionalProperties: false
+          properties:
+            trials: {type: integer, minimum: 0, maximum: 1.0e+15, default: 1}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    LomaxRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        prior: {$ref: "#/components/schemas/Gamma"}
+        data: {$ref: "#/components/schemas/TimeData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    NormalPredictiveRequest:
+      type: object
+      additionalProperties: false
+      required: [known_sd]
+      properties:
+        prior: {$ref: "#/components/schemas/Normal"}
+        data: {$ref: "#/components/schemas/MeanData"}
+        known_sd: {$ref: "#/components/schemas/KnownSD"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    StudentTRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        prior: {$ref: "#/components/schemas/MeasurementDistribution"}
+        data:
+          type: object
+          oneOf:
+            - $ref: "#/components/schemas/Values"
+            - $ref: "#/components/schemas/NormalTotals"
+            - $ref: "#/components/schemas/VarianceTotals"
+        known_mean: {$ref: "#/components/schemas/KnownMean"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    KnownSD: {type: number, exclusiveMinimum: 0, description: The standard deviation of one value.}
+    KnownMean: {type: number, description: The true mean of the values.}
+    Seed: {type: integer, minimum: 0, maximum: 9007199254740991, default: 1, description: Fixes everything random.}
+
+    # Data
+
+    Counts:
+      type: [integer, array]
+      minimum: 0
+      maximum: 1.0e+15
+      items: {type: integer, minimum: 0, maximum: 1.0e+15}
+    Amounts:
+      type: [number, array]
+      minimum: 0
+      items: {type: number, minimum: 0}
+    SampleSize: {type: integer, minimum: 1, maximum: 1.0e+15}
+    CountData:
+      description: Events, and the exposure (time, population, …) in which each count arose; 1 each by default.
+      type: object
+      additionalProperties: false
+      required: [counts]
+      properties:
+        counts: {$ref: "#/components/schemas/Counts"}
+        exposures: {$ref: "#/components/schemas/Amounts"}
+    TrialData:
+      type: object
+      additionalProperties: false
+      required: [successes, trials]
+      properties:
+        successes: {$ref: "#/components/schemas/Counts"}
+        trials: {$ref: "#/components/schemas/Counts"}
+    CategoryData:
+      description: A count for each of 2 to 100,000 categories.
+      type: object
+      additionalProperties: false
+      required: [counts]
+      properties:
+        counts: {$ref: "#/components/schemas/Counts"}
+    TimeData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Times"
+        - $ref: "#/components/schemas/TimeTotals"
+    Times:
+      type: object
+      additionalProperties: false
+      required: [times]
+      properties:
+        times: {$ref: "#/components/schemas/Amounts"}
+        censored:
+          description: True where the event had not happened yet.
+          type: [boolean, array]
+          items: {type: boolean}
+    TimeTotals:
+      type: object
+      additionalProperties: false
+      required: [events, total_time]
+      properties:
+        events: {type: integer, minimum: 0, maximum: 1.0e+15}
+        total_time: {type: number, minimum: 0, description: Censored times included.}
+    MeanData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Values"
+        - $ref: "#/components/schemas/MeanTotals"
+    VarianceData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Values"
+        - $ref: "#/components/schemas/VarianceTotals"
+    NormalData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Values"
+        - $ref: "#/components/schemas/NormalTotals"
+    Values:
+      type: object
+      additionalProperties: false
+      required: [values]
+      properties:
+        values:
+          type: [number, array]
+          items: {type: number}
+    MeanTotals:
+      type: object
+      additionalProperties: false
+      required: ["n", mean]
+      properties:
+        "n": {$ref: "#/components/schemas/SampleSize"}
+        mean: {type: number}
+    VarianceTotals:
+      type: object
+      additionalProperties: false
+      required: ["n", mean_squared_deviation]
+      properties:
+        "n": {$ref: "#/components/schemas/SampleSize"}
+        mean_squared_deviation: {type: number, minimum: 0, description: "The mean of (value − known_mean)²."}
+    NormalTotals:
+      type: object
+      additionalProperties: false
+      required: ["n", mean, sd]
+      properties:
+        "n": {$ref: "#/components/schemas/SampleSize"}
+        mean: {type: number}
+        sd: {type: number, minimum: 0, description: With the n−1 divisor.}
+
+    # Distributions. A request may leave out `family`; a reply always has it.
+
+    Size:
+      description: A shape, count or number of degrees of freedom. Zero makes a prior improper.
+      type: number
+      minimum: 0
+      maximum: 1.0e+15
+    Gamma:
+      description: The mean is shape/rate.
+      type: object
+      additionalProperties: false
+      required: [shape, rate]
+      properties:
+        family: {type: string, enum: [gamma]}
+        shape: {$ref: "#/components/schemas/Size"}
+        rate: {type: number, minimum: 0}
+    Beta:
+      description: The mean is alpha/(alpha + beta).
+      type: object
+      additionalProperties: false
+      required: [alpha, beta]
+      properties:
+        family: {type: string, enum: [beta]}
+        alpha: {$ref: "#/components/schemas/Size"}
+        beta: {$ref: "#/components/schemas/Size"}
+    Normal:
+      description: Takes the standard deviation, not the variance.
+      type: object
+      additionalProperties: false
+      required: [mean, sd]
+      properties:
+        family: {type: string, enum: [normal]}
+        mean: {type: number}
+        sd: {type: number, exclusiveMinimum: 0}
+    VarianceDistribution:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/ScaledInvChi2"
+        - $ref: "#/components/schemas/InverseGamma"
+    ScaledInvChi2:
+      description: A variance, as if `df` values had shown a mean squared deviation of `scale_squared`.
+      type: object
+      additionalProperties: false
+      required: [df, scale_squared]
+      properties:
+        family: {type: string, enum: [scaled_inv_chi2]}
+        df: {$ref: "#/components/schemas/Size"}
+        scale_squared: {type: number, minimum: 0}
+    InverseGamma:
+      description: The reciprocal of a gamma variable whose rate is `scale`.
+      type: object
+      additionalProperties: false
+      required: [shape, scale]
+      properties:
+        family: {type: string, enum: [inverse_gamma]}
+        shape: {$ref: "#/components/schemas/Size"}
+        scale: {type: number, minimum: 0}
+    NormalInvChi2:
+      description: A scaled inverse-χ² variance, and a mean that is worth `count` values.
+      type: object
+      additionalProperties: false
+      required: [mean, count, df, scale_squared]
+      properties:
+        family: {type: string, enum: [normal_inv_chi2]}
+        mean: {type: number}
+        count: {$ref: "#/components/schemas/Size"}
+        df: {$ref: "#/components/schemas/Size"}
+        scale_squared: {type: number, minimum: 0}
+    MeasurementDistribution:
+      description: Of the variance where the mean is known, and otherwise of both.
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/NormalInvChi2"
+        - $ref: "#/components/schemas/ScaledInvChi2"
+        - $ref: "#/components/schemas/InverseGamma"
+    Dirichlet:
+      description: The mean of each share is its concentration over their sum.
+      type: object
+      additionalProperties: false
+      required: [concentration]
+      properties:
+        family: {type: string, enum: [dirichlet]}
+        concentration:
+          type: array
+          items: {$ref: "#/components/schemas/Size"}
+    NegativeBinomial:
+      description: As in R and SciPy, the mean is size × (1 − prob)/prob.
+      type: object
+      additionalProperties: false
+      required: [size, prob]
+      properties:
+        family: {type: string, enum: [negative_binomial]}
+        size: {type: number, exclusiveMinimum: 0}
+        prob: {type: number, minimum: 0, maximum: 1}
+    BetaBinomial:
+      description: Binomial, with a beta-distributed probability.
+      type: object
+      additionalProperties: false
+      required: [trials, alpha, beta]
+      properties:
+        family: {type: string, enum: [beta_binomial]}
+        trials: {type: integer, minimum: 0}
+        alpha: {type: number, exclusiveMinimum: 0}
+        beta: {type: number, exclusiveMinimum: 0}
+    Lomax:
+      description: P(X > x) = (1 + x/scale)^−shape.
+      type: object
+      additionalProperties: false
+      required: [shape, scale]
+      properties:
+        family: {type: string, enum: [lomax]}
+        shape: {type: number, exclusiveMinimum: 0}
+        scale: {type: number, exclusiveMinimum: 0}
+    StudentT:
+      description: Student's t, shifted and scaled.
+      type: object
+      additionalProperties: false
+      required: [df, location, scale]
+      properties:
+        family: {type: string, enum: [student_t]}
+        df: {type: number, exclusiveMinimum: 0}
+        location: {type: number}
+        scale: {type: number, exclusiveMinimum: 0}
+
+    # Replies of the exact routes
+
+    Update:
+      type: object
+      required: [summary, prior_weight, log_evidence, warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/Summaries"}
+        prior_weight:
+          description: The prior's share of the posterior's exposure, trials, precision, degrees of freedom or count.
+          type: number
+          minimum: 0
+          maximum: 1
+        log_evidence:
+          description: |
+            The log marginal likelihood of the observations as given, every constant included. It is `null` under
+            an improper prior, and for `normal-mean` totals, which do not determine it.
+          type: [number, "null"]
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    GammaUpdate:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {$ref: "#/components/schemas/Gamma"}
+            posterior: {$ref: "#/components/schemas/Gamma"}
+    BetaUpdate:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {$ref: "#/components/schemas/Beta"}
+            posterior: {$ref: "#/components/schemas/Beta"}
+    NormalUpdate:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {oneOf: [$ref: "#/components/schemas/Normal", type: "null"]}
+            posterior: {$ref: "#/components/schemas/Normal"}
+    VarianceUpdate:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {$ref: "#/components/schemas/VarianceDistribution"}
+            posterior: {$ref: "#/components/schemas/VarianceDistribution"}
+    NormalInvChi2Update:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {oneOf: [$ref: "#/components/schemas/NormalInvChi2", type: "null"]}
+            posterior: {$ref: "#/components/schemas/NormalInvChi2"}
+    DirichletUpdate:
+      allOf:
+        - $ref: "#/components/schemas/Update"
+        - type: object
+          required: [prior, posterior]
+          properties:
+            prior: {$ref: "#/components/schemas/Dirichlet"}
+            posterior: {$ref: "#/components/schemas/Dirichlet"}
+    Prediction:
+      type: object
+      required: [summary, warnings]
+      properties:
+        summary: {$ref: "#/components/schemas/Summaries"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    NegbinPrediction:
+      allOf:
+        - $ref: "#/components/schemas/Prediction"
+        - type: object
+          required: [posterior, predictive]
+          properties:
+            posterior: {$ref: "#/components/schemas/Gamma"}
+            predictive: {$ref: "#/components/schemas/NegativeBinomial"}
+    BetaBinomialPrediction:
+      allOf:
+        - $ref: "#/components/schemas/Prediction"
+        - type: object
+          required: [posterior, predictive]
+          properties:
+            posterior: {$ref: "#/components/schemas/Beta"}
+            predictive: {$ref: "#/components/schemas/BetaBinomial"}
+    LomaxPrediction:
+      allOf:
+        - $ref: "#/components/schemas/Prediction"
+        - type: object
+          required: [posterior, predictive]
+          properties:
+            posterior: {$ref: "#/components/schemas/Gamma"}
+            predictive: {$ref: "#/components/schemas/Lomax"}
+    NormalPrediction:
+      allOf:
+        - $ref: "#/components/schemas/Prediction"
+        - type: object
+          required: [posterior, predictive]
+          properties:
+            posterior: {$ref: "#/components/schemas/Normal"}
+            predictive: {$ref: "#/components/schemas/Normal"}
+    StudentTPrediction:
+      allOf:
+        - $ref: "#/components/schemas/Prediction"
+        - type: object
+          required: [posterior, predictive]
+          properties:
+            posterior: {$ref: "#/components/schemas/MeasurementDistribution"}
+            predictive: {$ref: "#/components/schemas/StudentT"}
+
+    # Summaries
+
+    SummaryOptions:
+      description: Each option applies to every quantity of the reply.
+      type: object
+      additionalProperties: false
+      properties:
+        level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95, description: The mass of both intervals.}
+        quantiles:
+          type: array
+          maxItems: 1000
+          items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+        thresholds:
+          type: array
+          maxItems: 1000
+          items: {type: number}
+        density_points:
+          description: The size of an even grid over the central 99.8%. A count has whole numbers only, so may have fewer.
+          type: integer
+          minimum: 0
+          maximum: 10000
+          default: 0
+        draws:
+          description: Random draws. Those of a reply's quantities at one position are drawn together.
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          default: 0
+    Summaries:
+      description: A summary for each quantity, by name.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/Summary"}
+    Figure:
+      description: "`null` where it does not exist or is infinite."
+      type: [number, "null"]
+    Probability: {type: number, minimum: 0, maximum: 1}
+    Summary:
+      type: object
+      required: [mean, sd, median, interval, quantiles, thresholds]
+      properties:
+        mean: {$ref: "#/components/schemas/Figure"}
+        sd: {$ref: "#/components/schemas/Figure"}
+        median: {$ref: "#/components/schemas/Figure"}
+        mode:
+          description: The boundary for a J-shaped density; `null` for a flat or U-shaped one.
+          type: [number, "null"]
+        interval: {$ref: "#/components/schemas/Interval"}
+        hdi: {$ref: "#/components/schemas/Interval"}
+        quantiles:
+          type: array
+          items:
+            description: For a count, the smallest k with P(X ≤ k) ≥ p.
+            type: object
+            required: [p, value]
+            properties:
+              p: {$ref: "#/components/schemas/Probability"}
+              value: {$ref: "#/components/schemas/Figure"}
+        thresholds:
+          type: array
+          items:
+            description: P(X < value), P(X = value) and P(X > value), each accurate on its own in a far tail.
+            type: object
+            required: [value, below, at, above]
+            properties:
+              value: {type: number}
+              below: {$ref: "#/components/schemas/Probability"}
+              at: {$ref: "#/components/schemas/Probability"}
+              above: {$ref: "#/components/schemas/Probability"}
+        density:
+          type: array
+          items:
+            type: object
+            required: [value, density]
+            properties:
+              value: {type: number}
+              density: {$ref: "#/components/schemas/Figure"}
+        draws:
+          type: array
+          items: {$ref: "#/components/schemas/Figure"}
+    Interval:
+      description: |
+        `interval` is equal-tailed. `hdi` is the shortest; its ends are `null` for a U-shaped density,
+        whose highest region is not one interval.
+      type: object
+      required: [level, lower, upper]
+      properties:
+        level: {$ref: "#/components/schemas/Probability"}
+        lower: {$ref: "#/components/schemas/Figure"}
+        upper: {$ref: "#/components/schemas/Figure"}
+
+    # Warnings, problems and probes
+
+    Warnings:
+      description: Advice that does not invalidate the answer.
+      type: array
+      items:
+        type: object
+        required: [code, detail]
+        properties:
+          code: {type: string, description: "Stable, for programs to act on; later releases may add codes."}
+          detail: {type: string}
+    Problem:
+      description: An RFC 9457 problem document.
+      type: object
+      required: [title, status, detail, errors]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        errors:
+          type: array
+          items:
+            type: object
+            required: [pointer, detail]
+            properties:
+              pointer: {type: string, description: A JSON pointer into the request.}
+              detail: {type: string}
+              line: {type: integer, description: "In model text, from 1."}
+              column: {type: integer, description: "In model text, from 1, in characters."}
+              row: {type: integer, description: "In data, from 1."}
+    Status:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok]}

@@ -1,0 +1,99 @@
+// Command server runs bayesd, the Bayesian inference service.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"bayesd/internal/handlers"
+)
+
+// version is set at link time with -X main.version=….
+var version string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal kills
+	os.Exit(run(ctx, os.Args[1:], os.Getenv, os.Stdout, os.Stderr))
+}
+
+// run serves until ctx ends, and returns the exit code.
+func run(ctx context.Context, args []string, getenv func(string) string, stdout, stderr io.Writer) int {
+	options, err := parseOptions(args, getenv, stderr)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return 0
+	case err != nil:
+		return 2
+	case options.showVersion:
+		fmt.Fprintln(stdout, "bayesd", options.Version)
+		return 0
+	}
+	log := options.logger(stderr)
+	if err := serve(ctx, options, log); err != nil {
+		log.Error("failed", "error", err)
+		return 1
+	}
+	return 0
+}
+
+func serve(ctx context.Context, options options, log *slog.Logger) error {
+	api, err := handlers.New(ctx, options.Config, log)
+	if err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.addr)
+	if err != nil {
+		return err
+	}
+	server := &http.Server{
+		Handler:           api,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       options.Timeout,
+		WriteTimeout:      options.Timeout + 30*time.Second, // leaves time to send a reply made at the deadline
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	log.Info("listening", "addr", listener.Addr().String(), "version", options.Version)
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	log.Info("stopping")
+	api.Drain()
+	time.Sleep(options.drainDelay)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), options.grace)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		return fmt.Errorf("requests were still running after %v: %w", options.grace, errors.Join(err, server.Close()))
+	}
+	log.Info("stopped")
+	return nil
+}
+
+// buildVersion is the version given at link time, or else what the Go toolchain recorded.
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

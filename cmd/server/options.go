@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	"bayesd/internal/handlers"
+)
+
+type options struct {
+	handlers.Config
+	addr              string
+	drainDelay, grace time.Duration
+	logLevel          slog.Level
+	logFormat         string
+	showVersion       bool
+}
+
+// parseOptions reads flags over environment variables over defaults, and reports errors to output.
+func parseOptions(args []string, getenv func(string) string, output io.Writer) (options, error) {
+	o := options{Config: handlers.DefaultConfig()}
+	o.Version = buildVersion()
+	flags := flag.NewFlagSet("bayesd", flag.ContinueOnError)
+	flags.SetOutput(output)
+	flags.StringVar(&o.addr, "addr", "127.0.0.1:8080", "`host:port` to listen on")
+	flags.Int64Var(&o.MaxBodyBytes, "max-body-bytes", o.MaxBodyBytes, "size of the largest request body")
+	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "deadline of a request")
+	flags.DurationVar(&o.drainDelay, "drain-delay", 0, "time to go on accepting requests after SIGTERM, with /readyz off")
+	flags.DurationVar(&o.grace, "grace", 70*time.Second, "time then given to requests that are still running")
+	flags.TextVar(&o.logLevel, "log-level", slog.LevelInfo, "`level`: debug (logs every request), info (those refused), warn or error")
+	flags.StringVar(&o.logFormat, "log-format", "json", "json or text")
+
+	var problems []error
+	flags.VisitAll(func(f *flag.Flag) {
+		name := "BAYESD_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		f.Usage += " [$" + name + "]"
+		if value := getenv(name); value != "" {
+			if err := f.Value.Set(value); err != nil {
+				problems = append(problems, fmt.Errorf("invalid value %q for %s: %w; the default is %s", value, name, err, f.DefValue))
+			}
+		}
+	})
+	flags.BoolVar(&o.showVersion, "version", false, "print the version and exit")
+	if err := flags.Parse(args); err != nil {
+		return o, err
+	}
+	if flags.NArg() > 0 {
+		problems = append(problems, fmt.Errorf("unexpected argument %q; see --help", flags.Arg(0)))
+	}
+	err := errors.Join(append(problems, o.check())...)
+	if err != nil {
+		fmt.Fprintln(output, err)
+	}
+	return o, err
+}
+
+func (o options) check() error {
+	switch {
+	case o.MaxBodyBytes <= 0 || o.Timeout <= 0:
+		return errors.New("--max-body-bytes and --timeout must be above 0")
+	case o.drainDelay < 0 || o.grace < 0:
+		return errors.New("--drain-delay and --grace must not be negative")
+	case o.logFormat != "json" && o.logFormat != "text":
+		return fmt.Errorf("--log-format must be json or text, not %q", o.logFormat)
+	}
+	return nil
+}
+
+func (o options) logger(output io.Writer) *slog.Logger {
+	settings := &slog.HandlerOptions{Level: o.logLevel}
+	if o.logFormat == "text" {
+		return slog.New(slog.NewTextHandler(output, settings))
+	}
+	return slog.New(slog.NewJSONHandler(output, settings))
+}

@@ -1,0 +1,56 @@
+package conjugate
+
+import (
+	"math"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+)
+
+// leastDispersion is the ratio of observed to expected variance below which an interval is
+// less than a tenth too narrow, however many observations show it.
+const leastDispersion = 1.2
+
+// dispersion is a score test for variance beyond the binomial's or, as n → ∞, the Poisson's
+// (after Tarone 1979). With residual r and variance v = np(1−p), the orthogonal polynomial
+//
+//	K = r² − (1−2p) r − v
+//
+// has mean 0, variance 2v²(1 − 1/n) and third moment 4v²(1 − 1/n)((1−2p)² + 2v(1 − 2/n)).
+// The statistic ΣK/(v+1) is Pearson's χ² for large counts, but is not thrown by one event in a
+// tiny exposure. Its tail is that of the gamma distribution with the same three moments.
+type dispersion struct {
+	statistic, variance, thirdMoment float64
+	// unit is what the statistic gains when the true variance is double the model's.
+	unit float64
+}
+
+// add takes one observation, which has the given share of all trials or exposure.
+func (d *dispersion) add(residual, variance, share, p, trials float64) {
+	if !(variance > 0) || trials < 2 {
+		return
+	}
+	skew, weight := 1-2*p, 1/(variance+1)
+	pairs := variance * variance * (1 - 1/trials)
+	// Estimating the rate from these same data takes share × variance off r², on average.
+	d.statistic += weight * (residual*residual - skew*residual - variance*(1-share))
+	d.variance += weight * weight * 2 * pairs
+	d.thirdMoment += weight * weight * weight * 4 * pairs * (skew*skew + 2*variance*(1-2/trials))
+	d.unit += weight * variance * (1 - share)
+}
+
+func (d *dispersion) warnings(observations, quantity string) []fault.Warning {
+	ratio := 1 + d.statistic/d.unit
+	if d.unit == 0 || ratio < leastDispersion {
+		return nil
+	}
+	// A floor on the skewness keeps the gamma defined where the statistic is symmetric.
+	skewness := max(d.thirdMoment/math.Pow(d.variance, 1.5), 1e-3)
+	shape := 4 / (skewness * skewness)
+	if _, above := (dist.Gamma{Shape: shape, Rate: 1}).Tails(shape + d.statistic*math.Sqrt(shape/d.variance)); !(above <= falseAlarm) {
+		return nil
+	}
+	return []fault.Warning{fault.Warn(codeOverdispersion,
+		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, by a factor of about %.2g; let the %s vary between them",
+		observations, ratio, quantity, math.Sqrt(ratio), quantity)}
+}

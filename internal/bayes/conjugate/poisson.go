@@ -1,0 +1,101 @@
+package conjugate
+
+import (
+	"cmp"
+	"math"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
+)
+
+// JeffreysPoisson is the default prior of a Poisson rate, p(λ) ∝ λ^(−½).
+var JeffreysPoisson = dist.Gamma{Shape: 0.5}
+
+// Counts are events seen over exposures. Without exposures, each is 1.
+type Counts struct {
+	Counts, Exposures []float64
+}
+
+func (c Counts) exposure(i int) float64 {
+	if c.Exposures == nil {
+		return 1
+	}
+	return c.Exposures[i]
+}
+
+func (c Counts) totals() (events, exposure float64, err error) {
+	if c.Exposures == nil {
+		return sum(c.Counts), float64(len(c.Counts)), nil
+	}
+	if err := checkParallel("exposures", len(c.Exposures), "counts", len(c.Counts)); err != nil {
+		return 0, 0, err
+	}
+	for i, count := range c.Counts {
+		if count > 0 && c.Exposures[i] == 0 {
+			return 0, 0, fault.At(item("exposures", i, len(c.Counts)), "a count of %s needs an exposure above 0", fault.Number(count))
+		}
+	}
+	return sum(c.Counts), sum(c.Exposures), nil
+}
+
+// Poisson updates the rate λ of yᵢ ~ Poisson(λ xᵢ): Gamma(a, b) becomes Gamma(a + Σy, b + Σx).
+func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
+	events, exposure, err := data.totals()
+	if err != nil {
+		return Update[dist.Gamma]{}, err
+	}
+	update, err := updateRate(prior, events, exposure, "exposure", func(rate float64) float64 {
+		var logLikelihood total
+		for i, count := range data.Counts {
+			logLikelihood.add(dist.Poisson{Rate: rate * data.exposure(i)}.LogDensity(count))
+		}
+		return logLikelihood.value()
+	})
+	if err != nil {
+		return update, err
+	}
+	update.Quantities = summary.Single("rate", update.Posterior)
+
+	var spread dispersion
+	for i, count := range data.Counts {
+		share := data.exposure(i) / exposure
+		spread.add(count-events*share, events*share, share, 0, math.Inf(1))
+	}
+	update.Warnings = append(update.Warnings, spread.warnings("counts", "rate")...)
+	return update, nil
+}
+
+// updateRate is the gamma update that the Poisson and exponential models share.
+func updateRate(prior dist.Gamma, events, exposure float64, exposureName string, logLikelihood func(rate float64) float64) (Update[dist.Gamma], error) {
+	posterior := dist.Gamma{Shape: prior.Shape + events, Rate: prior.Rate + exposure}
+	update := Update[dist.Gamma]{Posterior: posterior}
+	switch {
+	case posterior.Rate == 0:
+		return update, improper("give data with some " + exposureName + ", or a prior whose shape and rate are above 0")
+	case posterior.Shape == 0:
+		return update, improper("give data with at least one event, or a prior whose shape is above 0")
+	}
+	if err := cmp.Or(checkSize("shape", posterior.Shape), checkScale("rate", posterior.Rate), checkScale("mean", posterior.Mean())); err != nil {
+		return update, err
+	}
+	update.PriorWeight = prior.Rate / posterior.Rate
+	update.LogEvidence = math.NaN()
+	if prior.Shape > 0 && prior.Rate > 0 {
+		rate := posterior.Mean()
+		update.LogEvidence = logLikelihood(rate) + (prior.LogDensity(rate) - posterior.LogDensity(rate))
+		update.Warnings = priorConflict("rate", events/exposure, posterior, func() float64 {
+			return countTail(dist.NegativeBinomial{Size: prior.Shape, Mu: prior.Mean() * exposure}, events)
+		})
+	}
+	return update, nil
+}
+
+// PredictCount is the distribution of the count over a future exposure.
+func PredictCount(rate dist.Gamma, exposure float64) (dist.NegativeBinomial, error) {
+	count := dist.NegativeBinomial{Size: rate.Shape, Mu: rate.Mean() * exposure}
+	if count.Mu > MaxSize {
+		return count, fault.At("/future/exposure", "the expected count would be %g, and the limit is %g; use a smaller exposure", count.Mu, MaxSize)
+	}
+	return count, nil
+}

@@ -1,0 +1,66 @@
+package conjugate
+
+import "math"
+
+// Sample is the sufficient statistics of normal measurements.
+type Sample struct {
+	N float64
+	// The mean is origin + offset, kept apart so that values near 1e9 that differ in
+	// their decimals keep those digits.
+	origin, offset float64
+	// SumSquares is Σ(y − ȳ)², or NaN if unknown.
+	SumSquares float64
+}
+
+// SampleOf reduces values in two passes. Identical values have exactly no spread.
+func SampleOf(values []float64) Sample {
+	if len(values) == 0 {
+		return Sample{}
+	}
+	s := Sample{N: float64(len(values)), origin: values[0]}
+	var offsets, squares total
+	for _, y := range values {
+		offsets.add(y - s.origin)
+	}
+	s.offset = offsets.value() / s.N
+	for _, y := range values {
+		squares.add(square((y - s.origin) - s.offset))
+	}
+	s.SumSquares = squares.value()
+	return s
+}
+
+// SampleWith is n values with that mean and sd (n−1 divisor). The sd is NaN if unknown.
+func SampleWith(n, mean, sd float64) Sample {
+	return Sample{N: n, origin: mean, SumSquares: (n - 1) * sd * sd}
+}
+
+// Mean is ȳ.
+func (s Sample) Mean() float64 { return s.origin + s.offset }
+
+// meanMinus is ȳ − x.
+func (s Sample) meanMinus(x float64) float64 { return (s.origin - x) + s.offset }
+
+// SumSquaresAbout is Σ(y − x)².
+func (s Sample) SumSquaresAbout(x float64) float64 {
+	if s.N == 0 {
+		return 0
+	}
+	return s.SumSquares + s.N*square(s.meanMinus(x))
+}
+
+// shrunk is the weighted mean of a prior mean and ȳ. It starts from whichever has the greater
+// weight, so that a distant one with little weight costs no digits.
+func (s Sample) shrunk(priorMean, priorWeight, dataWeight float64) float64 {
+	if priorWeight > dataWeight {
+		return priorMean + dataWeight*s.meanMinus(priorMean)
+	}
+	return s.origin + (s.offset - priorWeight*s.meanMinus(priorMean))
+}
+
+// normalLogLikelihood is that of n values whose squared deviations from the mean add up to sumSquares.
+func normalLogLikelihood(n, sumSquares, sd float64) float64 {
+	return -n*math.Log(math.Sqrt(2*math.Pi)*sd) - sumSquares/sd/sd/2
+}
+
+func square(x float64) float64 { return x * x }

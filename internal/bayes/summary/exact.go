@@ -1,0 +1,131 @@
+package summary
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+)
+
+// MaxNumbers bounds the size of a reply: quantities × optional figures for each.
+const MaxNumbers = 5_000_000
+
+// Quantity is a name and its marginal distribution.
+type Quantity struct {
+	Name string
+	dist.Distribution
+}
+
+// Joint is a distribution of several quantities, known in closed form.
+type Joint struct {
+	Quantities []Quantity
+	// Draw fills draw with one value for each quantity, drawn together.
+	Draw func(rng *rand.Rand, draw []float64)
+}
+
+// Single is the Joint of one quantity.
+func Single(name string, d dist.Distribution) Joint {
+	return Joint{
+		Quantities: []Quantity{{name, d}},
+		Draw:       func(rng *rand.Rand, draw []float64) { draw[0] = d.Rand(rng) },
+	}
+}
+
+// Exact summarises each quantity from its closed form. Only the draws depend on the seed.
+func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Table, error) {
+	if err := options.CheckSize(len(joint.Quantities)); err != nil {
+		return nil, err
+	}
+	table := make(Table, len(joint.Quantities))
+	for i, quantity := range joint.Quantities {
+		table[i] = Entry{quantity.Name, describe(ctx, quantity.Distribution, options)}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	if options.Draws > 0 {
+		rng, draw := NewRand(seed, 0), make([]float64, len(table))
+		for i := range table {
+			table[i].Draws = make([]float64, options.Draws)
+		}
+		for n := range options.Draws {
+			joint.Draw(rng, draw)
+			for i, x := range draw {
+				table[i].Draws[n] = x
+			}
+		}
+	}
+	return table, nil
+}
+
+// CheckSize refuses options that would make too large a reply for that many quantities.
+func (o Options) CheckSize(quantities int) error {
+	numbers := quantities * (2*len(o.Quantiles) + 4*len(o.Thresholds) + 2*o.DensityPoints + o.Draws)
+	if numbers > MaxNumbers {
+		return fault.At("/summary", "the summaries of %d quantities would hold %d numbers, and the limit is %d; ask for fewer draws, quantiles, thresholds or density points",
+			quantities, numbers, MaxNumbers).WithKind(fault.TooLarge)
+	}
+	return nil
+}
+
+// describe leaves its lists unfinished if ctx ends: a beta-binomial's take milliseconds an item.
+func describe(ctx context.Context, d dist.Distribution, options Options) Summary {
+	level := options.level()
+	tail := (1 - level) / 2
+	s := Summary{
+		Mean:     d.Mean(),
+		SD:       d.SD(),
+		Median:   d.Quantile(0.5),
+		Mode:     d.Mode(),
+		Interval: Interval{level, d.Quantile(tail), d.UpperQuantile(tail)},
+		HDI:      Interval{Level: level},
+		Density:  densityGrid(d, options.DensityPoints),
+	}
+	s.HDI.Lower, s.HDI.Upper = dist.HDI(d, level)
+	for i := 0; i < len(options.Quantiles) && ctx.Err() == nil; i++ {
+		s.Quantiles = append(s.Quantiles, Quantile{options.Quantiles[i], d.Quantile(options.Quantiles[i])})
+	}
+	for i := 0; i < len(options.Thresholds) && ctx.Err() == nil; i++ {
+		s.Thresholds = append(s.Thresholds, threshold(d, options.Thresholds[i]))
+	}
+	return s
+}
+
+func threshold(d dist.Distribution, value float64) Threshold {
+	t := Threshold{Value: value}
+	t.Below, t.Above = d.Tails(value)
+	if d.Support().Discrete && value == math.Floor(value) {
+		t.Below, _ = d.Tails(value - 1)
+		t.At = math.Exp(d.LogDensity(value))
+	}
+	return t
+}
+
+// gridTail is the mass left out at each end of a density grid.
+const gridTail = 0.001
+
+// densityGrid spaces its points evenly. Those of a count are whole numbers, so may be fewer.
+func densityGrid(d dist.Distribution, points int) []Point {
+	if points == 0 {
+		return nil
+	}
+	lower, upper := d.Quantile(gridTail), d.UpperQuantile(gridTail)
+	lower, upper = max(lower, -math.MaxFloat64), min(upper, math.MaxFloat64)
+	if points == 1 {
+		lower = d.Quantile(0.5)
+	}
+	grid := make([]Point, 0, points)
+	for i := range points {
+		share := float64(i) / float64(max(points-1, 1))
+		x := lower*(1-share) + upper*share
+		if d.Support().Discrete {
+			x = math.Round(x)
+		}
+		if i == 0 || x > grid[len(grid)-1].Value {
+			grid = append(grid, Point{x, math.Exp(d.LogDensity(x))})
+		}
+	}
+	return grid
+}

@@ -1,0 +1,81 @@
+// Package summary describes a posterior or a prediction in the one shape that every
+// route answers with.
+package summary
+
+import "math/rand/v2"
+
+// Options choose what a summary holds beyond its moments and intervals.
+type Options struct {
+	Level         float64   `json:"level"` // zero means DefaultLevel
+	Quantiles     []float64 `json:"quantiles"`
+	Thresholds    []float64 `json:"thresholds"`
+	DensityPoints int       `json:"density_points"`
+	Draws         int       `json:"draws"`
+}
+
+// DefaultLevel is the mass of an interval unless the caller says otherwise.
+const DefaultLevel = 0.95
+
+func (o Options) level() float64 {
+	if o.Level == 0 {
+		return DefaultLevel
+	}
+	return o.Level
+}
+
+// Summary describes one quantity. A figure that does not exist is NaN or infinite.
+type Summary struct {
+	Mean       float64     `json:"mean"`
+	SD         float64     `json:"sd"`
+	Median     float64     `json:"median"`
+	Mode       float64     `json:"mode"`
+	Interval   Interval    `json:"interval"` // equal-tailed
+	HDI        Interval    `json:"hdi"`
+	Quantiles  []Quantile  `json:"quantiles"`
+	Thresholds []Threshold `json:"thresholds"`
+	Density    []Point     `json:"density,omitzero"`
+	Draws      []float64   `json:"draws,omitzero"`
+}
+
+// Interval holds a quantity with probability Level.
+type Interval struct {
+	Level float64 `json:"level"`
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
+}
+
+// Quantile is the smallest Value with P(X ≤ Value) ≥ P.
+type Quantile struct {
+	P     float64 `json:"p"`
+	Value float64 `json:"value"`
+}
+
+// Threshold gives P(X < Value), P(X = Value) and P(X > Value).
+type Threshold struct {
+	Value float64 `json:"value"`
+	Below float64 `json:"below"`
+	At    float64 `json:"at"`
+	Above float64 `json:"above"`
+}
+
+// Point is the density, or for a count the probability, at Value.
+type Point struct {
+	Value   float64 `json:"value"`
+	Density float64 `json:"density"`
+}
+
+// Entry is a quantity's name and summary.
+type Entry struct {
+	Name string
+	Summary
+}
+
+// Table summarises several quantities, in the order that their model gives them.
+type Table []Entry
+
+// NewRand returns the generator for one numbered stream of a seed.
+func NewRand(seed, stream uint64) *rand.Rand {
+	// PCG takes its two words as raw state, and neighbouring states give related
+	// sequences, so each word is first scrambled by one step of another generator.
+	return rand.New(rand.NewPCG(rand.NewPCG(seed, stream).Uint64(), rand.NewPCG(^stream, seed).Uint64()))
+}

@@ -1,0 +1,66 @@
+// Package contract reads JSON requests and holds them to the OpenAPI document.
+//
+// A body is parsed once. That one pass fills a typed Go value and builds the generic
+// outline that kin-openapi validates, in which long lists are cut down to the few
+// items that decide whether all are valid.
+package contract
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"bayesd/internal/fault"
+)
+
+// Contract is a loaded OpenAPI document.
+type Contract struct {
+	*openapi3.T
+}
+
+// Load parses and checks an OpenAPI document.
+func Load(ctx context.Context, spec []byte) (Contract, error) {
+	document, err := openapi3.NewLoader().LoadFromData(spec)
+	if err != nil {
+		return Contract{}, fmt.Errorf("loading the API document: %w", err)
+	}
+	if err := document.Validate(ctx); err != nil {
+		return Contract{}, fmt.Errorf("checking the API document: %w", err)
+	}
+	return Contract{document}, nil
+}
+
+// Request returns the schema of the JSON body that is posted to path.
+func (c Contract) Request(path string) (Schema, error) {
+	item := c.Paths.Value(path)
+	if item == nil || item.Post == nil {
+		return Schema{}, fmt.Errorf("the API document has no POST %s", path)
+	}
+	return Schema{item.Post.RequestBody.Value.Content.Get("application/json").Schema.Value}, nil
+}
+
+// Schema is the shape of one request.
+type Schema struct {
+	*openapi3.Schema
+}
+
+// Decode parses the JSON in body and validates it. What the caller got wrong is
+// reported as a *fault.Error.
+func Decode[Request any](schema Schema, body []byte) (*Request, error) {
+	request := new(Request)
+	r := newReader(body)
+	document, err := r.document(request)
+	if err != nil {
+		return nil, err
+	}
+	if !schema.IsMatching(document) {
+		e := explainer{trueIndexes: r.trueIndexes}
+		e.explain(schema.Schema, document, "")
+		return nil, &fault.Error{Faults: e.faults}
+	}
+	if r.dropped {
+		return nil, fmt.Errorf("%T cannot hold a request that the API document allows", request)
+	}
+	return request, nil
+}

@@ -1,0 +1,233 @@
+package contract
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"reflect"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bayesd/internal/fault"
+)
+
+// Limits on the shape of any request.
+const (
+	MaxDepth      = 32
+	MaxListLength = 10_000_000 // a List of observations
+	maxItems      = 100_000    // any other list
+
+	maxUnknownFields = 5 // of one object; the rest add nothing to the refusal
+)
+
+// outline is JSON as kin-openapi takes it: nil, bool, float64, string, []outline or
+// map[string]outline.
+type outline = any
+
+// custom is a type that reads itself, and chooses what the validator sees of it.
+type custom interface {
+	read(r *reader) (outline, error)
+}
+
+// reader fills Go values from JSON. A value of the wrong type is no error here: it goes
+// into the outline, so that the validator can say what would be right.
+type reader struct {
+	text    []byte
+	decoder *jsontext.Decoder
+	dropped bool // some value had no place in the Go value
+	// trueIndexes maps the pointer of each shortened list to the true indexes of its items.
+	trueIndexes map[jsontext.Pointer][]int
+}
+
+func newReader(text []byte) *reader {
+	return &reader{text: text, decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+}
+
+// document reads the whole text into what target points to.
+func (r *reader) document(target any) (outline, error) {
+	document, err := r.value(reflect.ValueOf(target).Elem())
+	if err != nil {
+		return nil, r.refusal(err)
+	}
+	if rest := bytes.TrimLeft(r.decoder.UnreadBuffer(), " \t\r\n"); len(rest) > 0 {
+		return nil, r.malformed(len(r.text)-len(rest), "", "more follows the end of the request")
+	}
+	return document, nil
+}
+
+func (r *reader) value(target reflect.Value) (outline, error) {
+	if target.Kind() == reflect.Pointer {
+		target.Set(reflect.New(target.Type().Elem()))
+		target = target.Elem()
+	}
+	if c, ok := reflect.TypeAssert[custom](target.Addr()); ok {
+		return c.read(r)
+	}
+	switch next := r.decoder.PeekKind(); {
+	case next == '{' && target.Kind() == reflect.Struct:
+		return r.object(target)
+	case next == '[' && target.Kind() == reflect.Slice:
+		return r.array(target)
+	}
+	scalar, err := r.shallow()
+	r.dropped = !assign(target, scalar) || r.dropped
+	return scalar, err
+}
+
+func assign(target reflect.Value, scalar outline) bool {
+	number, isNumber := scalar.(float64)
+	switch {
+	case isNumber && target.CanFloat():
+		target.SetFloat(number)
+	case isNumber && target.CanInt():
+		target.SetInt(int64(number))
+	case isNumber && target.CanUint():
+		target.SetUint(uint64(number))
+	case reflect.ValueOf(scalar).Kind() == target.Kind() && (target.Kind() == reflect.String || target.Kind() == reflect.Bool):
+		target.Set(reflect.ValueOf(scalar).Convert(target.Type()))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) object(target reflect.Value) (outline, error) {
+	fields := Fields(target.Type())
+	members := map[string]outline{}
+	unknown := 0
+	return members, r.members(func(name string) (err error) {
+		if field, ok := fields[name]; ok {
+			members[name], err = r.value(target.FieldByIndex(field.Index))
+			return err
+		}
+		r.dropped = true
+		value, err := r.shallow()
+		if unknown++; unknown <= maxUnknownFields {
+			members[name] = value
+		}
+		return err
+	})
+}
+
+func (r *reader) array(target reflect.Value) (outline, error) {
+	items := []outline{}
+	target.Set(reflect.MakeSlice(target.Type(), 0, 0))
+	err := r.items(maxItems, func(i int) error {
+		target.Grow(1)
+		target.SetLen(i + 1)
+		item, err := r.value(target.Index(i))
+		items = append(items, item)
+		return err
+	})
+	return items, err
+}
+
+// members reads an object, calling read at the value of each member.
+func (r *reader) members(read func(name string) error) error {
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	for {
+		name, err := r.decoder.ReadToken()
+		if err != nil || name.Kind() == '}' {
+			return err
+		}
+		if err := read(name.String()); err != nil {
+			return err
+		}
+	}
+}
+
+// items reads an array of up to limit items, calling read at each.
+func (r *reader) items(limit int, read func(i int) error) error {
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	for i := 0; r.decoder.PeekKind() != ']'; i++ {
+		if i == limit {
+			return fault.At(string(r.decoder.StackPointer().Parent()), "a list here may have at most %d items", limit).WithKind(fault.TooLarge)
+		}
+		if err := read(i); err != nil {
+			return err
+		}
+	}
+	_, err := r.decoder.ReadToken()
+	return err
+}
+
+// shallow reads a scalar, or passes over an object or array and returns an empty one.
+func (r *reader) shallow() (outline, error) {
+	token, err := r.decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	switch token.Kind() {
+	case '0':
+		return r.number(token)
+	case '"':
+		return token.String(), nil
+	case 't', 'f':
+		return token.Bool(), nil
+	case '{':
+		return map[string]outline{}, r.skipRest()
+	case '[':
+		return []outline{}, r.skipRest()
+	default:
+		return nil, nil
+	}
+}
+
+func (r *reader) number(token jsontext.Token) (float64, error) {
+	x, err := token.Float()
+	if err != nil {
+		return 0, fault.At(string(r.decoder.StackPointer()), "%s is too large for a 64-bit number", fault.Clip(token.String()))
+	}
+	return x, nil
+}
+
+// skipRest passes over what is left of the object or array that was just opened.
+func (r *reader) skipRest() error {
+	for depth := r.decoder.StackDepth(); r.decoder.StackDepth() >= depth; {
+		if r.decoder.StackDepth() > MaxDepth {
+			return fault.At(clip(r.decoder.StackPointer()), "JSON may nest at most %d deep", MaxDepth).WithKind(fault.TooLarge)
+		}
+		if _, err := r.decoder.ReadToken(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refusal words the decoder's errors for the caller.
+func (r *reader) refusal(err error) error {
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, io.EOF):
+		return fault.At("", "the body is empty; send a JSON object").WithKind(fault.Malformed)
+	case !isSyntax:
+		return err
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return fault.At(clip(syntax.JSONPointer), "%s is given twice; keep one", fault.Quote(syntax.JSONPointer.LastToken()))
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return r.malformed(len(r.text), syntax.JSONPointer, "it ends before a bracket or quote is closed")
+	default:
+		return r.malformed(int(syntax.ByteOffset), syntax.JSONPointer, syntax.Err.Error())
+	}
+}
+
+func (r *reader) malformed(offset int, pointer jsontext.Pointer, cause string) error {
+	before := r.text[:min(offset, len(r.text))]
+	line := bytes.Count(before, []byte("\n")) + 1
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	return fault.At(clip(pointer), "not valid JSON at line %d, column %d: %s", line, column, cause).WithKind(fault.Malformed)
+}
+
+// clip keeps a pointer made of a caller's names to a size fit for a reply.
+func clip(pointer jsontext.Pointer) string {
+	var clipped jsontext.Pointer
+	for token := range pointer.Tokens() {
+		clipped = clipped.AppendToken(fault.Clip(token))
+	}
+	return string(clipped)
+}

@@ -1,0 +1,68 @@
+package fault
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// longestEcho is the most characters of a user's text that a message repeats.
+const longestEcho = 64
+
+// Clip shortens a user's text to a length fit for a message.
+func Clip(text string) string {
+	count := 0
+	for i := range text {
+		if count++; count > longestEcho {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// Quote clips and quotes a user's text.
+func Quote(text string) string {
+	return strconv.Quote(Clip(text))
+}
+
+// Number writes x as a person would: 1000000, not 1e+06.
+func Number(x float64) string {
+	if x == math.Trunc(x) && math.Abs(x) < 1e10 {
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+// List joins words as "a, b and c", with the given conjunction.
+func List(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+// Nearest returns the candidate that name is most likely a misspelling of, if any is
+// close: no more than about a third of its letters differ, case aside.
+func Nearest(name string, candidates []string) (nearest string, found bool) {
+	folded := strings.ToLower(Clip(name))
+	length := utf8.RuneCountInString(folded)
+	best := min((length+3)/3, length-1) + 1
+	for _, candidate := range candidates {
+		if d := levenshtein.ComputeDistance(folded, strings.ToLower(Clip(candidate))); d < best {
+			nearest, best, found = candidate, d, true
+		}
+	}
+	return nearest, found
+}
+
+// Suggest is "; did you mean …?" for the nearest candidate, or nothing.
+func Suggest(name string, candidates []string) string {
+	if nearest, found := Nearest(name, candidates); found {
+		return "; did you mean " + Quote(nearest) + "?"
+	}
+	return ""
+}

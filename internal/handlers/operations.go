@@ -1,0 +1,28 @@
+package handlers
+
+import (
+	"net/http"
+
+	"bayesd/api"
+)
+
+type status struct {
+	Status string `json:"status"`
+}
+
+func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
+	return writeJSON(w, http.StatusOK, mediaJSON, status{"ok"})
+}
+
+func (s *Server) readiness(w http.ResponseWriter, r *http.Request) error {
+	if s.draining.Load() {
+		w.Header().Set("Retry-After", "1")
+		return refuse(http.StatusServiceUnavailable, "this replica is stopping")
+	}
+	return s.health(w, r)
+}
+
+func serveSpec(w http.ResponseWriter, _ *http.Request) error {
+	write(w, http.StatusOK, "application/yaml", api.Spec)
+	return nil
+}

@@ -1,0 +1,49 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"bayesd/internal/fault"
+)
+
+// problem is an RFC 9457 problem document.
+type problem struct {
+	Title  string        `json:"title"`
+	Status int           `json:"status"`
+	Detail string        `json:"detail"`
+	Errors []fault.Fault `json:"errors"`
+}
+
+func (p *problem) Error() string { return p.Detail }
+
+// refuse makes a problem that belongs to the request as a whole.
+func refuse(status int, detail string) *problem {
+	return &problem{Title: http.StatusText(status), Status: status, Detail: detail, Errors: []fault.Fault{{Detail: detail}}}
+}
+
+// statusHungUp is nginx's code for a caller who left. Only metrics and logs see it.
+const statusHungUp = 499
+
+var statusOfKind = map[fault.Kind]int{
+	fault.Invalid:   http.StatusUnprocessableEntity,
+	fault.Malformed: http.StatusBadRequest,
+	fault.TooLarge:  http.StatusRequestEntityTooLarge,
+}
+
+// problemOf words any error for the caller. One that is not the caller's doing is not described.
+func problemOf(err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		p := refuse(statusOfKind[refusal.Kind], refusal.Faults[0].Detail)
+		p.Errors = refusal.Faults
+		return p
+	}
+	if errors.Is(err, context.Canceled) {
+		return refuse(statusHungUp, "the caller hung up")
+	}
+	return refuse(http.StatusInternalServerError, "the server failed, and has logged why")
+}

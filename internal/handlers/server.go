@@ -1,0 +1,86 @@
+// Package handlers puts the inference core behind HTTP.
+package handlers
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"bayesd/api"
+	"bayesd/internal/contract"
+	"bayesd/internal/fault"
+)
+
+// Config is what an operator may change.
+type Config struct {
+	MaxBodyBytes int64
+	Timeout      time.Duration // of one request
+	Version      string
+}
+
+// DefaultConfig suits a server that others share.
+func DefaultConfig() Config {
+	return Config{MaxBodyBytes: 64 << 20, Timeout: time.Minute}
+}
+
+// Server is the whole API as one http.Handler.
+type Server struct {
+	chi.Router
+	config   Config
+	log      *slog.Logger
+	metrics  *metrics
+	draining atomic.Bool
+}
+
+// New builds the routes from the embedded OpenAPI document.
+func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
+	spec, err := contract.Load(ctx, api.Spec)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version)}
+	for _, e := range endpoints() {
+		schema, err := spec.Request(e.path)
+		if err != nil {
+			return nil, err
+		}
+		s.route(http.MethodPost, e.path, s.compute(e, schema))
+	}
+	s.route(http.MethodGet, "/healthz", s.health)
+	s.route(http.MethodGet, "/readyz", s.readiness)
+	s.route(http.MethodGet, "/metrics", s.metrics.serve())
+	s.route(http.MethodGet, "/openapi.yaml", serveSpec)
+
+	paths := spec.Paths.InMatchingOrder()
+	s.NotFound(s.observe(unmatchedRoute, func(_ http.ResponseWriter, r *http.Request) error {
+		return refuse(http.StatusNotFound, "there is no route "+fault.Quote(r.URL.Path)+" in /openapi.yaml"+fault.Suggest(r.URL.Path, paths))
+	}))
+	s.MethodNotAllowed(s.observe(unmatchedRoute, s.wrongMethod))
+	return s, nil
+}
+
+// Drain turns readiness off, so that load balancers send no more work. Requests are still served.
+func (s *Server) Drain() { s.draining.Store(true) }
+
+// handler answers a request, or returns why not without having written anything.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (s *Server) route(method, path string, h handler) {
+	s.Method(method, path, s.observe(path, h))
+}
+
+func (s *Server) wrongMethod(w http.ResponseWriter, r *http.Request) error {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		if s.Match(chi.NewRouteContext(), method, r.URL.Path) {
+			allowed = append(allowed, method)
+		}
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return refuse(http.StatusMethodNotAllowed, "this route takes "+fault.List(allowed, "or")+", not "+fault.Clip(r.Method))
+}

@@ -1,0 +1,125 @@
+package integration
+
+import (
+	"bytes"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const root = "../.."
+
+// exampleRequests maps each path that takes a POST to the spec's example of it.
+func exampleRequests(t *testing.T) map[string]string {
+	t.Helper()
+	examples := map[string]string{}
+	for path, item := range spec().Paths.Map() {
+		if item.Post != nil {
+			examples[path] = encode(t, item.Post.RequestBody.Value.Content.Get("application/json").Example)
+		}
+	}
+	return examples
+}
+
+func TestEveryOperationHasAnExampleThatWorks(t *testing.T) {
+	s := start(t)
+	for path, example := range exampleRequests(t) {
+		if first, second := s.answer(path, example), start(t).answer(path, example); !bytes.Equal(first.body, second.body) {
+			t.Errorf("%s: two servers answer differently", path)
+		}
+	}
+	for path, item := range spec().Paths.Map() {
+		if item.Get == nil {
+			continue
+		}
+		for mediaType, media := range item.Get.Responses.Status(http.StatusOK).Value.Content {
+			if media.Example == nil {
+				t.Errorf("%s has no example of %s", path, mediaType)
+			}
+		}
+		if got := s.get(path); got.status != http.StatusOK {
+			t.Errorf("%s: status %d", path, got.status)
+		}
+	}
+}
+
+// A shell block that calls the service, and the excerpt of its reply that may follow.
+var documentedCall = regexp.MustCompile("(?s)```sh\n(curl .*?)```\n(?:\n```json\n(.*?)```)?")
+
+func TestDocumentedCalls(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("the documented calls need curl")
+	}
+	server := httptest.NewServer(start(t))
+	defer server.Close()
+	pages, err := filepath.Glob(root + "/docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	calls := 0
+	for _, page := range append(pages, root+"/README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, call := range documentedCall.FindAllStringSubmatch(string(text), -1) {
+			calls++
+			shell := exec.CommandContext(t.Context(), "sh", "-ec", strings.ReplaceAll(call[1], "localhost:8080", server.URL))
+			shell.Dir, shell.Env = root, append(os.Environ(), "no_proxy=*")
+			output, err := shell.Output()
+			if err != nil {
+				t.Fatalf("%s: %s: %v", page, call[1], err)
+			}
+			checkExcerpt(t, page, output, call[2])
+		}
+	}
+	if calls == 0 {
+		t.Error("found no calls")
+	}
+}
+
+// checkExcerpt holds a reply to an excerpt, whose numbers are rounded. Without one it must be no problem.
+func checkExcerpt(t *testing.T, page string, output []byte, excerpt string) {
+	t.Helper()
+	var got reply
+	if err := json.Unmarshal(output, &got.document); err != nil || excerpt == "" && got.at("/errors") != (missing{}) {
+		t.Errorf("%s: %v: %.300s", page, err, output)
+	}
+	decoder := jsontext.NewDecoder(strings.NewReader(excerpt))
+	for excerpt != "" {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			t.Fatalf("%s: %v in %s", page, err, excerpt)
+		}
+		shown, pointer := token.String(), string(decoder.StackPointer())
+		container, position := decoder.StackIndex(decoder.StackDepth())
+		switch kind := token.Kind(); {
+		case decoder.StackDepth() == 0:
+			return
+		case strings.ContainsRune("{}[]", rune(kind)) || container == '{' && position%2 == 1:
+		case kind == '0' && roundsTo(got.at(pointer), shown):
+		case kind != '0' && (got.at(pointer) == shown || encode(t, got.at(pointer)) == shown):
+		default:
+			t.Errorf("%s shows %s at %s, but the reply has %v", page, shown, pointer, got.at(pointer))
+		}
+	}
+}
+
+func roundsTo(got value, shown string) bool {
+	mantissa, exponent, _ := strings.Cut(shown, "e")
+	_, decimals, _ := strings.Cut(mantissa, ".")
+	power, _ := strconv.Atoi(exponent)
+	want, _ := strconv.ParseFloat(shown, 64)
+	x, isNumber := got.(float64)
+	return isNumber && math.Abs(x-want) <= 0.5*math.Pow10(power-len(decimals))
+}
