@@ -640,7 +640,7 @@ components:
       properties:
         family: {type: string, enum: [gamma]}
         shape: {$ref: "#/components/schemas/Size"}
-        rate: {type: number, minimum: 0}
+        rate: {type: number, minimum: 0, description: The reciprocal of the scale.}
     Beta:
       description: The mean is alpha/(alpha + beta).
       type: object

@@ -50,6 +50,7 @@ type Schema struct {
 func Decode[Request any](schema Schema, body []byte) (*Request, error) {
 	request := new(Request)
 	r := newReader(body)
+	defer r.release()
 	document, err := r.document(request)
 	if err != nil {
 		return nil, err

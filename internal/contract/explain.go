@@ -67,23 +67,24 @@ func (e *explainer) explainObject(schema *openapi3.Schema, members map[string]ou
 		return
 	}
 	var intended []string
+	absent := slices.DeleteFunc(fieldNames(form), func(name string) bool { _, given := members[name]; return given })
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if property, known := form.Properties[name]; known {
 			e.explain(property.Value, members[name], at.AppendToken(name))
 			continue
 		}
-		fields := fieldNames(form)
-		nearest, _ := fault.Nearest(name, fields)
+		nearest, _ := fault.Nearest(name, absent)
 		intended = append(intended, nearest)
 		if slices.ContainsFunc(schema.OneOf, func(other *openapi3.SchemaRef) bool { return other.Value.Properties[name] != nil }) {
 			e.add(at.AppendToken(name), "%s does not go with the other fields; %s takes %s", name, subject(at), describeForms(schema))
 		} else {
-			e.add(at.AppendToken(name), "unknown field %s: %s takes %s%s", fault.Quote(name), subject(at), describeForms(schema), fault.Suggest(name, fields))
+			e.add(at.AppendToken(name), "unknown field %s: %s takes %s%s", fault.Quote(name), subject(at), describeForms(schema), fault.Suggest(name, absent))
 		}
 	}
 	for _, name := range form.Required {
 		if _, given := members[name]; !given && !slices.Contains(intended, name) {
-			e.add(at.AppendToken(name), "%s is required: %s", name, describe(form.Properties[name].Value))
+			property := form.Properties[name].Value
+			e.add(at.AppendToken(name), "%s is required: %s", name, strings.TrimSpace(describe(property)+". "+property.Description))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -15,26 +14,17 @@ import (
 type Numbers []float64
 
 func (list *Numbers) read(r *reader) (outline, error) {
-	*list = Numbers{}
-	least, greatest, fractional := 0, 0, -1
-	return r.observations(func(next jsontext.Kind) bool { return next == '0' }, func(token jsontext.Token) error {
-		x, err := r.number(token)
-		i := len(*list)
-		*list = appendDoubling(*list, x)
-		if x < (*list)[least] {
-			least = i
+	return readObservations(r, (*[]float64)(list), []jsontext.Kind{'0'}, r.number, func(numbers []float64) []int {
+		least, greatest := 0, 0
+		for i, x := range numbers {
+			if x < numbers[least] {
+				least = i
+			} else if x > numbers[greatest] {
+				greatest = i
+			}
 		}
-		if x > (*list)[greatest] {
-			greatest = i
-		}
-		if fractional < 0 && x != math.Trunc(x) {
-			fractional = i
-		}
-		return err
-	}, func(witnesses map[int]outline) {
-		for _, i := range []int{least, greatest, max(fractional, 0)} {
-			witnesses[i] = (*list)[i]
-		}
+		fractional := slices.IndexFunc(numbers, func(x float64) bool { return x != math.Trunc(x) })
+		return []int{least, greatest, max(fractional, 0)}
 	})
 }
 
@@ -42,67 +32,60 @@ func (list *Numbers) read(r *reader) (outline, error) {
 type Flags []bool
 
 func (list *Flags) read(r *reader) (outline, error) {
-	*list = Flags{}
-	return r.observations(func(next jsontext.Kind) bool { return next == 't' || next == 'f' }, func(token jsontext.Token) error {
-		*list = append(*list, token.Bool())
-		return nil
-	}, func(witnesses map[int]outline) {
-		witnesses[0] = (*list)[0]
-	})
+	return readObservations(r, (*[]bool)(list), []jsontext.Kind{'t', 'f'},
+		func(token jsontext.Token) (bool, error) { return token.Bool(), nil },
+		func([]bool) []int { return []int{0} })
 }
 
-// observations reads a bare value or a list, passing to keep each item that fits. Its outline
-// holds the first item that does not fit, and those kept before it that choose adds.
-func (r *reader) observations(fits func(jsontext.Kind) bool, keep func(jsontext.Token) error, choose func(map[int]outline)) (outline, error) {
-	witnesses := map[int]outline{}
-	kept := 0
-	item := func(i int) error {
-		if i == kept && fits(r.decoder.PeekKind()) {
-			token, err := r.decoder.ReadToken()
-			if err != nil {
-				return err
+// readObservations reads a bare value or a list whose items are of the given kinds. The outline
+// of a list holds the items that witnesses picks, and the first of another kind.
+func readObservations[T any](r *reader, list *[]T, kinds []jsontext.Kind, parse func(jsontext.Token) (T, error), witnesses func([]T) []int) (outline, error) {
+	*list = []T{}
+	var misfits []outline
+	read := func(int) error {
+		if misfits != nil || !slices.Contains(kinds, r.decoder.PeekKind()) {
+			misfit, err := r.shallow()
+			if misfits == nil {
+				misfits, r.dropped = []outline{misfit}, true
 			}
-			kept++
-			return keep(token)
+			return err
 		}
-		misfit, err := r.shallow()
-		if i == kept {
-			witnesses[i], r.dropped = misfit, true
+		token, err := r.decoder.ReadToken()
+		if err != nil {
+			return err
 		}
+		item, err := parse(token)
+		*list = appendDoubling(*list, item)
 		return err
 	}
 
-	bare := r.decoder.PeekKind() != '['
-	var err error
-	if bare {
-		err = item(0)
-	} else {
-		err = r.items(MaxListLength, item)
+	if r.decoder.PeekKind() != '[' {
+		if err := read(0); err != nil {
+			return nil, err
+		}
+		if misfits != nil {
+			return misfits[0], nil
+		}
+		return (*list)[0], nil
 	}
-	if err != nil {
+	if err := r.items(MaxListLength, read); err != nil {
 		return nil, err
 	}
-	if kept > 0 {
-		choose(witnesses)
+	var indexes []int
+	if len(*list) > 0 {
+		indexes = witnesses(*list)
+		slices.Sort(indexes)
+		indexes = slices.Compact(indexes)
 	}
-	if bare {
-		return witnesses[0], nil
-	}
-	return r.shortened(witnesses), nil
-}
-
-// shortened is the outline of the list just read, given the items that stand for all of it.
-func (r *reader) shortened(witnesses map[int]outline) outline {
-	indexes := slices.Sorted(maps.Keys(witnesses))
 	items := make([]outline, len(indexes))
 	for i, index := range indexes {
-		items[i] = witnesses[index]
+		items[i] = (*list)[index]
 	}
 	if r.trueIndexes == nil {
 		r.trueIndexes = map[jsontext.Pointer][]int{}
 	}
-	r.trueIndexes[r.decoder.StackPointer()] = indexes
-	return items
+	r.trueIndexes[r.decoder.StackPointer()] = append(indexes, len(*list))
+	return append(items, misfits...), nil
 }
 
 // appendDoubling is append without the slow growth of large slices, which would allocate

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,8 +41,18 @@ type reader struct {
 	trueIndexes map[jsontext.Pointer][]int
 }
 
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 func newReader(text []byte) *reader {
-	return &reader{text: text, decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	decoder, _ := decoders.Get().(*jsontext.Decoder)
+	decoder.Reset(bytes.NewBuffer(text))
+	return &reader{text: text, decoder: decoder}
+}
+
+// release gives the decoder back, without its hold on the text.
+func (r *reader) release() {
+	r.decoder.Reset(new(bytes.Buffer))
+	decoders.Put(r.decoder)
 }
 
 // document reads the whole text into what target points to.

@@ -23,7 +23,8 @@ const (
 type document = any
 
 var encodeOptions = json.JoinOptions(
-	jsontext.AllowInvalidUTF8(true), // a refusal may echo a path, which need not be text
+	jsontext.AllowDuplicateNames(true), // there are none, and looking for them is slow
+	jsontext.AllowInvalidUTF8(true),    // a refusal may echo a path, which need not be text
 	json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(encodeFigure), json.MarshalToFunc(encodeTable))),
 )
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 
 	"bayesd/api"
 	"bayesd/internal/contract"
@@ -44,6 +45,7 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 		return nil, err
 	}
 	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version)}
+	s.Use(middleware.GetHead)
 	for _, e := range endpoints() {
 		schema, err := spec.Request(e.path)
 		if err != nil {

@@ -59,7 +59,7 @@ func TestWrongRequests(t *testing.T) {
 		{poisson, `{"data":{"counts":1,"count\u0073":2}}`, 422, "/data/counts", "twice"},
 		{poisson, `{"Data":{"counts":1}}`, 422, "/Data", `did you mean "data"`},
 		{poisson, `{"data":{"counts":1,"exposure":2}}`, 422, "/data/exposure", `did you mean "exposures"`},
-		{poisson, `{"data":{"counts":1},"prior":{"shape":1,"scale":2}}`, 422, "/prior/scale", "{shape, rate, family}"},
+		{poisson, `{"data":{"counts":1},"prior":{"shape":1,"scale":2}}`, 422, "/prior/scale", "reciprocal of the scale"},
 		{poisson, `{"data":{"counts":1},"prior":{"family":"beta","alpha":1,"beta":2}}`, 422, "/prior/family", `"gamma"`},
 		{poisson, `{"data":{"counts":1},"prior":null}`, 422, "/prior", "not null"},
 		{poisson, `{"data":{"counts":1,"exposures":null}}`, 422, "/data/exposures", "not null"},
