@@ -1,4 +1,4 @@
-// Package contract reads JSON requests and holds them to the OpenAPI document.
+// Package contract reads JSON requests, holds them to the OpenAPI document, and writes replies.
 //
 // A body is parsed once. That one pass fills a typed Go value and builds the generic
 // outline that kin-openapi validates, in which long lists are cut down to the few

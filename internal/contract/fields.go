@@ -24,3 +24,19 @@ func Fields(structure reflect.Type) map[string]reflect.StructField {
 	fieldsByType.Store(structure, fields)
 	return fields
 }
+
+// Member returns the fields of a struct type that stands for one member of a JSON object.
+func Member(t reflect.Type) (name, value reflect.StructField, ok bool) {
+	if t.Kind() != reflect.Struct {
+		return name, value, false
+	}
+	for field := range t.Fields() {
+		switch field.Tag.Get("member") {
+		case "name":
+			name = field
+		case "value":
+			value = field
+		}
+	}
+	return name, value, name.Type != nil && value.Type != nil
+}

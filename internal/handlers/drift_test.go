@@ -12,7 +12,6 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"bayesd/api"
-	"bayesd/internal/bayes/summary"
 	"bayesd/internal/contract"
 )
 
@@ -97,9 +96,6 @@ func compareShape(t *testing.T, place string, goType reflect.Type, schemas ...*o
 	}
 	var holds []string
 	switch kind := goType.Kind(); {
-	case goType == reflect.TypeFor[summary.Table]():
-		holds = []string{"object"}
-		compareShape(t, place+"/*", reflect.TypeFor[summary.Summary](), s.values...)
 	case goType == reflect.TypeFor[contract.Numbers]() || goType == reflect.TypeFor[contract.Flags]():
 		holds = append([]string{"array"}, scalarTypes[goType.Elem().Kind()]...)
 		compareShape(t, place+"/*", goType.Elem(), s.items...)
@@ -107,8 +103,13 @@ func compareShape(t *testing.T, place string, goType reflect.Type, schemas ...*o
 			t.Errorf("%s: the validator sees too few items of a %v to check its length", place, goType)
 		}
 	case kind == reflect.Slice:
-		holds = []string{"array"}
-		compareShape(t, place+"/*", goType.Elem(), s.items...)
+		if _, value, ok := contract.Member(goType.Elem()); ok {
+			holds = []string{"object"}
+			compareShape(t, place+"/*", value.Type, s.values...)
+		} else {
+			holds = []string{"array"}
+			compareShape(t, place+"/*", goType.Elem(), s.items...)
+		}
 	case kind == reflect.Struct:
 		holds = []string{"object"}
 		fields := contract.Fields(goType)

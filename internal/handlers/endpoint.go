@@ -67,7 +67,8 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		if err != nil {
 			return err
 		}
-		return writeJSON(w, http.StatusOK, mediaJSON, reply)
+		writeJSON(w, http.StatusOK, mediaJSON, reply)
+		return nil
 	}
 }
 

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -26,7 +25,8 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 		if err := recovering(h, w, r); err != nil {
 			p := problemOf(err)
 			status, level = p.Status, slog.LevelInfo
-			if err = cmp.Or(writeJSON(w, status, mediaProblem, p), err); status == http.StatusInternalServerError {
+			writeJSON(w, status, mediaProblem, p)
+			if status == http.StatusInternalServerError {
 				level, cause = slog.LevelError, slog.String("error", err.Error())
 			}
 		}

@@ -11,7 +11,8 @@ type status struct {
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
-	return writeJSON(w, http.StatusOK, mediaJSON, status{"ok"})
+	writeJSON(w, http.StatusOK, mediaJSON, status{"ok"})
+	return nil
 }
 
 func (s *Server) readiness(w http.ResponseWriter, r *http.Request) error {

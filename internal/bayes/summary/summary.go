@@ -66,8 +66,8 @@ type Point struct {
 
 // Entry is a quantity's name and summary.
 type Entry struct {
-	Name string
-	Summary
+	Name    string `member:"name"`
+	Summary `member:"value"`
 }
 
 // Table summarises several quantities, in the order that their model gives them.

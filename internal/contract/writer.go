@@ -1,0 +1,134 @@
+package contract
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Append writes a reply as JSON. It follows the json tags' names and omitzero, and differs from
+// a general encoder as the API requires:
+//
+//   - NaN and infinity are null, and a nil slice is an empty list;
+//   - a slice of structs with a field tagged member:"name" and one tagged member:"value" is an
+//     object whose members keep their order.
+//
+// A general encoder can be taught these rules, but then takes a quarter of an exact request's time.
+func Append(text []byte, reply any) []byte {
+	value := reflect.ValueOf(reply)
+	return writerOf(value.Type())(text, value)
+}
+
+type writer func(text []byte, value reflect.Value) []byte
+
+var writers sync.Map // reflect.Type → writer
+
+func writerOf(t reflect.Type) writer {
+	cached, _ := writers.Load(t)
+	w, ok := cached.(writer)
+	if !ok {
+		w = newWriter(t)
+		writers.Store(t, w)
+	}
+	return w
+}
+
+func newWriter(t reflect.Type) writer {
+	switch t.Kind() {
+	case reflect.Float64:
+		return func(text []byte, v reflect.Value) []byte { return appendFigure(text, v.Float()) }
+	case reflect.Int:
+		return func(text []byte, v reflect.Value) []byte { return strconv.AppendInt(text, v.Int(), 10) }
+	case reflect.Bool:
+		return func(text []byte, v reflect.Value) []byte { return strconv.AppendBool(text, v.Bool()) }
+	case reflect.String:
+		return func(text []byte, v reflect.Value) []byte { return appendString(text, v.String()) }
+	case reflect.Pointer:
+		target := writerOf(t.Elem())
+		return func(text []byte, v reflect.Value) []byte {
+			if v.IsNil() {
+				return append(text, "null"...)
+			}
+			return target(text, v.Elem())
+		}
+	case reflect.Slice:
+		if name, value, ok := Member(t.Elem()); ok {
+			write := writerOf(value.Type)
+			return sequenceWriter('{', '}', func(text []byte, v reflect.Value) []byte {
+				return write(append(appendString(text, v.FieldByIndex(name.Index).String()), ':'), v.FieldByIndex(value.Index))
+			})
+		}
+		return sequenceWriter('[', ']', writerOf(t.Elem()))
+	case reflect.Struct:
+		return structWriter(t)
+	default:
+		panic("contract: no JSON form for " + t.String())
+	}
+}
+
+func appendFigure(text []byte, x float64) []byte {
+	switch {
+	case math.IsNaN(x) || math.IsInf(x, 0):
+		return append(text, "null"...)
+	case x == 0: // of either sign
+		return append(text, '0')
+	default:
+		return jsontext.AppendFloat(text, x, 64)
+	}
+}
+
+func appendString(text []byte, s string) []byte {
+	text, _ = jsontext.AppendQuote(text, s) // bytes that are not UTF-8 become U+FFFD
+	return text
+}
+
+func sequenceWriter(opening, closing byte, item writer) writer {
+	return func(text []byte, v reflect.Value) []byte {
+		text = append(text, opening)
+		for i := range v.Len() {
+			if i > 0 {
+				text = append(text, ',')
+			}
+			text = item(text, v.Index(i))
+		}
+		return append(text, closing)
+	}
+}
+
+func structWriter(t reflect.Type) writer {
+	type member struct {
+		key      []byte
+		index    []int
+		optional bool
+		write    writer
+	}
+	var members []member
+	for name, field := range Fields(t) {
+		optional := strings.HasSuffix(field.Tag.Get("json"), ",omitzero")
+		members = append(members, member{append(appendString(nil, name), ':'), field.Index, optional, writerOf(field.Type)})
+	}
+	slices.SortFunc(members, func(a, b member) int { return slices.CompareFunc(a.index, b.index, cmp.Compare) })
+	return func(text []byte, v reflect.Value) []byte {
+		text = append(text, '{')
+		empty := len(text)
+		for i := range members {
+			m := &members[i]
+			// A field of an embedded pointer that is nil is left out too.
+			field, err := v.FieldByIndexErr(m.index)
+			if err != nil || m.optional && field.IsZero() {
+				continue
+			}
+			if len(text) > empty {
+				text = append(text, ',')
+			}
+			text = m.write(append(text, m.key...), field)
+		}
+		return append(text, '}')
+	}
+}
