@@ -1,0 +1,181 @@
+// Package formula builds expressions over whole columns, from which log densities are compiled.
+//
+// An expression has a length, and one of length 1 stands for the same value in every row.
+// Constructors fold whatever is constant, so that an expression of data alone is just its
+// values, and undo links: Log(Exp(x)) is x.
+package formula
+
+import "math"
+
+// Op is the kind of an expression.
+type Op uint8
+
+// The kinds of expression, and the fields that each uses.
+const (
+	OpConstant Op = iota // Values
+	OpInput              // Offset
+	OpAdd                // two Args
+	OpMul                // two Args
+	OpUnary              // Unary of one Arg
+	OpCall               // Function of the Args
+	OpGather             // one Arg at each Index
+	OpConcat             // the Args end to end
+	OpWatch              // one Arg
+)
+
+// Expr is an immutable expression. Its fields are for compilers to read.
+type Expr struct {
+	Op       Op
+	Len      int
+	Args     []*Expr
+	Values   []float64
+	Index    []int32
+	Offset   int
+	Unary    *Unary
+	Function *Function
+
+	bounds bounds // of an expression that is not constant
+}
+
+// Number is the same constant in every row.
+func Number(x float64) *Expr { return Column([]float64{x}) }
+
+// Column is a constant for each row. The caller must not change values afterwards.
+func Column(values []float64) *Expr {
+	return &Expr{Op: OpConstant, Len: len(values), Values: values}
+}
+
+// Input is that many of a program's inputs, from offset on.
+func Input(offset, length int) *Expr {
+	return &Expr{Op: OpInput, Len: length, Offset: offset, bounds: unbounded}
+}
+
+// IsConstant reports whether e depends on no input, and so has Values.
+func (e *Expr) IsConstant() bool { return e.Op == OpConstant }
+
+// Is reports whether e is the single constant x.
+func (e *Expr) Is(x float64) bool { return e.IsConstant() && e.Len == 1 && e.Values[0] == x }
+
+// At is the value of a constant in the given row.
+func (e *Expr) At(row int) float64 {
+	if e.Len == 1 {
+		return e.Values[0]
+	}
+	return e.Values[row]
+}
+
+// length is the common length of expressions, some of which may be single.
+func length(args ...*Expr) int {
+	for _, arg := range args {
+		if arg.Len != 1 {
+			return arg.Len
+		}
+	}
+	return 1
+}
+
+// Zip applies f to each row of two constants.
+func Zip(a, b *Expr, f func(x, y float64) float64) *Expr {
+	values := make([]float64, length(a, b))
+	for i := range values {
+		values[i] = f(a.At(i), b.At(i))
+	}
+	return Column(values)
+}
+
+// Add is e + other.
+func (e *Expr) Add(other *Expr) *Expr {
+	switch {
+	case e.Is(0):
+		return other
+	case other.Is(0):
+		return e
+	case e.IsConstant() && other.IsConstant():
+		return Zip(e, other, func(x, y float64) float64 { return x + y })
+	}
+	return &Expr{Op: OpAdd, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().plus(other.span())}
+}
+
+// Times is the product in which zero times anything is zero, as 0·log 0 is in a log density.
+func Times(x, y float64) float64 {
+	if x == 0 || y == 0 {
+		return 0
+	}
+	return x * y
+}
+
+// Mul is e × other. A constant factor of zero makes it zero even where the other is infinite, so
+// long as the product is folded or is a term of a log density.
+func (e *Expr) Mul(other *Expr) *Expr {
+	switch {
+	case e.Is(1) || other.Is(0):
+		return other
+	case other.Is(1) || e.Is(0):
+		return e
+	case e.IsConstant() && other.IsConstant():
+		return Zip(e, other, Times)
+	}
+	return &Expr{Op: OpMul, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().times(other.span())}
+}
+
+// Sub is e − other.
+func (e *Expr) Sub(other *Expr) *Expr {
+	if e.IsConstant() && other.IsConstant() {
+		return Zip(e, other, func(x, y float64) float64 { return x - y })
+	}
+	return e.Add(other.Neg())
+}
+
+// Div is e ÷ other.
+func (e *Expr) Div(other *Expr) *Expr {
+	if e.IsConstant() && other.IsConstant() {
+		return Zip(e, other, func(x, y float64) float64 { return x / y })
+	}
+	return e.Mul(other.Reciprocal())
+}
+
+// Neg is −e.
+func (e *Expr) Neg() *Expr { return e.Scale(-1) }
+
+// Scale is k × e.
+func (e *Expr) Scale(k float64) *Expr { return e.Mul(Number(k)) }
+
+// Plus is e + k.
+func (e *Expr) Plus(k float64) *Expr { return e.Add(Number(k)) }
+
+// Gather is e[index[0]], e[index[1]], ….
+func (e *Expr) Gather(index []int32) *Expr {
+	switch {
+	case e.Len == 1:
+		return e
+	case e.IsConstant():
+		values := make([]float64, len(index))
+		for i, j := range index {
+			values[i] = e.Values[j]
+		}
+		return Column(values)
+	}
+	return &Expr{Op: OpGather, Len: len(index), Args: []*Expr{e}, Index: index, bounds: e.bounds}
+}
+
+// Concat joins expressions end to end.
+func Concat(parts ...*Expr) *Expr {
+	joined := &Expr{Op: OpConcat, Args: parts, bounds: bounds{math.Inf(1), math.Inf(-1)}}
+	var values []float64
+	for _, part := range parts {
+		joined.Len += part.Len
+		values = append(values, part.Values...)
+		span := part.span()
+		joined.bounds = bounds{min(joined.bounds.lower, span.lower), max(joined.bounds.upper, span.upper)}
+	}
+	if len(values) == joined.Len {
+		return Column(values)
+	}
+	return joined
+}
+
+// Watch is e, kept whole by the compiler, so that a program can report its value and the
+// gradient that reaches it through the uses of the result.
+func (e *Expr) Watch() *Expr {
+	return &Expr{Op: OpWatch, Len: e.Len, Args: []*Expr{e}, bounds: e.span()}
+}

@@ -1,0 +1,42 @@
+package formula
+
+import (
+	"math"
+	"slices"
+)
+
+// Function is a function of several numbers, applied row by row.
+type Function struct {
+	Name string
+	// At returns the value at args, and sets each slopes[k] for which wanted[k] to the partial
+	// derivative. It must not allocate, and must leave args as it found them.
+	At func(args, slopes []float64, wanted []bool) float64
+}
+
+// Of is f(args...).
+func (f *Function) Of(args ...*Expr) *Expr {
+	if slices.ContainsFunc(args, func(arg *Expr) bool { return !arg.IsConstant() }) {
+		return &Expr{Op: OpCall, Len: length(args...), Args: args, Function: f, bounds: unbounded}
+	}
+	values := make([]float64, length(args...))
+	row, slopes, wanted := make([]float64, len(args)), make([]float64, len(args)), make([]bool, len(args))
+	for i := range values {
+		for k, arg := range args {
+			row[k] = arg.At(i)
+		}
+		values[i] = f.At(row, slopes, wanted)
+	}
+	return Column(values)
+}
+
+var power = &Function{Name: "power", At: func(args, slopes []float64, wanted []bool) float64 {
+	base, exponent := args[0], args[1]
+	value := math.Pow(base, exponent)
+	if wanted[0] {
+		slopes[0] = Times(exponent, math.Pow(base, exponent-1))
+	}
+	if wanted[1] {
+		slopes[1] = Times(value, math.Log(base))
+	}
+	return value
+}}

@@ -1,0 +1,93 @@
+package formula
+
+import (
+	"math"
+
+	"bayesd/internal/bayes/special"
+	"bayesd/internal/bayes/vector"
+)
+
+// Unary is a function of one number, with its derivative.
+type Unary struct {
+	Name string
+	At   func(x float64) (value, slope float64)
+
+	kernel func(value, slope, x []float64) // At for a whole column, where that is faster
+	bounds bounds
+}
+
+// Column applies u to each of x.
+func (u *Unary) Column(value, slope, x []float64) {
+	if u.kernel != nil {
+		u.kernel(value, slope, x)
+		return
+	}
+	for i := range value {
+		value[i], slope[i] = u.At(x[i])
+	}
+}
+
+// Of is u(e), with no rewriting.
+func (u *Unary) Of(e *Expr) *Expr {
+	if !e.IsConstant() {
+		return &Expr{Op: OpUnary, Len: e.Len, Args: []*Expr{e}, Unary: u, bounds: u.bounds}
+	}
+	values := make([]float64, e.Len)
+	for i, x := range e.Values {
+		values[i], _ = u.At(x)
+	}
+	return Column(values)
+}
+
+// The functions of one number. Prefer the methods of Expr where there are any, since those simplify.
+var (
+	Square = &Unary{Name: "square", bounds: nonNegative, At: func(x float64) (float64, float64) { return x * x, 2 * x }}
+	Abs    = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) { return math.Abs(x), math.Copysign(1, x) }}
+	Sqrt   = &Unary{Name: "sqrt", bounds: nonNegative, At: func(x float64) (float64, float64) {
+		root := math.Sqrt(x)
+		return root, 0.5 / root
+	}}
+	Exp = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: func(x float64) (float64, float64) {
+		y := math.Exp(x)
+		return y, y
+	}}
+	Log10    = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log10(x), math.Log10E / x }}
+	Log1p    = &Unary{Name: "log1p", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log1p(x), 1 / (1 + x) }}
+	Sin      = &Unary{Name: "sin", bounds: bounds{-1, 1}, At: math.Sincos}
+	Cos      = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) { return math.Cos(x), -math.Sin(x) }}
+	Softplus = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
+	InvLogit = &Unary{Name: "inv_logit", bounds: unit, At: func(x float64) (float64, float64) {
+		small := math.Exp(-math.Abs(x))
+		large := 1 / (1 + small)
+		if x < 0 {
+			return small * large, small * large * large
+		}
+		return large, small * large * large
+	}}
+	// InvCloglog is 1 − exp(−eˣ).
+	InvCloglog = &Unary{Name: "inv_cloglog", bounds: unit, At: func(x float64) (float64, float64) {
+		rate := math.Exp(x)
+		return -math.Expm1(-rate), math.Exp(x - rate)
+	}}
+	// Phi is the standard normal distribution function, and LogPhi its log, right in any tail.
+	Phi = &Unary{Name: "Phi", bounds: unit, At: func(x float64) (float64, float64) {
+		lower, _ := special.NormalTails(x)
+		return lower, math.Exp(-x*x/2 - special.LogSqrt2Pi)
+	}}
+	LogPhi = &Unary{Name: "log_Phi", bounds: unbounded, At: special.LogNormalTail}
+	// Log1mExp is log(1 − eˣ) for x ≤ 0, in whichever form does not cancel (Mächler 2012).
+	Log1mExp = &Unary{Name: "log1m_exp", bounds: unbounded, At: func(x float64) (float64, float64) {
+		if x > -math.Ln2 {
+			return math.Log(-math.Expm1(x)), -1 / math.Expm1(-x)
+		}
+		return math.Log1p(-math.Exp(x)), -1 / math.Expm1(-x)
+	}}
+	// LogGamma is log Γ(x) for x ≥ 0, and NaN below.
+	LogGamma = &Unary{Name: "log_gamma", bounds: unbounded, At: special.LogGammaAndDigamma}
+
+	logarithm  = &Unary{Name: "log", bounds: unbounded, kernel: vector.Log, At: func(x float64) (float64, float64) { return math.Log(x), 1 / x }}
+	reciprocal = &Unary{Name: "reciprocal", bounds: unbounded, At: func(x float64) (float64, float64) {
+		y := 1 / x
+		return y, -y * y
+	}}
+)
