@@ -899,6 +899,11 @@ components:
       type: [number, "null"]
     Probability: {type: number, minimum: 0, maximum: 1}
     Summary:
+      description: |
+        One quantity, from its closed form or from random draws. Draws from Markov chains add `mcse_mean`,
+        `ess_bulk`, `ess_tail` and `rhat` (Vehtari et al. 2021), which are `null` for a constant quantity
+        and for chains of fewer than 4 draws. If any draw is not a number, every figure is `null` and
+        `thresholds` is empty.
       type: object
       required: [mean, sd, median, interval, quantiles, thresholds]
       properties:
@@ -906,7 +911,7 @@ components:
         sd: {$ref: "#/components/schemas/Figure"}
         median: {$ref: "#/components/schemas/Figure"}
         mode:
-          description: The boundary for a J-shaped density; `null` for a flat or U-shaped one.
+          description: The boundary for a J-shaped density; `null` for a flat or U-shaped one. Absent from a summary of draws.
           type: [number, "null"]
         interval: {$ref: "#/components/schemas/Interval"}
         hdi: {$ref: "#/components/schemas/Interval"}
@@ -939,8 +944,23 @@ components:
               value: {type: number}
               density: {$ref: "#/components/schemas/Figure"}
         draws:
+          description: In a summary of draws, an evenly thinned selection, from the same positions for every quantity.
           type: array
           items: {$ref: "#/components/schemas/Figure"}
+        mcse_mean:
+          description: The Monte Carlo standard error of `mean`.
+          type: [number, "null"]
+        ess_bulk:
+          description: The effective sample size of the rank-normalised draws.
+          type: [number, "null"]
+        ess_tail:
+          description: The smaller of the effective sample sizes of the 5% and 95% quantiles.
+          type: [number, "null"]
+        rhat:
+          description: |
+            Rank-normalised split R-hat, the greater of bulk and folded; near 1 when the chains agree.
+            Infinite, and so `null`, when they are stuck at different values.
+          type: [number, "null"]
     Interval:
       description: |
         `interval` is equal-tailed. `hdi` is the shortest; its ends are `null` for a U-shaped density,
