@@ -24,12 +24,19 @@ func StirlingError(x float64) float64 {
 	if x < stirlingFrom {
 		return logGamma(x+1) - (x+0.5)*math.Log(x) + x - LogSqrt2Pi
 	}
+	value, _ := stirlingErrorAndSlope(x)
+	return value
+}
+
+// stirlingErrorAndSlope is StirlingError and its derivative, for x ≥ stirlingFrom.
+func stirlingErrorAndSlope(x float64) (value, slope float64) {
 	u := 1 / x
-	sum := 0.0
+	w := u * u
+	sum, rise := 0.0, 0.0 // a polynomial in w, and its derivative
 	for _, c := range &stirlingSeries {
-		sum = sum*(u*u) + c
+		sum, rise = sum*w+c, rise*w+sum
 	}
-	return sum * u
+	return sum * u, -w * (sum + 2*w*rise)
 }
 
 // stirlingErrorChange is StirlingError(x+d) − StirlingError(x) for x ≥ stirlingFrom.

@@ -1,0 +1,33 @@
+package special
+
+import "math"
+
+// LogGammaAndDigamma returns log Γ(x) and its derivative ψ(x), for x ≥ 0, at the cost of one
+// logarithm. Each is good to 1e-14 of the greater of itself and 1.
+func LogGammaAndDigamma(x float64) (value, slope float64) {
+	switch {
+	case !(x >= 0):
+		return math.NaN(), math.NaN()
+	case math.IsInf(x, 1):
+		return x, x
+	case x >= stirlingFrom:
+		return stirling(x, math.Log(x))
+	}
+	// Γ(x+1) = xΓ(x) lifts x into Stirling's range, past a product whose derivative is rise.
+	product, rise := 1.0, 0.0
+	for ; x < stirlingFrom; x++ {
+		product, rise = product*x, rise*x+product
+	}
+	// Now x is within ½ of the centre, where log(x/centre) = 2 artanh v needs five terms.
+	const centre, logCentre = stirlingFrom + 0.5, 2.35137525716347768708
+	v := (x - centre) / (x + centre)
+	w := v * v
+	value, slope = stirling(x, logCentre+2*v*(1+w*(1.0/3+w*(1.0/5+w*(1.0/7+w*(1.0/9))))))
+	return value - Log(product), slope - rise/product
+}
+
+// stirling is Stirling's series for log Γ(x) and ψ(x) (DLMF 5.11.1–2), for x ≥ stirlingFrom.
+func stirling(x, logX float64) (value, slope float64) {
+	excess, excessSlope := stirlingErrorAndSlope(x)
+	return (x-0.5)*logX - x + LogSqrt2Pi + excess, logX - 0.5/x + excessSlope
+}
