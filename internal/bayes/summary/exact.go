@@ -78,10 +78,10 @@ func describe(ctx context.Context, d dist.Distribution, options Options) Summary
 		Mean:     d.Mean(),
 		SD:       d.SD(),
 		Median:   d.Quantile(0.5),
-		Mode:     d.Mode(),
+		Mode:     new(d.Mode()),
 		Interval: Interval{level, d.Quantile(tail), d.UpperQuantile(tail)},
-		HDI:      Interval{Level: level},
-		Density:  densityGrid(d, options.DensityPoints),
+		HDI:      &Interval{Level: level},
+		Density:  exactDensity(d, options.DensityPoints),
 	}
 	s.HDI.Lower, s.HDI.Upper = dist.HDI(d, level)
 	for i := 0; i < len(options.Quantiles) && ctx.Err() == nil; i++ {
@@ -103,11 +103,7 @@ func threshold(d dist.Distribution, value float64) Threshold {
 	return t
 }
 
-// gridTail is the mass left out at each end of a density grid.
-const gridTail = 0.001
-
-// densityGrid spaces its points evenly. Those of a count are whole numbers, so may be fewer.
-func densityGrid(d dist.Distribution, points int) []Point {
+func exactDensity(d dist.Distribution, points int) []Point {
 	if points == 0 {
 		return nil
 	}
@@ -116,16 +112,5 @@ func densityGrid(d dist.Distribution, points int) []Point {
 	if points == 1 {
 		lower = d.Quantile(0.5)
 	}
-	grid := make([]Point, 0, points)
-	for i := range points {
-		share := float64(i) / float64(max(points-1, 1))
-		x := lower*(1-share) + upper*share
-		if d.Support().Discrete {
-			x = math.Round(x)
-		}
-		if i == 0 || x > grid[len(grid)-1].Value {
-			grid = append(grid, Point{x, math.Exp(d.LogDensity(x))})
-		}
-	}
-	return grid
+	return densityGrid(lower, upper, points, d.Support().Discrete, func(x float64) float64 { return math.Exp(d.LogDensity(x)) })
 }

@@ -28,13 +28,24 @@ type Summary struct {
 	Mean       float64     `json:"mean"`
 	SD         float64     `json:"sd"`
 	Median     float64     `json:"median"`
-	Mode       float64     `json:"mode"`
-	Interval   Interval    `json:"interval"` // equal-tailed
-	HDI        Interval    `json:"hdi"`
+	Mode       *float64    `json:"mode,omitzero"` // draws have none
+	Interval   Interval    `json:"interval"`      // equal-tailed
+	HDI        *Interval   `json:"hdi,omitzero"`
 	Quantiles  []Quantile  `json:"quantiles"`
 	Thresholds []Threshold `json:"thresholds"`
 	Density    []Point     `json:"density,omitzero"`
 	Draws      []float64   `json:"draws,omitzero"`
+
+	*Convergence // only for draws from Markov chains
+}
+
+// Convergence says how far a summary of Markov chains can be trusted. A figure is NaN where
+// it is undefined: for a constant quantity, or for too few draws.
+type Convergence struct {
+	MCSEMean float64 `json:"mcse_mean"`
+	ESSBulk  float64 `json:"ess_bulk"`
+	ESSTail  float64 `json:"ess_tail"`
+	RHat     float64 `json:"rhat"`
 }
 
 // Interval holds a quantity with probability Level.
@@ -44,7 +55,8 @@ type Interval struct {
 	Upper float64 `json:"upper"`
 }
 
-// Quantile is the smallest Value with P(X ≤ Value) ≥ P.
+// Quantile is the smallest Value with P(X ≤ Value) ≥ P. Between draws that are not
+// whole numbers it is interpolated.
 type Quantile struct {
 	P     float64 `json:"p"`
 	Value float64 `json:"value"`
