@@ -37,7 +37,7 @@ func (d *indicator) ess(marked []uint32) (ess float64, ok bool) {
 		d.ones[half] = float64(set.countFrom(0))
 		d.means[half] = d.ones[half] / float64(halfLength)
 	}
-	const speedup = 4 // of a lag in bits over one in floats
+	const speedup = 8 // of a lag in bits over one in floats
 	return d.effectiveSize(d.variances(d.autocovariance(0), d.means), speedup*d.directLags(), d.autocovariance)
 }
 
