@@ -1,0 +1,156 @@
+package syntax
+
+import (
+	"unicode/utf8"
+
+	"bayesd/internal/fault"
+)
+
+// maxFaults is the most faults that one refusal lists.
+const maxFaults = 10
+
+type parser struct {
+	tokens   []token
+	closer   map[int]int // from the index of an opening bracket to that of its partner
+	at       int         // index of the current token
+	alist    bool
+	brackets []int // indexes of the current statement's open brackets
+	depth    int   // of operands within operands
+}
+
+// Parse reads a model. Its error is a [*fault.Error] with a fault for each bad
+// statement, up to ten.
+func Parse(text string) (*Model, error) {
+	if len(text) > utf8.UTFMax*MaxLength || utf8.RuneCountInString(text) > MaxLength {
+		return nil, fault.At("/model", "the model is longer than the limit of %d characters", MaxLength).WithKind(fault.TooLarge)
+	}
+	tokens := scan(text)
+	p := parser{tokens: tokens, closer: pairBrackets(tokens)}
+	model, err := p.model()
+	if err != nil {
+		return nil, err
+	}
+	return model, nil
+}
+
+// tokenAt is the endToken for any index past the end.
+func (p *parser) tokenAt(i int) token { return p.tokens[min(i, len(p.tokens)-1)] }
+func (p *parser) current() token      { return p.tokenAt(p.at) }
+
+func (p *parser) take() token {
+	p.at++
+	return p.tokenAt(p.at - 1)
+}
+
+// model = statements | [ name ( "<-" | "=" ) ] "alist" "(" statements ")" .
+func (p *parser) model() (*Model, *fault.Error) {
+	head := 0
+	if p.tokenAt(0).isName() && p.tokenAt(1).assigns() {
+		head = 2
+	}
+	opening := p.tokenAt(head + 1)
+	if p.alist = p.tokenAt(head).isWord("alist") && opening.is("("); p.alist {
+		p.at = head + 2
+	}
+	statements, err := p.statements()
+	if err == nil && p.alist {
+		err = p.closeAlist(opening)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(statements) == 0 {
+		return nil, p.tokenAt(0).pos.Errorf("the model is empty; write at least one statement, such as y ~ Normal(0, 1)")
+	}
+	return &Model{Statements: statements, Alist: p.alist}, nil
+}
+
+func (p *parser) closeAlist(opening token) *fault.Error {
+	closing := p.take()
+	if closing.kind == endToken {
+		return opening.pos.Errorf(`the "(" of alist is never closed; a ")" is missing, at the end or in the last statement`)
+	}
+	p.skipSemicolons()
+	if t := p.current(); t.kind != endToken {
+		return closing.pos.Errorf(`this ")" closes the alist, but more follows on line %d; the alist must be the whole model`, t.pos.Line)
+	}
+	return nil
+}
+
+func (p *parser) skipSemicolons() {
+	for p.current().is(";") {
+		p.at++
+	}
+}
+
+// statements = [ statement ] { separator [ statement ] } .
+func (p *parser) statements() ([]Statement, *fault.Error) {
+	var statements []Statement
+	var faults []fault.Fault
+	for len(faults) < maxFaults && !p.endsStatements(p.current()) {
+		if p.separates(p.current()) {
+			p.at++
+			continue
+		}
+		start := p.at
+		statement, err := p.statement()
+		switch {
+		case err == nil:
+			statements = append(statements, statement)
+		case err.Kind == fault.TooLarge:
+			return nil, err
+		default:
+			faults = append(faults, err.Faults...)
+			p.skipStatement(start)
+		}
+	}
+	if len(faults) > 0 {
+		return nil, &fault.Error{Faults: faults}
+	}
+	return statements, nil
+}
+
+func (p *parser) separates(t token) bool      { return t.is(";") || p.alist && t.is(",") }
+func (p *parser) endsStatements(t token) bool { return t.kind == endToken || p.alist && t.is(")") }
+
+// statement = expression ( "~" | "=" | "<-" ) expression .
+func (p *parser) statement() (Statement, *fault.Error) {
+	p.brackets, p.depth = p.brackets[:0], 0
+	first := p.current()
+	if err := p.misstart(); err != nil {
+		return Statement{}, err
+	}
+	left, err := p.expression(comparison)
+	if err != nil {
+		return Statement{}, err
+	}
+	if p.atStatementEnd() {
+		return Statement{}, first.pos.Errorf("this statement has no ~ or =; write y ~ Normal(mu, sigma) for a distribution, or mu = a + b * x for a definition")
+	}
+	if !p.current().isRelation() || p.cutOff() {
+		return Statement{}, p.unexpected()
+	}
+	random := p.take().is("~")
+	right, err := p.expression(comparison)
+	if err != nil {
+		return Statement{}, err
+	}
+	if !p.atStatementEnd() {
+		return Statement{}, p.unexpected()
+	}
+	return Statement{Left: left.Expr, Random: random, Right: right.Expr}, nil
+}
+
+// atStatementEnd is false before a line that starts with an operator, which can only
+// have been meant to continue the statement.
+func (p *parser) atStatementEnd() bool {
+	t := p.current()
+	return p.separates(t) || p.endsStatements(t) || t.startsLine && !t.isOperator()
+}
+
+// cutOff reports whether a line end parts the current token from the complete
+// expression before it.
+func (p *parser) cutOff() bool {
+	t := p.current()
+	return t.startsLine && len(p.brackets) == 0 && (!p.alist || !t.isOperator())
+}
