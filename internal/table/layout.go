@@ -1,0 +1,173 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// The top of a file decides its layout.
+const (
+	sampleRecords = 64
+	sampleBytes   = 4 << 20
+)
+
+// record is a line of the file that is not empty.
+type record struct {
+	fields     []string
+	start, end int
+	afterGap   bool // an empty line comes before it
+}
+
+// sample reads the first records. It stops at a fault, which the full read reports.
+func sample(s scanner) []record {
+	var records []record
+	var bounds []uint32
+	afterGap := false
+	for limit := s.offset + sampleBytes; !s.done() && s.offset < limit && len(records) < sampleRecords; {
+		start := s.offset
+		var err error
+		if bounds, err = s.record(bounds[:0]); err != nil {
+			break
+		}
+		if isBlank(s.text, bounds) {
+			afterGap = true
+			continue
+		}
+		fields := make([]string, len(bounds)-1)
+		for i := range fields {
+			fields[i] = field(s.text, bounds[i], bounds[i+1])
+		}
+		records, afterGap = append(records, record{fields, start, s.offset, afterGap}), false
+	}
+	return records
+}
+
+func isBlank(text string, bounds []uint32) bool {
+	for i := range len(bounds) - 1 {
+		if field(text, bounds[i], bounds[i+1]) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (r record) width() int      { return len(r.fields) }
+func (r record) hasNumber() bool { return slices.ContainsFunc(r.fields, isNumber) }
+
+// filled counts the cells that hold something. It forgives an empty first cell, which is
+// how R and pandas head their row names.
+func (r record) filled() int {
+	count := 1
+	for _, text := range r.fields[1:] {
+		if text != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// commonest returns the measure that most records share, the larger if two tie.
+func commonest(records []record, measure func(record) int) (value, count int) {
+	counts := map[int]int{}
+	for _, r := range records {
+		m := measure(r)
+		if counts[m]++; counts[m] > count || counts[m] == count && m > value {
+			value, count = m, counts[m]
+		}
+	}
+	return value, count
+}
+
+// newScanner chooses the separator: the one that Excel's "sep=" line declares, or else
+// the one that splits the most lines alike.
+func newScanner(text string) scanner {
+	first, _, _ := strings.Cut(strings.ReplaceAll(text[:min(len(text), 16)], "\r", "\n"), "\n")
+	if declared, ok := strings.CutPrefix(strings.Trim(first, `"`), "sep="); ok && len(declared) == 1 {
+		return scanner{text, declared[0], len(first)}
+	}
+	if whole := (scanner{text: text, separator: ';'}); isColumnOfDecimalCommas(sample(whole)) {
+		return whole
+	}
+	best, bestScore := scanner{text: text, separator: ','}, 0
+	for _, separator := range []byte("\t;,|") {
+		s := scanner{text: text, separator: separator}
+		records := sample(s)
+		width, score := commonest(records, record.width)
+		if width < 2 {
+			score = 0
+		}
+		if len(records) > 0 && records[0].width() > 1 {
+			score++ // in a short or ragged file the first line is the best witness
+		}
+		if score > bestScore {
+			best, bestScore = s, score
+		}
+	}
+	return best
+}
+
+// isColumnOfDecimalCommas recognises the one file whose commas separate nothing.
+func isColumnOfDecimalCommas(records []record) bool {
+	if len(records) < 2 || records[0].width() > 1 || strings.ContainsAny(records[0].fields[0], ",\t") {
+		return false
+	}
+	hasComma := false
+	for _, r := range records[1:] {
+		text := r.fields[0]
+		if r.width() > 1 || !isNumber(text) && !isMissing(text) {
+			return false
+		}
+		hasComma = hasComma || strings.Contains(text, ",")
+	}
+	return hasComma
+}
+
+// findHeader passes over titles: the header is the fullest line above the data.
+func findHeader(records []record) int {
+	usual, _ := commonest(records, record.filled)
+	data := slices.IndexFunc(records, func(r record) bool { return r.filled() >= usual && r.hasNumber() })
+	above := records
+	if data >= 0 {
+		above = records[:data]
+	}
+	header := 0
+	for i, r := range above {
+		best := records[header]
+		// A title can be as full as the header, but then it is set apart.
+		setApart := i == data-1 && r.afterGap || isComment(best) && !isComment(r)
+		if r.filled() > best.filled() && (best.filled() == 1 || !r.hasNumber()) ||
+			r.filled() == best.filled() && setApart && !r.hasNumber() {
+			header = i
+		}
+	}
+	if data > 0 && records[header].filled() == 1 && usual > 1 {
+		return data // under a title, with numbers for names
+	}
+	return header
+}
+
+func isComment(r record) bool { return strings.HasPrefix(r.fields[0], "# ") }
+
+// isData is whether the first of records, which should be the header, is a row of data:
+// it has numbers wherever the next row has, and they are not years.
+func isData(records []record) bool {
+	first := records[0]
+	if !slices.ContainsFunc(first.fields, func(text string) bool { return text != "" && !isNumber(text) }) {
+		return true
+	}
+	if len(records) == 1 || records[1].width() != first.width() {
+		return false
+	}
+	for i, text := range records[1].fields {
+		if isNumber(text) && !isNumber(first.fields[i]) && !isMissing(first.fields[i]) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(first.fields, func(text string) bool { return isNumber(text) && !isYear(text) })
+}
+
+func isYear(text string) bool {
+	n, _ := parseNumeral(text)
+	return n.mark == 0 && math.Abs(n.value-2000) <= 200
+}

@@ -1,0 +1,73 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"unicode"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bayesd/internal/fault"
+)
+
+const jsonSpace = " \t\r\n"
+
+// Read reads a file in UTF-8: as JSON if it starts as JSON, otherwise as CSV. Errors
+// point at or under pointer. The table keeps text, which must not change afterwards.
+func Read(ctx context.Context, text []byte, pointer string) (*Table, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(text) > maxBytes {
+		return nil, (&Table{pointer: pointer}).tooLarge(maxBytes, "bytes")
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if startsAsJSON(text) {
+		return readJSONFile(ctx, text, pointer)
+	}
+	// A conversion would copy the whole file.
+	return readCSV(ctx, unsafe.String(unsafe.SliceData(text), len(text)), pointer)
+}
+
+// startsAsJSON leaves a header such as "[Na],[K]" to the CSV reader.
+func startsAsJSON(text []byte) bool {
+	text = bytes.TrimLeft(text, jsonSpace)
+	if rest, isList := bytes.CutPrefix(text, []byte("[")); isList {
+		next, _ := utf8.DecodeRune(rest)
+		return !unicode.IsLetter(next)
+	}
+	return bytes.HasPrefix(text, []byte("{"))
+}
+
+func readJSONFile(ctx context.Context, text []byte, pointer string) (*Table, error) {
+	malformed := func(offset int, cause string) error {
+		before := string(text[:min(offset, len(text))])
+		return fault.At(pointer, "not valid JSON at line %d: %s", lineAt(before, offset), cause).WithKind(fault.Malformed)
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
+	t, err := readJSON(ctx, decoder, pointer)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset := int(syntax.ByteOffset)
+		switch {
+		case errors.Is(err, jsontext.ErrDuplicateName):
+			return nil, fault.At(pointer, "line %d: %s is given twice; keep one",
+				lineAt(string(text[:offset]), offset), fault.Quote(syntax.JSONPointer.LastToken()))
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, malformed(len(text), "it ends before a bracket or quote is closed")
+		case bytes.HasPrefix(text[min(offset, len(text)):], []byte("NaN")):
+			return nil, malformed(offset, "JSON has no NaN; write a missing value as null")
+		}
+		return nil, malformed(offset, syntax.Err.Error())
+	}
+	if err != nil {
+		return nil, err
+	}
+	if rest := bytes.TrimLeft(text[decoder.InputOffset():], jsonSpace); len(rest) > 0 {
+		return nil, malformed(len(text)-len(rest), "more follows the end of the table; row objects go in one list, with commas between them")
+	}
+	return t, nil
+}
