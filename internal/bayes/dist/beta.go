@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -113,4 +114,44 @@ func (h betaHump) tails(odds float64) (lower, upper, slope, bend float64) {
 	x, y := special.FromOdds(odds)
 	lower, upper, slope = special.BetaTailsAndKernel(h.Alpha, h.Beta, x, y)
 	return lower, upper, slope, h.Alpha*y - h.Beta*x
+}
+
+// BetaFamily has the parameters α and β.
+var BetaFamily = &Family{
+	Bounds: func([]*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), formula.Number(1) },
+	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+		a, b := p[0], p[1]
+		logBeta := formula.LogGamma.Of(a).Add(formula.LogGamma.Of(b)).Sub(formula.LogGamma.Of(a.Add(b)))
+		return a.Plus(-1).Mul(x.Log()).Add(b.Plus(-1).Mul(x.Complement().Log())).Sub(logBeta)
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		return logBetaTail(p[0], p[1], x, x.Complement(), upper)
+	},
+	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
+		return p[0].Log().Sub(p[1].Log()), formula.Sqrt.Of(p[0].Reciprocal().Add(p[1].Reciprocal()))
+	},
+	New: func(p []float64) Distribution { return Beta{Alpha: p[0], Beta: p[1]} },
+}
+
+// betaShapes is α and β, given their sum and α's share of it.
+func betaShapes(mean, precision *formula.Expr) (alpha, beta *formula.Expr) {
+	return mean.Mul(precision), mean.Complement().Mul(precision)
+}
+
+func init() {
+	register(Form{
+		Name: "Beta", Aliases: []string{"dbeta"}, Family: BetaFamily,
+		Arguments: []Argument{
+			{Name: "alpha", Aliases: []string{"shape1", "a"}, Domain: Positive},
+			{Name: "beta", Aliases: []string{"shape2", "b"}, Domain: Positive},
+		},
+	})
+	register(Form{
+		Name: "Beta2", Aliases: []string{"dbeta2", "beta_proportion"}, Family: BetaFamily,
+		Arguments: []Argument{meanShareArgument, precisionArgument},
+		Convert: func(args []*formula.Expr) []*formula.Expr {
+			alpha, beta := betaShapes(args[0], args[1])
+			return []*formula.Expr{alpha, beta}
+		},
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -129,4 +130,49 @@ func (d BetaBinomial) sumUpTo(k float64) float64 {
 		sum += term
 	}
 	return sum * math.Exp(d.LogDensity(k))
+}
+
+// betaBinomialFamily has the parameters n, α/(α+β) and α+β.
+var betaBinomialFamily = &Family{
+	Discrete: true,
+	Bounds:   upToTrials,
+	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+		n, precision := p[0], p[2]
+		alpha, beta := betaShapes(p[1], precision)
+		return logGammaRatio.Of(alpha, k).Add(logGammaRatio.Of(beta, n.Sub(k))).Sub(logGammaRatio.Of(precision, n)).Add(logChoose(n, k))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		n := p[0]
+		alpha, beta := betaShapes(p[1], p[2])
+		if upper { // more than x successes are few enough failures
+			return logLowerBetaBinomial.Of(n.Sub(countsUpTo(x)), n, beta, alpha)
+		}
+		return logLowerBetaBinomial.Of(x, n, alpha, beta)
+	},
+	New: func(p []float64) Distribution {
+		return BetaBinomial{Trials: p[0], Alpha: p[1] * p[2], Beta: (1 - p[1]) * p[2]}
+	},
+}
+
+// logLowerBetaBinomial is log P(X ≤ x) given the constants x and n, and α and β. It underflows
+// with the tail itself.
+var logLowerBetaBinomial = &formula.Function{Name: "log_beta_binomial_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
+	x, n, a, b := args[0], args[1], args[2], args[3]
+	at := func(a, b float64) float64 {
+		return special.LogTail(BetaBinomial{Trials: n, Alpha: a, Beta: b}.Tails(x))
+	}
+	if wanted[2] {
+		slopes[2] = shapeSlope(a, func(a float64) float64 { return at(a, b) })
+	}
+	if wanted[3] {
+		slopes[3] = shapeSlope(b, func(b float64) float64 { return at(a, b) })
+	}
+	return at(a, b)
+}}
+
+func init() {
+	register(Form{
+		Name: "BetaBinomial", Aliases: []string{"dbetabinom"}, Family: betaBinomialFamily,
+		Arguments: []Argument{trialsArgument, meanShareArgument, precisionArgument},
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -60,4 +61,25 @@ func (d Binomial) Mode() float64 { return wholeBelow((d.Trials + 1) * d.Prob) }
 // Rand draws one value.
 func (d Binomial) Rand(rng *rand.Rand) float64 {
 	return binomialVariate(rng, d.Trials, d.Prob, 1-d.Prob)
+}
+
+// BinomialFamily has the parameters n and p.
+var BinomialFamily = &Family{
+	Discrete: true,
+	Bounds:   upToTrials,
+	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+		n, prob := p[0], p[1]
+		return k.Mul(prob.Log()).Add(n.Sub(k).Mul(prob.Complement().Log())).Add(logChoose(n, k))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		rank := countsUpTo(x)
+		return logBetaTail(rank, p[0].Plus(1).Sub(rank), p[1], p[1].Complement(), !upper)
+	},
+	New: func(p []float64) Distribution { return Binomial{Trials: p[0], Prob: p[1]} },
+}
+
+func init() {
+	prob := Argument{Name: "p", Aliases: []string{"prob", "theta"}, Domain: Probability}
+	register(Form{Name: "Binomial", Aliases: []string{"dbinom"}, Arguments: []Argument{trialsArgument, prob}, Family: BinomialFamily})
+	register(Form{Name: "Bernoulli", Aliases: []string{"dbern"}, Arguments: []Argument{prob}, Family: BinomialFamily, Convert: prepend(1)})
 }

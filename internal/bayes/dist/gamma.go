@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -104,4 +105,33 @@ func (h gammaHump) depth(v float64) (depth, slope, curvature float64) {
 func (h gammaHump) tails(v float64) (lower, upper, slope, bend float64) {
 	lower, upper, slope = special.GammaTailsAndKernel(h.shape, v)
 	return lower, upper, slope, h.shape - v
+}
+
+// GammaFamily has the parameters a and b.
+var GammaFamily = &Family{
+	Bounds: fromZero,
+	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+		shape, rate := p[0], p[1]
+		return shape.Mul(rate.Log()).Sub(formula.LogGamma.Of(shape)).Add(shape.Plus(-1).Mul(x.Log())).Sub(rate.Mul(x))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		return logGammaTail(p[0], p[1].Mul(x), upper)
+	},
+	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
+		return p[0].Log().Sub(p[1].Log()), formula.Sqrt.Of(p[0]).Reciprocal()
+	},
+	New: func(p []float64) Distribution { return Gamma{Shape: p[0], Rate: p[1]} },
+}
+
+func init() {
+	rate := Argument{Name: "rate", Aliases: []string{"lambda"}, Domain: Positive}
+	register(Form{Name: "Gamma", Aliases: []string{"dgamma"}, Arguments: []Argument{shapeArgument, rate}, Family: GammaFamily})
+	register(Form{
+		Name: "Gamma2", Aliases: []string{"dgamma2"}, Family: GammaFamily,
+		Arguments: []Argument{{Name: "mean", Aliases: []string{"mu"}, Domain: Positive}, {Name: "scale", Domain: Positive}},
+		Convert: func(args []*formula.Expr) []*formula.Expr {
+			mean, scale := args[0], args[1]
+			return []*formula.Expr{mean.Div(scale), scale.Reciprocal()}
+		},
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -89,4 +90,30 @@ func heavyTailedInterval(h gammaHump, level float64) (least, greatest float64) {
 		}
 	}
 	return humpInterval(h, level)
+}
+
+// InverseGammaFamily has the parameters a and b.
+var InverseGammaFamily = &Family{
+	Bounds: fromZero,
+	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+		shape, scale := p[0], p[1]
+		return shape.Mul(scale.Log()).Sub(formula.LogGamma.Of(shape)).Sub(shape.Plus(1).Mul(x.Log())).Sub(scale.Div(x))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		return logTailOfPositive(x, p[1].Log(), upper, func(offset *formula.Expr) *formula.Expr {
+			return logGammaTail(p[0], offset.Neg().Exp(), !upper)
+		})
+	},
+	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
+		location, scale = GammaFamily.Hump(p)
+		return location.Neg(), scale
+	},
+	New: func(p []float64) Distribution { return InverseGamma{Shape: p[0], Scale: p[1]} },
+}
+
+func init() {
+	register(Form{
+		Name: "InvGamma", Aliases: []string{"InverseGamma", "dinvgamma"}, Family: InverseGammaFamily,
+		Arguments: []Argument{shapeArgument, {Name: "scale", Aliases: []string{"beta"}, Domain: Positive}},
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -72,4 +73,51 @@ func (d NegativeBinomial) Rand(rng *rand.Rand) float64 {
 // probabilities returns p and 1−p.
 func (d NegativeBinomial) probabilities() (p, q float64) {
 	return d.Size / (d.Size + d.Mu), d.Mu / (d.Size + d.Mu)
+}
+
+// gammaPoissonFamily has the parameters μ and r, in that order.
+var gammaPoissonFamily = &Family{
+	Discrete: true,
+	Bounds:   fromZero,
+	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+		mean, size := p[0], p[1]
+		logMean, logSize := mean.Log(), size.Log()
+		// This is log(1 + μ/r), whose digits r magnifies. Under a log link μ is never needed.
+		logBase := formula.Log1p.Of(mean.Div(size))
+		if mean.Unary == formula.Exp {
+			logBase = formula.Softplus.Of(logMean.Sub(logSize))
+		}
+		logWays := logGammaRatio.Of(size, k).Sub(logFactorial(k))
+		return logWays.Add(k.Mul(logMean)).Sub(k.Mul(logSize)).Sub(k.Add(size).Mul(logBase))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		mean, size := p[0], p[1]
+		return logBetaTail(size, countsUpTo(x), size, mean, upper)
+	},
+	New: func(p []float64) Distribution { return NegativeBinomial{Mu: p[0], Size: p[1]} },
+}
+
+func init() {
+	byMean := []Argument{
+		{Name: "mean", Aliases: []string{"mu", "lambda"}, Domain: NonNegative},
+		{Name: "phi", Aliases: []string{"size"}, Domain: Positive},
+	}
+	register(Form{Name: "GammaPoisson", Aliases: []string{"dgampois", "neg_binomial_2"}, Arguments: byMean, Family: gammaPoissonFamily})
+
+	// Tools disagree on what the two arguments of this name mean.
+	named := func(arguments []Argument, convert func(args []*formula.Expr) []*formula.Expr) {
+		register(Form{
+			Name: "NegBinomial", Aliases: []string{"NegativeBinomial", "dnbinom"}, NamedOnly: true,
+			Arguments: arguments, Family: gammaPoissonFamily, Convert: convert,
+		})
+	}
+	named(byMean, nil)
+	named([]Argument{{Name: "size", Domain: Positive}, {Name: "prob", Domain: Probability}}, func(args []*formula.Expr) []*formula.Expr {
+		size, prob := args[0], args[1]
+		return []*formula.Expr{size.Mul(prob.Complement()).Div(prob), size}
+	})
+	named([]Argument{{Name: "shape", Domain: Positive}, {Name: "rate", Domain: Positive}}, func(args []*formula.Expr) []*formula.Expr {
+		shape, rate := args[0], args[1]
+		return []*formula.Expr{shape.Div(rate), shape}
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -52,4 +53,34 @@ func (d Normal) Rand(rng *rand.Rand) float64 { return d.Mu + d.Sigma*rng.NormFlo
 
 func (d Normal) highestDensity(level float64) (lower, upper float64) {
 	return equalTailed(d, level)
+}
+
+// NormalFamily has the parameters μ and σ.
+var NormalFamily = &Family{
+	LogDensity: normalLogDensity,
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		return formula.LogPhi.Of(mirror(standardise(x, p), upper))
+	},
+	Hump:     locationAndScale,
+	Standard: standardNormal,
+	New:      func(p []float64) Distribution { return Normal{Mu: p[0], Sigma: p[1]} },
+}
+
+// normalLogDensity keeps σ outside the square, where a compiler can see a least-squares term.
+func normalLogDensity(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	mu, sigma := p[0], p[1]
+	return x.Sub(mu).Square().Mul(sigma.Reciprocal().Square().Scale(-0.5)).Sub(sigma.Log()).Plus(-special.LogSqrt2Pi)
+}
+
+func standardNormal(z *formula.Expr, _ []*formula.Expr) *formula.Expr {
+	return normalLogDensity(z, []*formula.Expr{formula.Number(0), formula.Number(1)})
+}
+
+func init() {
+	mean := Argument{Name: "mean", Aliases: []string{"mu", "location", "loc"}}
+	sd := Argument{Name: "sd", Aliases: []string{"sigma", "scale"}, Domain: Positive, IsSD: true}
+	register(Form{Name: "Normal", Aliases: []string{"dnorm", "N", "Gaussian"}, Arguments: []Argument{mean, sd}, Family: NormalFamily})
+	register(Form{Name: "HalfNormal", Arguments: []Argument{sd}, Family: NormalFamily, Convert: prepend(0), Half: true})
+	// The rethinking package's half distributions keep their location.
+	register(Form{Name: "dhalfnorm", Arguments: []Argument{mean, sd}, Family: NormalFamily, Half: true})
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -58,3 +59,20 @@ func (d Poisson) Mode() float64 { return max(math.Ceil(d.Rate)-1, 0) }
 
 // Rand draws one value.
 func (d Poisson) Rand(rng *rand.Rand) float64 { return poissonVariate(rng, d.Rate) }
+
+// PoissonFamily has the one parameter λ.
+var PoissonFamily = &Family{
+	Discrete: true,
+	Bounds:   fromZero,
+	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+		return k.Mul(p[0].Log()).Sub(p[0]).Sub(logFactorial(k))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		return logGammaTail(countsUpTo(x), p[0], !upper)
+	},
+	New: func(p []float64) Distribution { return Poisson{Rate: p[0]} },
+}
+
+func init() {
+	register(Form{Name: "Poisson", Aliases: []string{"dpois"}, Arguments: []Argument{countRateArgument}, Family: PoissonFamily})
+}

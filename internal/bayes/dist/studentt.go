@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/special"
 )
 
@@ -101,4 +102,81 @@ func (d StudentT) tailBeyond(s float64) float64 {
 // logPowerTailFactor is the log of the limit of s^ν·tailBeyond(s).
 func (d StudentT) logPowerTailFactor() float64 {
 	return -math.Log(d.DF) - special.LogBeta(d.DF/2, 0.5)
+}
+
+// studentTFamily has the parameters ν, μ and σ.
+var studentTFamily = &Family{
+	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+		return standardStudentT(standardise(x, p), p).Sub(p[2].Log())
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		z := standardise(x, p)
+		if z.Is(0) {
+			return formula.Number(-math.Ln2)
+		}
+		return logLowerStudentT.Of(p[0], mirror(z, upper))
+	},
+	Hump:     locationAndScale,
+	Standard: standardStudentT,
+	New:      func(p []float64) Distribution { return StudentT{DF: p[0], Location: p[1], Scale: p[2]} },
+}
+
+func standardStudentT(z *formula.Expr, p []*formula.Expr) *formula.Expr {
+	const modestDF = 1000 // up to which ν times the rounding of 1 + s² is negligible
+	df := p[0]
+	square := z.Square().Div(df)
+	logBase := formula.Log1p.Of(square)
+	if formula.Number(modestDF).Sub(df).NonNegative() {
+		logBase = square.Plus(1).Log()
+	}
+	logPeak := logGammaRatio.Of(df.Scale(0.5), formula.Number(0.5)).Sub(df.Scale(math.Pi).Log().Scale(0.5))
+	return logPeak.Add(logBase.Mul(df.Plus(1).Scale(-0.5)))
+}
+
+var logLowerStudentT = &formula.Function{Name: "log_student_t_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
+	df, z := args[0], args[1]
+	value := studentTLogCDF(df, z)
+	if wanted[0] {
+		slopes[0] = shapeSlope(df, func(df float64) float64 { return studentTLogCDF(df, z) })
+	}
+	if wanted[1] {
+		slopes[1] = math.Exp(StudentT{DF: df, Scale: 1}.LogDensity(z) - value)
+	}
+	return value
+}}
+
+// studentTLogCDF is log P(Z ≤ z) for the standard t, which does not underflow.
+func studentTLogCDF(df, z float64) float64 {
+	var logFar float64
+	switch s := math.Abs(z) / math.Sqrt(df); {
+	case df == 1:
+		logFar = math.Log(math.Atan2(1, s) / math.Pi)
+	case s > powerTailFrom:
+		logFar = StudentT{DF: df}.logPowerTailFactor() - df*math.Log(s)
+	default:
+		y, x := special.FromOdds(s * s)
+		logBoth, _ := special.LogBetaTail(df/2, 0.5, x, y)
+		logFar = logBoth - math.Ln2
+	}
+	if z < 0 {
+		return logFar
+	}
+	return math.Log1p(-math.Exp(logFar))
+}
+
+func init() {
+	register(Form{
+		Name: "StudentT", Aliases: []string{"dstudent", "Student"},
+		Arguments: []Argument{dfArgument, locationArgument, scaleArgument}, Family: studentTFamily,
+	})
+	register(Form{
+		Name: "HalfStudentT", Arguments: []Argument{dfArgument, scaleArgument}, Family: studentTFamily, Half: true,
+		Convert: func(args []*formula.Expr) []*formula.Expr {
+			return []*formula.Expr{args[0], formula.Number(0), args[1]}
+		},
+	})
+	placed := []Argument{locationArgument, scaleArgument}
+	register(Form{Name: "Cauchy", Aliases: []string{"dcauchy"}, Arguments: placed, Family: studentTFamily, Convert: prepend(1)})
+	register(Form{Name: "HalfCauchy", Arguments: []Argument{scaleArgument}, Family: studentTFamily, Convert: prepend(1, 0), Half: true})
+	register(Form{Name: "dhalfcauchy", Arguments: placed, Family: studentTFamily, Convert: prepend(1), Half: true})
 }

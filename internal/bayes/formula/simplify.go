@@ -39,7 +39,7 @@ func (e *Expr) log(depth int) *Expr {
 	case e.Unary == Phi:
 		return LogPhi.Of(x)
 	case e.Unary == InvCloglog:
-		return Log1mExp.Of(x.Exp().Neg())
+		return LogInvCloglog.Of(x)
 	case e.Unary == reciprocal:
 		return x.log(depth - 1).Neg()
 	case e.Unary == Sqrt:

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 
 	"bayesd/internal/bayes/special"
@@ -13,7 +14,7 @@ type Unary struct {
 	At   func(x float64) (value, slope float64)
 
 	kernel func(value, slope, x []float64) // At for a whole column, where that is faster
-	bounds bounds
+	bounds bounds                          // unset, as in any Unary of another package, means unbounded
 }
 
 // Column applies u to each of x.
@@ -30,7 +31,7 @@ func (u *Unary) Column(value, slope, x []float64) {
 // Of is u(e), with no rewriting.
 func (u *Unary) Of(e *Expr) *Expr {
 	if !e.IsConstant() {
-		return &Expr{Op: OpUnary, Len: e.Len, Args: []*Expr{e}, Unary: u, bounds: u.bounds}
+		return &Expr{Op: OpUnary, Len: e.Len, Args: []*Expr{e}, Unary: u, bounds: cmp.Or(u.bounds, unbounded)}
 	}
 	values := make([]float64, e.Len)
 	for i, x := range e.Values {
@@ -68,6 +69,15 @@ var (
 	InvCloglog = &Unary{Name: "inv_cloglog", bounds: unit, At: func(x float64) (float64, float64) {
 		rate := math.Exp(x)
 		return -math.Expm1(-rate), math.Exp(x - rate)
+	}}
+	// LogInvCloglog is log(1 − exp(−eˣ)), right in any tail.
+	LogInvCloglog = &Unary{Name: "log_inv_cloglog", bounds: unbounded, At: func(x float64) (float64, float64) {
+		if x < -40 { // the next term, −eˣ/2, is lost to rounding
+			return x, 1
+		}
+		rate := math.Exp(x)
+		value, _ := Log1mExp.At(-rate)
+		return value, math.Exp(x - rate - value)
 	}}
 	// Phi is the standard normal distribution function, and LogPhi its log, right in any tail.
 	Phi = &Unary{Name: "Phi", bounds: unit, At: func(x float64) (float64, float64) {

@@ -14,10 +14,9 @@ func LogGammaAndDigamma(x float64) (value, slope float64) {
 		return stirling(x, math.Log(x))
 	}
 	// Γ(x+1) = xΓ(x) lifts x into Stirling's range, past a product whose derivative is rise.
-	product, rise := 1.0, 0.0
-	for ; x < stirlingFrom; x++ {
-		product, rise = product*x, rise*x+product
-	}
+	shift := stirlingFrom - math.Floor(x)
+	product, rise := risingProduct(x, shift)
+	x += shift
 	// Now x is within ½ of the centre, where log(x/centre) = 2 artanh v needs five terms.
 	const centre, logCentre = stirlingFrom + 0.5, 2.35137525716347768708
 	v := (x - centre) / (x + centre)
@@ -30,4 +29,33 @@ func LogGammaAndDigamma(x float64) (value, slope float64) {
 func stirling(x, logX float64) (value, slope float64) {
 	excess, excessSlope := stirlingErrorAndSlope(x)
 	return (x-0.5)*logX - x + LogSqrt2Pi + excess, logX - 0.5/x + excessSlope
+}
+
+// LogGammaRatioAndSlope returns log Γ(x+d) − log Γ(x) and its derivative in x, for x ≥ 0 and
+// d ≥ 0. It gives up two digits of LogGammaRatio for speed, but none to a huge x.
+func LogGammaRatioAndSlope(x, d float64) (value, slope float64) {
+	const cancelsFrom, mostFactors = 100, 24
+	switch {
+	case !(x >= 0 && d >= 0):
+		return math.NaN(), math.NaN()
+	case x >= cancelsFrom:
+		_, after := stirlingErrorAndSlope(x + d)
+		_, before := stirlingErrorAndSlope(x)
+		return LogGammaRatio(x, d), math.Log1p(d/x) + 0.5*d/x/(x+d) + (after - before)
+	case d <= mostFactors && d == math.Floor(d):
+		product, rise := risingProduct(x, d)
+		return Log(product), rise / product
+	}
+	after, afterSlope := LogGammaAndDigamma(x + d)
+	before, beforeSlope := LogGammaAndDigamma(x)
+	return after - before, afterSlope - beforeSlope
+}
+
+// risingProduct is x(x+1)…(x+n−1) and its derivative.
+func risingProduct(x, n float64) (product, rise float64) {
+	product = 1
+	for k := 0.0; k < n; k++ {
+		product, rise = product*(x+k), rise*(x+k)+product
+	}
+	return product, rise
 }

@@ -1,0 +1,24 @@
+package dist
+
+import "bayesd/internal/bayes/formula"
+
+// ExponentialFamily has one parameter, the rate b of the density b·e^(−bx). It is a [Gamma] of
+// shape 1, whose tails have closed forms.
+var ExponentialFamily = &Family{
+	Bounds: fromZero,
+	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+		return p[0].Log().Sub(p[0].Mul(x))
+	},
+	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+		if upper {
+			return p[0].Mul(x.Mul(isPositive.Of(x))).Neg()
+		}
+		return logTailOfPositive(x, p[0].Log().Neg(), upper, formula.LogInvCloglog.Of)
+	},
+	New: func(p []float64) Distribution { return Gamma{Shape: 1, Rate: p[0]} },
+}
+
+func init() {
+	rate := Argument{Name: "rate", Aliases: []string{"lambda"}, Domain: Positive}
+	register(Form{Name: "Exponential", Aliases: []string{"dexp"}, Arguments: []Argument{rate}, Family: ExponentialFamily})
+}

@@ -1,0 +1,87 @@
+package dist
+
+import (
+	"math"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/special"
+)
+
+// The parts that the forms and formulas of several families share.
+
+var (
+	locationArgument  = Argument{Name: "location", Aliases: []string{"mu", "loc"}}
+	scaleArgument     = Argument{Name: "scale", Aliases: []string{"sigma"}, Domain: Positive}
+	shapeArgument     = Argument{Name: "shape", Aliases: []string{"alpha"}, Domain: Positive}
+	dfArgument        = Argument{Name: "df", Aliases: []string{"nu"}, Domain: Positive}
+	trialsArgument    = Argument{Name: "n", Aliases: []string{"size", "trials"}, Domain: Whole}
+	countRateArgument = Argument{Name: "rate", Aliases: []string{"lambda"}, Domain: NonNegative}
+	meanShareArgument = Argument{Name: "mean", Aliases: []string{"mu", "prob", "p"}, Domain: Probability}
+	precisionArgument = Argument{Name: "precision", Aliases: []string{"theta", "phi", "kappa"}, Domain: Positive}
+)
+
+// prepend is a Convert that fixes a family's first parameters.
+func prepend(fixed ...float64) func(args []*formula.Expr) []*formula.Expr {
+	return func(args []*formula.Expr) []*formula.Expr {
+		var p []*formula.Expr
+		for _, value := range fixed {
+			p = append(p, formula.Number(value))
+		}
+		return append(p, args...)
+	}
+}
+
+func fromZero([]*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), nil }
+
+func upToTrials(p []*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), p[0] }
+
+// locationAndScale is the Hump of a family whose last two parameters are just those.
+func locationAndScale(p []*formula.Expr) (location, scale *formula.Expr) {
+	return p[len(p)-2], p[len(p)-1]
+}
+
+// standardise is (x − location)/scale, which is a constant when both x and the location are 0.
+func standardise(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	location, scale := locationAndScale(p)
+	return x.Sub(location).Div(scale)
+}
+
+// mirror turns the upper tail of a symmetric variable into a lower one.
+func mirror(z *formula.Expr, upper bool) *formula.Expr {
+	if upper {
+		return z.Neg()
+	}
+	return z
+}
+
+// mapConstant applies f to each row of a constant.
+func mapConstant(x *formula.Expr, f func(float64) float64) *formula.Expr {
+	return formula.Zip(x, x, func(x, _ float64) float64 { return f(x) })
+}
+
+func logFactorial(k *formula.Expr) *formula.Expr {
+	return mapConstant(k, func(k float64) float64 {
+		value, _ := math.Lgamma(k + 1)
+		return value
+	})
+}
+
+func logChoose(n, k *formula.Expr) *formula.Expr {
+	return formula.Zip(n, k, func(n, k float64) float64 {
+		if k == 0 || k == n {
+			return 0
+		}
+		return -math.Log(k) - special.LogBeta(k, n-k+1)
+	})
+}
+
+// logGammaRatio is log Γ(x+d) − log Γ(x), which as two terms would cancel at a huge x.
+var logGammaRatio = &formula.Function{Name: "log_gamma_ratio", At: func(args, slopes []float64, wanted []bool) float64 {
+	x, d := args[0], args[1]
+	value, slope := special.LogGammaRatioAndSlope(x, d)
+	slopes[0] = slope
+	if wanted[1] {
+		_, slopes[1] = special.LogGammaAndDigamma(x + d)
+	}
+	return value
+}}
