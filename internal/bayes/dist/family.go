@@ -68,13 +68,12 @@ type Family struct {
 var forms = map[string][]*Form{}
 
 // register makes a form known to the notation.
-func register(form Form) *Form {
+func register(form Form) {
 	for _, name := range append([]string{form.Name}, form.Aliases...) {
 		if key := fold(name); !slices.Contains(forms[key], &form) {
 			forms[key] = append(forms[key], &form)
 		}
 	}
-	return &form
 }
 
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
