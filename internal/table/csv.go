@@ -141,8 +141,6 @@ func (r *rowReader) ragged(bounds []uint32, row int) error {
 	content := text[bounds[0] : bounds[width]-1]
 	advice := "give every row a cell for each column, and delete notes under the table"
 	switch {
-	case strings.HasPrefix(content, "```"):
-		advice = "delete the code fence"
 	case width > r.header.width() && r.scanner.separator == ',':
 		advice = "name every column, and put a cell that holds a comma in quotes"
 	case width > r.header.width():

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Labels is a column as groups.
@@ -15,14 +17,25 @@ type Labels struct {
 }
 
 // CaseTwins lists the levels that differ from another only in letter case.
-func (l Labels) CaseTwins() []string {
+func (l Labels) CaseTwins() []string { return l.twins(strings.ToLower) }
+
+// Lookalikes lists the case twins, and the levels that differ from another only in
+// character width, spacing or a final period.
+func (l Labels) Lookalikes() []string {
+	return l.twins(func(level string) string {
+		words := strings.Fields(strings.ToLower(norm.NFKC.String(level)))
+		return strings.TrimSuffix(strings.Join(words, " "), ".")
+	})
+}
+
+func (l Labels) twins(fold func(string) string) []string {
 	spellings := make(map[string]int, len(l.Levels))
 	for _, level := range l.Levels {
-		spellings[strings.ToLower(level)]++
+		spellings[fold(level)]++
 	}
 	var twins []string
 	for _, level := range l.Levels {
-		if spellings[strings.ToLower(level)] > 1 {
+		if spellings[fold(level)] > 1 {
 			twins = append(twins, level)
 		}
 	}

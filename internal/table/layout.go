@@ -134,6 +134,9 @@ func findHeader(records []record) int {
 	header := 0
 	for i, r := range above {
 		best := records[header]
+		if best.filled() > 1 && slices.Contains(r.fields, "NA") {
+			break // data, though it has no number
+		}
 		// A title can be as full as the header, but then it is set apart.
 		setApart := i == data-1 && r.afterGap || isComment(best) && !isComment(r)
 		if r.filled() > best.filled() && (best.filled() == 1 || !r.hasNumber()) ||

@@ -114,16 +114,18 @@ func (c *Column) diagnose(row int, cell cell) string {
 		return "has a percent sign; write the number alone, as a percentage or as a proportion"
 	case hasDigit && strings.ContainsFunc(text, isCurrencySign):
 		return "has a currency sign; write the number alone"
+	case isNumber(strings.Trim(text, "()")), isNumber(strings.TrimSuffix(text, "-")):
+		return "is not a number; write a negative with a minus sign before it"
 	case isNumber(norm.NFKC.String(text)):
 		return "is not in plain digits; write it with 0 to 9"
 	case cell.kind == untyped && tidy(text) == c.Name:
 		return "repeats the header; delete that line"
-	case cell.kind == untyped && row == 0 && c.sheet.startsWithUnits():
+	case strings.HasPrefix(text, "#") && strings.ContainsAny(text, "!?"):
+		return "is a spreadsheet's error, not a number; mend the formula or empty the cell"
+	case cell.kind == untyped && row == 0 && c.sheet.startsWithUnits() && (c.sheet.width > 1 || !isPlaceholder):
 		return "is not a number; if this is a row of units or a second header, delete it"
 	case isPlaceholder:
 		return "is not a number; write a missing value as NA or an empty cell"
-	case strings.HasPrefix(text, "#") && strings.ContainsAny(text, "!?"):
-		return "is a spreadsheet's error, not a number; mend the formula or empty the cell"
 	case cell.kind == untyped && row == c.Len()-1 && isTotalLabel(text):
 		return "is not a number; delete the row of totals"
 	case c.IsText():

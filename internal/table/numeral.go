@@ -97,7 +97,7 @@ func parseWord(text string) (value float64, ok bool) {
 var (
 	groupedByCommas = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 	groupedByPoints = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
-	groupedAnyhow   = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.'’_\p{Zs}]\d{3})+([.,]\d+)?$`)
+	groupedAnyhow   = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.'’\p{Zs}]\d{3})+([.,]\d+)?$`)
 )
 
 // isNumber is whether text is meant as a number, even one that will be refused.
@@ -106,7 +106,7 @@ func isNumber(text string) bool {
 		return true
 	}
 	body, _ := cutSign(text)
-	return body != "" && isDigit(body[0]) && (groupedByCommas.MatchString(text) || groupedByPoints.MatchString(text))
+	return body != "" && isDigit(body[0]) && groupedAnyhow.MatchString(text)
 }
 
 // NumberLabel is the label of a number: 3 for 3.0.

@@ -26,6 +26,9 @@ func Read(ctx context.Context, text []byte, pointer string) (*Table, error) {
 		return nil, (&Table{pointer: pointer}).tooLarge(maxBytes, "bytes")
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if bytes.HasPrefix(text, []byte("```")) {
+		return nil, fault.At(pointer, "line 1 is a Markdown code fence; delete it and the one that closes it")
+	}
 	if startsAsJSON(text) {
 		return readJSONFile(ctx, text, pointer)
 	}
@@ -40,25 +43,30 @@ func startsAsJSON(text []byte) bool {
 		next, _ := utf8.DecodeRune(rest)
 		return !unicode.IsLetter(next)
 	}
-	return bytes.HasPrefix(text, []byte("{"))
+	return bytes.HasPrefix(text, []byte("{")) || startsWithComment(text)
+}
+
+func startsWithComment(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("/*"))
 }
 
 func readJSONFile(ctx context.Context, text []byte, pointer string) (*Table, error) {
+	line := func(offset int) int { return lineAt(string(text[:offset]), offset) }
 	malformed := func(offset int, cause string) error {
-		before := string(text[:min(offset, len(text))])
-		return fault.At(pointer, "not valid JSON at line %d: %s", lineAt(before, offset), cause).WithKind(fault.Malformed)
+		return fault.At(pointer, "not valid JSON at line %d: %s", line(offset), cause).WithKind(fault.Malformed)
 	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
 	t, err := readJSON(ctx, decoder, pointer)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset := int(syntax.ByteOffset)
+		offset := min(int(syntax.ByteOffset), len(text))
 		switch {
 		case errors.Is(err, jsontext.ErrDuplicateName):
-			return nil, fault.At(pointer, "line %d: %s is given twice; keep one",
-				lineAt(string(text[:offset]), offset), fault.Quote(syntax.JSONPointer.LastToken()))
+			return nil, fault.At(pointer, "line %d: %s is given twice; keep one", line(offset), fault.Quote(syntax.JSONPointer.LastToken()))
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return nil, malformed(len(text), "it ends before a bracket or quote is closed")
-		case bytes.HasPrefix(text[min(offset, len(text)):], []byte("NaN")):
+		case startsWithComment(text[offset:]):
+			return nil, malformed(offset, "JSON has no comments; delete this one")
+		case bytes.HasPrefix(text[offset:], []byte("NaN")):
 			return nil, malformed(offset, "JSON has no NaN; write a missing value as null")
 		}
 		return nil, malformed(offset, syntax.Err.Error())

@@ -92,8 +92,9 @@ func isTotalLabel(text string) bool {
 
 func (s *sheet) weigh(ctx context.Context, column int, tolerance float64) evidence {
 	const (
-		patience   = 1000 // rows after which a total would exceed every value
-		smallCount = 20   // below it, whole numbers often add up by chance
+		patience     = 1000 // rows after which a total would exceed every value
+		smallCount   = 20   // below it, whole numbers often add up by chance
+		fineDecimals = 3    // with fewer, so do values of both signs
 	)
 	last, ok := parseNumeral(s.at(s.rows-1, column).text)
 	if !ok || last.value == 0 {
@@ -115,7 +116,7 @@ func (s *sheet) weigh(ctx context.Context, column int, tolerance float64) eviden
 	switch {
 	case !(math.Abs(sum-last.value) <= tolerance*size):
 		return contrary
-	case terms < 3 || whole && (size < smallCount || size <= largest):
+	case terms < 3, whole && size < smallCount, size <= largest && last.decimals < fineDecimals:
 		return possible
 	case terms >= 5 && size >= 2.5*largest:
 		return decisive
