@@ -4,11 +4,12 @@ info:
   version: "1"
   summary: Bayesian inference over HTTP.
   description: |
-    Send data and a prior; get back a posterior or a prediction.
+    Send data and a prior, or a whole model; get back a posterior or a prediction.
 
-    - Every computation is a stateless `POST` of JSON, whatever the `Content-Type` says. Equal requests get equal replies.
+    - Every computation is a stateless `POST` of JSON, whatever the `Content-Type` says; the model routes also take a form.
+      Equal requests get equal replies.
     - An unknown or repeated field is refused, and so is `null`: leave out what you do not mean to give.
-    - In `data`, a bare value is a list of one. Parallel lists have equal length; nothing is recycled.
+    - In the `data` of an exact route, a bare value is a list of one. Parallel lists have equal length; nothing is recycled.
     - In a reply, a quantity that does not exist or is infinite is `null`.
     - Any `posterior` is valid as the `prior` of the next request.
 servers:
@@ -16,6 +17,7 @@ servers:
 tags:
   - {name: posterior, description: Exact posteriors of conjugate models.}
   - {name: predictive, description: "Exact predictions: prior predictive without `data`, posterior predictive with it."}
+  - {name: models, description: Models written in textbook notation.}
   - {name: operations, description: "Probes, metrics and this document."}
 
 paths:
@@ -314,6 +316,72 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/StudentTPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/check:
+    post:
+      operationId: checkModel
+      tags: [models]
+      summary: Read a model without fitting it
+      description: |
+        With `data`, it refuses whatever `fit` would refuse before sampling.
+        Without, undefined names are listed in `columns_needed`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CheckRequest"}
+            example:
+              model: |
+                y ~ Normal(mu, sigma)
+                mu = a + b * x
+                a ~ Normal(0, 10)
+                b ~ Normal(0, 10)
+                sigma ~ Uniform(0, 50)
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/CheckForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Reading"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/fit:
+    post:
+      operationId: fitModel
+      tags: [models]
+      summary: Fit a model
+      description: |
+        Answers a conjugate model exactly, and samples any other. Act on the reply only if `diagnostics.converged` is true.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FitRequest"}
+            example:
+              model: |
+                y ~ Normal(mu, sigma)
+                mu = a + b * x
+                a ~ Normal(0, 10)
+                b ~ Normal(0, 10)
+                sigma ~ Uniform(0, 50)
+              data:
+                x: [0, 1, 2, 3, 4, 5, 6, 7]
+                "y": [1.2, 3.9, 4.6, 7.1, 7.8, 9.9, 10.4, 13]
+              predict:
+                data: {x: [10]}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/FitForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FitReply"}
         default: {$ref: "#/components/responses/Problem"}
 
   /healthz:
@@ -861,6 +929,143 @@ components:
           properties:
             posterior: {$ref: "#/components/schemas/MeasurementDistribution"}
             predictive: {$ref: "#/components/schemas/StudentT"}
+
+    # Models
+
+    ModelText: {type: string, description: "A model in the notation, of at most 100,000 characters."}
+    Table:
+      description: |
+        An object of columns (lists) and constants (bare values), or a list of row objects. A cell is a number,
+        a label, `true`, `false`, or `null` for missing. Columns that the model does not name are ignored.
+      type: [object, array]
+      additionalProperties: true
+      items: {type: object}
+    TableFile: {type: string, format: binary, description: A CSV or JSON file.}
+    Method:
+      description: "`auto` is exact where the model is conjugate, and otherwise `nuts`. `quap` is the quadratic approximation."
+      type: string
+      enum: [auto, nuts, quap]
+      default: auto
+    MethodUsed: {type: string, enum: [exact, nuts, quap]}
+    Chains: {type: integer, minimum: 1, maximum: 64, default: 4}
+    DrawsPerChain: {type: integer, minimum: 1, maximum: 1000000, default: 1000, description: Kept draws in each chain.}
+    Include:
+      description: What to add to the reply.
+      type: array
+      items: {type: string, enum: [draws]}
+    CheckRequest:
+      type: object
+      additionalProperties: false
+      required: [model]
+      properties:
+        model: {$ref: "#/components/schemas/ModelText"}
+        data: {$ref: "#/components/schemas/Table"}
+    CheckForm:
+      type: object
+      required: [model]
+      properties:
+        model: {$ref: "#/components/schemas/ModelText"}
+        data: {$ref: "#/components/schemas/TableFile"}
+    FitRequest:
+      type: object
+      additionalProperties: false
+      required: [model]
+      properties:
+        model: {$ref: "#/components/schemas/ModelText"}
+        data: {$ref: "#/components/schemas/Table"}
+        method: {$ref: "#/components/schemas/Method"}
+        chains: {$ref: "#/components/schemas/Chains"}
+        draws: {$ref: "#/components/schemas/DrawsPerChain"}
+        seed: {$ref: "#/components/schemas/Seed"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        include: {$ref: "#/components/schemas/Include"}
+        predict:
+          description: New rows to predict.
+          type: object
+          additionalProperties: false
+          required: [data]
+          properties:
+            data: {$ref: "#/components/schemas/Table"}
+    FitForm:
+      description: "`summary` is JSON text. `include` is JSON, or names with commas between."
+      type: object
+      required: [model]
+      properties:
+        model: {$ref: "#/components/schemas/ModelText"}
+        data: {$ref: "#/components/schemas/TableFile"}
+        method: {$ref: "#/components/schemas/Method"}
+        chains: {$ref: "#/components/schemas/Chains"}
+        draws: {$ref: "#/components/schemas/DrawsPerChain"}
+        seed: {$ref: "#/components/schemas/Seed"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        include: {$ref: "#/components/schemas/Include"}
+        predict: {$ref: "#/components/schemas/TableFile"}
+    Names:
+      type: array
+      items: {type: string}
+    Reading:
+      type: object
+      required: [model, latex, parameters, outcomes, columns_needed, method, warnings]
+      properties:
+        model: {type: string, description: "The model as understood, in the plain spelling, with implied truncations written out."}
+        latex: {type: string}
+        parameters: {$ref: "#/components/schemas/Names"}
+        outcomes: {$ref: "#/components/schemas/Names"}
+        columns_needed: {$ref: "#/components/schemas/Names"}
+        method: {$ref: "#/components/schemas/MethodUsed"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    FitReply:
+      type: object
+      required: [method, model, summary, diagnostics, observations, warnings]
+      properties:
+        method: {$ref: "#/components/schemas/MethodUsed"}
+        model: {type: string, description: The model as understood.}
+        summary: {$ref: "#/components/schemas/Summaries"}
+        diagnostics: {$ref: "#/components/schemas/Diagnostics"}
+        observations:
+          description: The rows of each outcome, and how many of them were missing.
+          type: array
+          items:
+            type: object
+            required: [name, rows, missing]
+            properties:
+              name: {type: string}
+              rows: {type: integer}
+              missing: {type: integer}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        predictions: {$ref: "#/components/schemas/Predictions"}
+        draws:
+          description: For each quantity, its draws by chain and then by iteration.
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: array
+              items: {$ref: "#/components/schemas/Figure"}
+    Predictions:
+      description: For each new row, a summary of each quantity that varies by row, and of each outcome.
+      type: array
+      items: {$ref: "#/components/schemas/Summaries"}
+    Diagnostics:
+      description: The fields that are not required describe the sampler's last try, and come with `nuts` only.
+      type: object
+      required: [converged, divergences, gradient_evaluations]
+      properties:
+        converged: {type: boolean, description: "Whether the summaries can be trusted. If not, `warnings` says why."}
+        divergences: {type: integer}
+        gradient_evaluations: {type: integer, description: "Over all chains and tries, warm-up included."}
+        max_rhat: {$ref: "#/components/schemas/Figure"}
+        min_ess_bulk: {$ref: "#/components/schemas/Figure"}
+        min_ess_tail: {$ref: "#/components/schemas/Figure"}
+        min_ebfmi: {$ref: "#/components/schemas/Figure"}
+        max_depth_hits: {type: integer}
+        tries: {type: integer}
+        warmup: {type: integer}
+        thin: {type: integer}
+        target_accept: {type: number}
+        step_sizes:
+          type: array
+          items: {$ref: "#/components/schemas/Figure"}
 
     # Summaries
 

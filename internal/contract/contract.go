@@ -37,19 +37,22 @@ func (c Contract) Request(path string) (Schema, error) {
 	if item == nil || item.Post == nil {
 		return Schema{}, fmt.Errorf("the API document has no POST %s", path)
 	}
-	return Schema{item.Post.RequestBody.Value.Content.Get("application/json").Schema.Value}, nil
+	content := item.Post.RequestBody.Value.Content
+	return Schema{content["application/json"].Schema.Value, content["multipart/form-data"] != nil}, nil
 }
 
 // Schema is the shape of one request.
 type Schema struct {
 	*openapi3.Schema
+	// TakesForm means that the same request may come as multipart/form-data.
+	TakesForm bool
 }
 
 // Decode parses the JSON in body and validates it. What the caller got wrong is
 // reported as a *fault.Error.
-func Decode[Request any](schema Schema, body []byte) (*Request, error) {
+func Decode[Request any](ctx context.Context, schema Schema, body []byte) (*Request, error) {
 	request := new(Request)
-	r := newReader(body)
+	r := newReader(ctx, body)
 	defer r.release()
 	document, err := r.document(request)
 	if err != nil {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"reflect"
@@ -34,6 +35,7 @@ type custom interface {
 // reader fills Go values from JSON. A value of the wrong type is no error here: it goes
 // into the outline, so that the validator can say what would be right.
 type reader struct {
+	ctx     context.Context
 	text    []byte
 	decoder *jsontext.Decoder
 	dropped bool // some value had no place in the Go value
@@ -43,10 +45,10 @@ type reader struct {
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
-func newReader(text []byte) *reader {
+func newReader(ctx context.Context, text []byte) *reader {
 	decoder, _ := decoders.Get().(*jsontext.Decoder)
 	decoder.Reset(bytes.NewBuffer(text))
-	return &reader{text: text, decoder: decoder}
+	return &reader{ctx: ctx, text: text, decoder: decoder}
 }
 
 // release gives the decoder back, without its hold on the text.
@@ -158,6 +160,9 @@ func (r *reader) items(limit int, read func(i int) error) error {
 	for i := 0; r.decoder.PeekKind() != ']'; i++ {
 		if i == limit {
 			return fault.At(string(r.decoder.StackPointer().Parent()), "a list here may have at most %d items", limit).WithKind(fault.TooLarge)
+		}
+		if i%4096 == 0 && r.ctx.Err() != nil {
+			return r.ctx.Err()
 		}
 		if err := read(i); err != nil {
 			return err

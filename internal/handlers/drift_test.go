@@ -96,6 +96,8 @@ func compareShape(t *testing.T, place string, goType reflect.Type, schemas ...*o
 	}
 	var holds []string
 	switch kind := goType.Kind(); {
+	case goType == reflect.TypeFor[contract.Table]():
+		holds = []string{"object", "array"}
 	case goType == reflect.TypeFor[contract.Numbers]() || goType == reflect.TypeFor[contract.Flags]():
 		holds = append([]string{"array"}, scalarTypes[goType.Elem().Kind()]...)
 		compareShape(t, place+"/*", goType.Elem(), s.items...)

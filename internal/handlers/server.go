@@ -26,7 +26,7 @@ type Config struct {
 
 // DefaultConfig suits a server that others share.
 func DefaultConfig() Config {
-	return Config{MaxBodyBytes: 64 << 20, Timeout: time.Minute}
+	return Config{MaxBodyBytes: 256 << 20, Timeout: time.Minute}
 }
 
 // Server is the whole API as one http.Handler.

@@ -1,6 +1,9 @@
 package conjugate
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Sample is the sufficient statistics of normal measurements.
 type Sample struct {
@@ -28,6 +31,26 @@ func SampleOf(values []float64) Sample {
 	}
 	s.SumSquares = squares.value()
 	return s
+}
+
+// WeightedSampleOf reduces values with an sd each to a sample with one sd that says as much about their mean.
+func WeightedSampleOf(values, sds []float64) (s Sample, sd float64) {
+	if len(values) == 0 {
+		return Sample{}, 1
+	}
+	s = Sample{N: float64(len(values)), origin: values[0]}
+	least := slices.Min(sds)
+	var weights, offsets, squares total
+	for i, y := range values {
+		weights.add(square(least / sds[i]))
+		offsets.add(square(least/sds[i]) * (y - s.origin))
+	}
+	s.offset, sd = offsets.value()/weights.value(), least*math.Sqrt(s.N/weights.value())
+	for i, y := range values {
+		squares.add(square(((y - s.origin) - s.offset) * (sd / sds[i])))
+	}
+	s.SumSquares = squares.value()
+	return s, sd
 }
 
 // SampleWith is n values with that mean and sd (n−1 divisor). The sd is NaN if unknown.

@@ -48,6 +48,10 @@ var (
 		root := math.Sqrt(x)
 		return root, 0.5 / root
 	}}
+	InverseSqrt = &Unary{Name: "inverse_sqrt", bounds: nonNegative, At: func(x float64) (float64, float64) {
+		y := 1 / math.Sqrt(x)
+		return y, -0.5 * y * y * y
+	}}
 	Exp = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: func(x float64) (float64, float64) {
 		y := math.Exp(x)
 		return y, y

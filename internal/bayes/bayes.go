@@ -1,0 +1,147 @@
+// Package bayes fits models that are written in the notation. It is the way into the inference core.
+package bayes
+
+import (
+	"context"
+	"slices"
+
+	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Method is a way to find a posterior.
+type Method string
+
+// Auto is asked for and never reported. Exact is reported and never asked for.
+const (
+	Auto  Method = "auto"
+	Exact Method = "exact"
+	NUTS  Method = "nuts"
+	Quap  Method = "quap"
+)
+
+// Settings say how to fit.
+type Settings struct {
+	Method  Method
+	Chains  int
+	Draws   int // kept, in each chain
+	Seed    uint64
+	Summary summary.Options
+}
+
+// DefaultSettings are those of a request that gives none.
+func DefaultSettings() Settings { return Settings{Method: Auto, Chains: 4, Draws: 1000, Seed: 1} }
+
+// Request is a model to fit.
+type Request struct {
+	Model string
+	Data  *table.Table // without any, the posterior is the prior
+	Settings
+	// NewData, if not nil, are rows to predict.
+	NewData *table.Table
+	// ReturnsDraws means that the draws will be written out, which has a lower limit.
+	ReturnsDraws bool
+}
+
+// Limits on quantities × chains × draws. Each value takes 8 bytes to hold, and 20 to write out.
+const (
+	MaxDrawValues     = 200_000_000
+	MaxReturnedValues = 25_000_000
+)
+
+// The streams of random numbers under one seed. The chains have those from streamChains on.
+const (
+	streamIndependent = iota
+	streamSimulated
+	streamChains
+)
+
+// Result is a fitted model.
+type Result struct {
+	model.Fit
+	Settings     Settings
+	Method       Method
+	Summary      summary.Table
+	Diagnostics  Diagnostics
+	Observations []model.Observations
+	Predictions  []summary.Table // for each new row
+	Warnings     []fault.Warning
+
+	bound *model.Bound
+}
+
+// Fit finds the posterior of a model's parameters.
+func Fit(ctx context.Context, request Request) (*Result, error) {
+	r, err := newResult(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	// The new rows are checked now, rather than after a long fit.
+	var forecast *forecast
+	if request.NewData != nil {
+		if forecast, err = newForecast(ctx, r.Fit, request.NewData, request.Summary, request.Seed); err != nil {
+			return nil, err
+		}
+	}
+	switch r.Method = methodFor(r.Model, request.Method); r.Method {
+	case Exact:
+		err = r.solve(ctx)
+	case Quap:
+		err = r.approximate(ctx)
+	default:
+		err = r.sample(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Warnings = slices.Concat(r.Warnings, r.undefinedQuantities(), r.bound.Warnings())
+	if forecast != nil {
+		var warnings []fault.Warning
+		r.Predictions, warnings, err = forecast.run(ctx)
+		r.Warnings = append(r.Warnings, warnings...)
+	}
+	return r, err
+}
+
+// newResult binds a model to its data and, if they are within the limits, makes room for its draws.
+func newResult(ctx context.Context, request Request) (*Result, error) {
+	bound, err := bind(ctx, request.Model, request.Data)
+	if err != nil {
+		return nil, err
+	}
+	quantities, count, limit := len(bound.Quantities), request.Chains*request.Draws, MaxDrawValues
+	if request.ReturnsDraws {
+		limit = MaxReturnedValues
+	}
+	if quantities*count > limit {
+		return nil, fault.At("/draws", "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, so ask for fewer draws or chains",
+			count, quantities, quantities*count, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
+	}
+	if err := request.Summary.CheckSize(quantities); err != nil {
+		return nil, err
+	}
+	return &Result{
+		Fit:      model.Fit{Model: bound.Model, Layout: bound.Layout, Memory: bound.Memory, Draws: bound.NewDraws(count)},
+		Settings: request.Settings, Observations: bound.Observations(), bound: bound,
+	}, nil
+}
+
+func bind(ctx context.Context, text string, data *table.Table) (*model.Bound, error) {
+	m, err := model.Resolve(text, model.SchemaOf(data))
+	if err != nil {
+		return nil, err
+	}
+	return m.Bind(ctx, data)
+}
+
+func methodFor(m *model.Model, asked Method) Method {
+	switch {
+	case len(m.With(model.Parameter)) == 0, asked == Auto && m.IsConjugate():
+		return Exact
+	case asked == Auto:
+		return NUTS
+	}
+	return asked
+}

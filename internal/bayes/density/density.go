@@ -1,0 +1,78 @@
+// Package density compiles a log density, given as formulas, to a program over whole columns
+// that gives its value and gradient without allocating.
+//
+// Compiling first shrinks the problem, by rewrites that leave the value unchanged and know
+// nothing of distributions:
+//
+//   - every sum becomes a linear combination, and equal subexpressions are shared (linear.go);
+//   - whatever is linear in a sum over rows is summed in advance (terms.go);
+//   - rows that differ only in their weight are merged (rows.go);
+//   - a sum of squares of linear combinations is reduced by QR (squares.go).
+package density
+
+import (
+	"context"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// Term is a formula summed over that many rows. A formula of length 1 counts once for each.
+type Term struct {
+	Formula *formula.Expr
+	Rows    int
+}
+
+// Program is a compiled log density. It is immutable, and is run through an Evaluator.
+type Program struct {
+	inputs  int
+	nodes   []*node // every argument before its uses
+	total   *node   // the part of the density that is no sum over rows
+	sums    []sum
+	outputs []*node
+}
+
+// Compile makes a program of that many inputs for the sum of the terms. It also computes the outputs.
+func Compile(ctx context.Context, inputs int, terms []Term, outputs []*formula.Expr) (*Program, error) {
+	c := &compiler{ctx: ctx, interned: map[key][]*node{}, combinations: map[*formula.Expr]combination{}, pending: map[*node]*pendingSums{}}
+	for _, term := range terms {
+		c.addSum(part{k: 1}, term.Rows, c.combinationOf(term.Formula))
+	}
+	p := &Program{inputs: inputs, sums: c.shrinkSums()}
+	p.total = c.materialise(c.total, 1)
+	for _, output := range outputs {
+		p.outputs = append(p.outputs, c.nodeOf(output))
+	}
+	p.nodes = c.nodes
+	return p, ctx.Err()
+}
+
+type compiler struct {
+	ctx          context.Context // once it ends, the costly steps are skipped and the result is discarded
+	nodes        []*node
+	interned     map[key][]*node
+	combinations map[*formula.Expr]combination
+
+	total   combination
+	pending map[*node]*pendingSums
+	queue   []*pendingSums // in a fixed order, so that rounding is the same every time
+}
+
+// Cost is about the number of arithmetic operations in one gradient.
+func (p *Program) Cost() int {
+	cost := 0
+	for _, n := range p.schedule().all() {
+		cost += n.length * max(len(n.parts), 1)
+	}
+	return cost
+}
+
+// InputsRead lists the inputs on which the density or an output depends.
+func (p *Program) InputsRead() []int {
+	var read []int
+	for _, n := range p.schedule().shared {
+		for i := 0; n.op == formula.OpInput && i < n.length; i++ {
+			read = append(read, n.offset+i)
+		}
+	}
+	return read
+}

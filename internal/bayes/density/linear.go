@@ -1,0 +1,177 @@
+package density
+
+import (
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// part is k × column × scalar × atom, where a nil factor is 1.
+type part struct {
+	k      float64
+	column *node // a constant that varies by row
+	scalar *node // depends on the inputs, not on the row
+	atom   *node // depends on both
+}
+
+// combination is a sum of parts, no two of which have the same scalar and atom.
+type combination []part
+
+func (l combination) hasAtoms() bool {
+	return slices.ContainsFunc(l, func(p part) bool { return p.atom != nil })
+}
+
+func (l combination) variesByRow() bool {
+	return slices.ContainsFunc(l, func(p part) bool { return p.atom != nil || p.column != nil })
+}
+
+func (l combination) isConstant() bool {
+	return len(l) == 0 || len(l) == 1 && l[0].scalar == nil && l[0].atom == nil
+}
+
+// combinationOf finds the linear structure of a formula.
+func (c *compiler) combinationOf(e *formula.Expr) combination {
+	l, done := c.combinations[e]
+	if done {
+		return l
+	}
+	switch e.Op {
+	case formula.OpConstant:
+		l = c.plus(nil, c.constantPart(e.Values))
+	case formula.OpAdd:
+		l = c.plus(slices.Clone(c.combinationOf(e.Args[0])), c.combinationOf(e.Args[1])...)
+	case formula.OpMul:
+		l = c.times(c.combinationOf(e.Args[0]), c.combinationOf(e.Args[1]))
+	case formula.OpGather:
+		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
+	default:
+		n := node{op: e.Op, length: e.Len, offset: e.Offset, unary: e.Unary, function: e.Function}
+		for _, arg := range e.Args {
+			n.args = append(n.args, c.nodeOf(arg))
+		}
+		l = c.combinationOfNode(c.intern(n))
+	}
+	c.combinations[e] = l
+	return l
+}
+
+func (c *compiler) nodeOf(e *formula.Expr) *node { return c.materialise(c.combinationOf(e), e.Len) }
+
+func (c *compiler) combinationOfNode(n *node) combination {
+	switch {
+	case n.isConstant():
+		return c.plus(nil, c.constantPart(n.values))
+	case n.length == 1:
+		return combination{{k: 1, scalar: n}}
+	}
+	return combination{{k: 1, atom: n}}
+}
+
+func (c *compiler) constantPart(values []float64) part {
+	if slices.ContainsFunc(values, func(x float64) bool { return x != values[0] }) {
+		return part{k: 1, column: c.constant(values)}
+	}
+	return part{k: values[0]}
+}
+
+// coefficients is the constant factor of p.
+func (p part) coefficients() *formula.Expr {
+	if p.column == nil {
+		return formula.Number(p.k)
+	}
+	return formula.Column(p.column.values).Scale(p.k)
+}
+
+// plus adds parts to l, in place.
+func (c *compiler) plus(l combination, parts ...part) combination {
+	for _, p := range parts {
+		i := slices.IndexFunc(l, func(q part) bool { return q.scalar == p.scalar && q.atom == p.atom })
+		switch {
+		case i < 0:
+			i, l = len(l), append(l, p)
+		case l[i].column == p.column:
+			l[i].k += p.k
+		default:
+			merged := c.constantPart(l[i].coefficients().Add(p.coefficients()).Values)
+			l[i].k, l[i].column = merged.k, merged.column
+		}
+		if l[i].k == 0 {
+			l = slices.Delete(l, i, i+1)
+		}
+	}
+	return l
+}
+
+func (c *compiler) timesPart(p, q part) part {
+	return part{formula.Times(p.k, q.k), c.product(p.column, q.column), c.product(p.scalar, q.scalar), c.product(p.atom, q.atom)}
+}
+
+// times multiplies out only where that adds no work by row. In particular it never expands a
+// product of two sums, whose terms could cancel.
+func (c *compiler) times(a, b combination) combination {
+	if !a.isConstant() && !b.isConstant() {
+		if !a.variesByRow() {
+			a = c.single(a)
+		}
+		if !b.variesByRow() {
+			b = c.single(b)
+		}
+		if len(a) > len(b) {
+			a, b = b, a
+		}
+		if len(a) > 1 || a.hasAtoms() && (b.hasAtoms() || len(b) > 2) {
+			a, b = c.single(a), c.single(b)
+		}
+	}
+	var product combination
+	for _, p := range a {
+		for _, q := range b {
+			product = c.plus(product, c.timesPart(p, q))
+		}
+	}
+	return product
+}
+
+// single is l as one part.
+func (c *compiler) single(l combination) combination {
+	if len(l) == 1 {
+		return l
+	}
+	length := 1
+	for _, p := range l {
+		for _, factor := range p.factors() {
+			length = max(length, factor.length)
+		}
+	}
+	return c.combinationOfNode(c.materialise(l, length))
+}
+
+func (p part) factors() []*node {
+	return slices.DeleteFunc([]*node{p.column, p.scalar, p.atom}, func(n *node) bool { return n == nil })
+}
+
+// materialise makes a node of the given length whose value is l. In the node's parts, a column and
+// an atom have been multiplied into one atom.
+func (c *compiler) materialise(l combination, length int) *node {
+	if l.isConstant() {
+		values := make([]float64, length)
+		for _, p := range l {
+			coefficients := p.coefficients()
+			for i := range values {
+				values[i] = coefficients.At(i)
+			}
+		}
+		return c.constant(values)
+	}
+	n := node{op: formula.OpAdd, length: length}
+	for _, p := range l {
+		if p.atom != nil {
+			p.column, p.atom = nil, c.product(p.column, p.atom)
+		}
+		n.parts, n.args = append(n.parts, p), append(n.args, p.factors()...)
+	}
+	if len(l) == 1 && l[0].k == 1 && len(n.args) == 1 && n.args[0].length == length {
+		return n.args[0]
+	}
+	return c.intern(n)
+}

@@ -1,0 +1,107 @@
+package density
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// node is one operation of a program. Equal nodes are one pointer.
+type node struct {
+	id     int
+	op     formula.Op
+	length int
+	args   []*node // of an OpAdd: the factors of its parts
+
+	parts    combination // OpAdd
+	values   []float64   // OpConstant
+	index    []int32     // OpGather
+	offset   int         // OpInput
+	unary    *formula.Unary
+	function *formula.Function
+}
+
+func (n *node) isConstant() bool { return n.op == formula.OpConstant }
+
+// isElementwise reports whether each row of n comes from the same row of its arguments.
+func (n *node) isElementwise() bool {
+	return n.op == formula.OpAdd || n.op == formula.OpMul || n.op == formula.OpUnary || n.op == formula.OpCall
+}
+
+// key identifies a node, except that it holds only a sample of its values or index.
+type key struct {
+	op             formula.Op
+	length, offset int
+	unary          *formula.Unary
+	function       *formula.Function
+	rest           string
+}
+
+func (c *compiler) intern(n node) *node {
+	const sampled = 16
+	var rest []byte
+	for _, arg := range n.args {
+		rest = binary.AppendUvarint(rest, uint64(arg.id))
+	}
+	for _, p := range n.parts {
+		rest = binary.AppendUvarint(rest, math.Float64bits(p.k))
+	}
+	for i := 0; i < len(n.values); i += len(n.values)/sampled + 1 {
+		rest = binary.AppendUvarint(rest, math.Float64bits(n.values[i]))
+	}
+	k := key{n.op, n.length, n.offset, n.unary, n.function, string(rest)}
+	for _, known := range c.interned[k] {
+		if slices.Equal(known.values, n.values) && slices.Equal(known.index, n.index) && slices.Equal(known.parts, n.parts) {
+			return known
+		}
+	}
+	n.id = len(c.nodes)
+	c.nodes = append(c.nodes, &n)
+	c.interned[k] = append(c.interned[k], &n)
+	return &n
+}
+
+func (c *compiler) constant(values []float64) *node {
+	return c.intern(node{op: formula.OpConstant, length: len(values), values: values})
+}
+
+// product multiplies nodes of one length, either of which may be nil for 1.
+func (c *compiler) product(a, b *node) *node {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	case a.isConstant() && b.isConstant():
+		return c.constant(formula.Column(a.values).Mul(formula.Column(b.values)).Values)
+	case a.id > b.id:
+		a, b = b, a
+	}
+	return c.intern(node{op: formula.OpMul, length: a.length, args: []*node{a, b}})
+}
+
+func (c *compiler) gather(source *node, index []int32) *node {
+	identity := len(index) == source.length
+	for i := 0; identity && i < len(index); i++ {
+		identity = int(index[i]) == i
+	}
+	switch {
+	case identity:
+		return source
+	case source.isConstant():
+		return c.constant(pick(source.values, index))
+	case source.op == formula.OpGather:
+		return c.gather(source.args[0], pick(source.index, index))
+	}
+	return c.intern(node{op: formula.OpGather, length: len(index), args: []*node{source}, index: index})
+}
+
+func pick[T any](values []T, index []int32) []T {
+	picked := make([]T, len(index))
+	for i, j := range index {
+		picked[i] = values[j]
+	}
+	return picked
+}

@@ -1,0 +1,161 @@
+package density
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// worthwhile is the share of rows that a rewrite must get below to pay for its copy of the data.
+const worthwhile = 0.9
+
+// partition puts the rows of a sum in cells, numbered in order of appearance.
+type partition struct {
+	cellOf []int32 // −1 for a row that counts for nothing
+	first  []int32 // the first row of each cell
+}
+
+// mergeRows replaces the sums of an atom, if that helps, by sums over its distinct rows. It always
+// drops rows of no weight, where the atom may be infinite.
+func (c *compiler) mergeRows(atom *node, sums []sum) bool {
+	cells, distinct := c.partition(atom.length, sums, atom)
+	if !distinct && !slices.Contains(cells.cellOf, -1) {
+		return false
+	}
+	if len(cells.first) > 0 {
+		merged := c.combinationOfNode(c.take(atom, cells.first, map[*node]*node{}))
+		for _, s := range sums {
+			c.addSum(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), merged)
+		}
+	}
+	return true
+}
+
+// partition groups the rows that have a weight in some sum by the values of the nodes. If that
+// leaves too many cells to be worthwhile, it reports false and gives each row a cell of its own.
+func (c *compiler) partition(rows int, sums []sum, nodes ...*node) (partition, bool) {
+	p := partition{cellOf: make([]int32, rows)}
+	for row := range p.cellOf {
+		if !slices.ContainsFunc(sums, func(s sum) bool { return s.weight(row) != 0 }) {
+			p.cellOf[row] = -1
+		}
+	}
+	limit := int(worthwhile * float64(rows))
+	few := p.refine(limit, func(int) uint64 { return 0 })
+	for _, leaf := range leaves(nodes) {
+		switch {
+		case !few || c.ctx.Err() != nil:
+		case leaf.isConstant():
+			few = p.refine(limit, func(row int) uint64 { return math.Float64bits(leaf.values[row]) })
+		case leaf.op == formula.OpGather:
+			few = p.refine(limit, func(row int) uint64 { return uint64(leaf.index[row]) })
+		default:
+			few = false
+		}
+	}
+	if !few {
+		p.first = nil
+		for row, cell := range p.cellOf {
+			if cell >= 0 {
+				p.cellOf[row], p.first = int32(len(p.first)), append(p.first, int32(row))
+			}
+		}
+	}
+	return p, few
+}
+
+// refine splits the cells by a value, and gives up once there are more than limit.
+func (p *partition) refine(limit int, value func(row int) uint64) bool {
+	// A table with open addressing, of the first row of each new cell plus 1.
+	size, shift := 2, 63
+	for size < 2*len(p.cellOf) {
+		size, shift = 2*size, shift-1
+	}
+	table, old := make([]int32, size), slices.Clone(p.cellOf)
+	p.first = p.first[:0]
+	for row, cell := range old {
+		if cell < 0 {
+			continue
+		}
+		const golden = 0x9e3779b97f4a7c15
+		v := value(row)
+		slot := int(((v^v>>32)*golden + uint64(cell)) * golden >> shift)
+		for table[slot] != 0 && (old[table[slot]-1] != cell || value(int(table[slot]-1)) != v) {
+			slot = (slot + 1) & (size - 1)
+		}
+		if table[slot] != 0 {
+			p.cellOf[row] = p.cellOf[table[slot]-1]
+			continue
+		}
+		if len(p.first) == limit {
+			return false
+		}
+		table[slot], p.cellOf[row], p.first = int32(row+1), int32(len(p.first)), append(p.first, int32(row))
+	}
+	return true
+}
+
+// leaves are the columns on which the rows of the nodes depend.
+func leaves(nodes []*node) []*node {
+	var found []*node
+	seen := map[*node]bool{}
+	var visit func(n *node)
+	visit = func(n *node) {
+		if n == nil || n.length == 1 || seen[n] {
+			return
+		}
+		seen[n] = true
+		if !n.isElementwise() {
+			found = append(found, n)
+			return
+		}
+		for _, arg := range n.args {
+			visit(arg)
+		}
+	}
+	for _, n := range nodes {
+		visit(n)
+	}
+	return found
+}
+
+// take is n in the given rows only.
+func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
+	if n.length == 1 {
+		return n
+	}
+	if result, done := taken[n]; done {
+		return result
+	}
+	var result *node
+	switch {
+	case !n.isElementwise():
+		result = c.gather(n, rows)
+	case n.op == formula.OpAdd:
+		result = c.materialise(c.takeParts(n.parts, rows, taken), len(rows))
+	default:
+		copied := *n
+		copied.length, copied.args = len(rows), nil
+		for _, arg := range n.args {
+			copied.args = append(copied.args, c.take(arg, rows, taken))
+		}
+		result = c.intern(copied)
+	}
+	taken[n] = result
+	return result
+}
+
+func (c *compiler) takeParts(parts combination, rows []int32, taken map[*node]*node) combination {
+	var l combination
+	for _, p := range parts {
+		product := combination{{k: p.k, scalar: p.scalar}}
+		for _, factor := range []*node{p.column, p.atom} {
+			if factor != nil {
+				product = c.times(product, c.combinationOfNode(c.take(factor, rows, taken)))
+			}
+		}
+		l = c.plus(l, product...)
+	}
+	return l
+}

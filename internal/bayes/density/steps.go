@@ -1,0 +1,232 @@
+package density
+
+import (
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/vector"
+)
+
+// bind returns the steps that compute a node's value, and pass its adjoint on to its arguments.
+func (b *binder) bind(n *node) (forward, backward func()) {
+	out := b.view(n)
+	switch n.op {
+	case formula.OpAdd:
+		if n.length == 1 {
+			return b.bindScalarSum(n, out)
+		}
+		return b.bindCombination(n, out)
+	case formula.OpMul:
+		return bindProduct(out, b.view(n.args[0]), b.view(n.args[1]))
+	case formula.OpUnary:
+		return bindUnary(n.unary, out, b.view(n.args[0]))
+	case formula.OpCall:
+		return b.bindCall(n, out)
+	case formula.OpGather:
+		source, index := b.registers[n.args[0].id], n.index[b.from:]
+		return func() { vector.Gather(out.value, source.value, index) },
+			func() { vector.AddScattered(source.adjoint, out.adjoint, index) }
+	default:
+		return b.bindConcat(n, out) // a Watch is a copy of its one argument
+	}
+}
+
+// factor is the k × scalar of a part.
+type factor struct {
+	k              float64
+	value, adjoint *float64
+}
+
+func (b *binder) factorOf(p part) factor {
+	if p.scalar == nil {
+		return factor{p.k, new(1.0), new(0.0)}
+	}
+	r := b.registers[p.scalar.id].orScratch()
+	return factor{p.k, &r.value[0], &r.adjoint[0]}
+}
+
+// orScratch gives a constant an adjoint that nothing reads.
+func (r register) orScratch() register {
+	if r.adjoint == nil {
+		r.adjoint = make([]float64, len(r.value))
+	}
+	return r
+}
+
+type factors []factor
+
+func (f factors) sum() float64 {
+	sum := 0.0
+	for i := range f {
+		sum += f[i].k * *f[i].value
+	}
+	return sum
+}
+
+func (f factors) propagate(adjoint float64) {
+	for i := range f {
+		*f[i].adjoint += f[i].k * adjoint
+	}
+}
+
+func (b *binder) bindScalarSum(n *node, out register) (forward, backward func()) {
+	var terms factors
+	for _, p := range n.parts {
+		terms = append(terms, b.factorOf(p))
+	}
+	value, adjoint := &out.value[0], &out.adjoint[0]
+	return func() { *value = terms.sum() }, func() { terms.propagate(*adjoint) }
+}
+
+func (b *binder) bindCombination(n *node, out register) (forward, backward func()) {
+	type atom struct {
+		part    int
+		adjoint []float64
+	}
+	var (
+		base, scaled factors
+		columns      [][]float64
+		atoms        []atom
+		variableBase bool
+	)
+	// The parts whose scalars need a derivative come first.
+	variable := 0
+	for _, withScalar := range []bool{true, false} {
+		variable = len(scaled)
+		for _, p := range n.parts {
+			column := p.column
+			if p.atom != nil {
+				column = p.atom
+			}
+			switch {
+			case (p.scalar != nil) != withScalar:
+			case column == nil:
+				base, variableBase = append(base, b.factorOf(p)), variableBase || withScalar
+			default:
+				r := b.view(column)
+				if r.adjoint != nil {
+					atoms = append(atoms, atom{len(scaled), r.adjoint})
+				}
+				scaled, columns = append(scaled, b.factorOf(p)), append(columns, r.value)
+			}
+		}
+	}
+	weights, dots := make([]float64, len(scaled)), make([]float64, variable)
+	return func() {
+			for j := range weights {
+				weights[j] = scaled[j].k * *scaled[j].value
+			}
+			vector.Combine(out.value, base.sum(), weights, columns)
+		}, func() {
+			if variableBase {
+				base.propagate(vector.Sum(out.adjoint))
+			}
+			if len(dots) > 0 {
+				vector.Dots(dots, out.adjoint, columns)
+			}
+			for j, dot := range dots {
+				*scaled[j].adjoint += scaled[j].k * dot
+			}
+			for _, a := range atoms {
+				vector.AddScaled(a.adjoint, weights[a.part], out.adjoint)
+			}
+		}
+}
+
+func bindProduct(out, x, y register) (forward, backward func()) {
+	if len(out.value) == 1 {
+		value, adjoint := &out.value[0], &out.adjoint[0]
+		a, da, b, db := &x.value[0], &x.orScratch().adjoint[0], &y.value[0], &y.orScratch().adjoint[0]
+		return func() { *value = *a * *b }, func() {
+			*da += *adjoint * *b
+			*db += *adjoint * *a
+		}
+	}
+	return func() { vector.Mul(out.value, x.value, y.value) }, func() {
+		if x.adjoint != nil {
+			vector.AddProduct(x.adjoint, out.adjoint, y.value)
+		}
+		if y.adjoint != nil {
+			vector.AddProduct(y.adjoint, out.adjoint, x.value)
+		}
+	}
+}
+
+func bindUnary(u *formula.Unary, out, x register) (forward, backward func()) {
+	x = x.orScratch()
+	if len(out.value) == 1 {
+		value, adjoint, slope, arg, argAdjoint := &out.value[0], &out.adjoint[0], &out.slope[0], &x.value[0], &x.adjoint[0]
+		return func() { *value, *slope = u.At(*arg) }, func() { *argAdjoint += *adjoint * *slope }
+	}
+	return func() { u.Column(out.value, out.slope, x.value) }, func() { vector.AddProduct(x.adjoint, out.adjoint, out.slope) }
+}
+
+func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
+	arity, rows := len(n.args), len(out.value)
+	args, wanted := make([]register, arity), make([]bool, arity)
+	for k, arg := range n.args {
+		args[k] = b.view(arg)
+		wanted[k] = args[k].adjoint != nil
+	}
+	row, slopes := make([]float64, arity), make([]float64, arity)
+	return func() {
+			for i := range out.value {
+				for k := range args {
+					row[k] = args[k].value[min(i, len(args[k].value)-1)]
+				}
+				out.value[i] = n.function.At(row, slopes, wanted)
+				for k, slope := range slopes {
+					out.slope[k*rows+i] = slope
+				}
+			}
+		}, func() {
+			for k, arg := range args {
+				switch slope := out.slope[k*rows:]; {
+				case !wanted[k]:
+				case len(arg.adjoint) == 1:
+					arg.adjoint[0] += vector.Dot(out.adjoint, slope)
+				default:
+					vector.AddProduct(arg.adjoint, out.adjoint, slope)
+				}
+			}
+		}
+}
+
+func (b *binder) bindConcat(n *node, out register) (forward, backward func()) {
+	var pieces []register
+	for _, arg := range n.args {
+		pieces = append(pieces, b.registers[arg.id].orScratch())
+	}
+	return func() {
+			rest := out.value
+			for _, piece := range pieces {
+				rest = rest[copy(rest, piece.value):]
+			}
+		}, func() {
+			rest := out.adjoint
+			for _, piece := range pieces {
+				vector.AddScaled(piece.adjoint, 1, rest)
+				rest = rest[len(piece.adjoint):]
+			}
+		}
+}
+
+// ones are the weights of a sum that has none.
+var ones = func() (column [tileRows]float64) {
+	for i := range column {
+		column[i] = 1
+	}
+	return column
+}()
+
+// bindSum adds a tile of a sum to the density. Its adjoint is known to be 1, so the same step goes backwards.
+func (b *binder) bindSum(s sum, density *float64) func() {
+	atom, f, weights := b.view(s.atom).orScratch(), b.factorOf(s), ones[:]
+	if s.column != nil {
+		weights = b.view(s.column).value
+	}
+	return func() {
+		total, scale := vector.Dot(atom.value, weights), f.k**f.value
+		*density += scale * total
+		*f.adjoint += f.k * total
+		vector.AddScaled(atom.adjoint, scale, weights)
+	}
+}

@@ -1,0 +1,81 @@
+package density
+
+import (
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/vector"
+)
+
+// sum is the sum over its rows of a part that has an atom. The part's column is the rows' weights.
+type sum = part
+
+// pendingSums are all the sums of one atom, which shrink together.
+type pendingSums struct {
+	atom *node
+	sums combination
+}
+
+// addSum adds Σ factor × l over that many rows to the density. What is linear in the inputs is
+// summed here and now, which is how Σ yᵢ(a + b xᵢ) becomes a Σy + b Σxy.
+func (c *compiler) addSum(factor part, rows int, l combination) {
+	for _, p := range l {
+		p = c.timesPart(factor, p)
+		atom := p.atom
+		switch {
+		case p.k == 0:
+		case atom == nil:
+			count := float64(rows)
+			if p.column != nil {
+				count = vector.Sum(p.column.values)
+			}
+			c.total = c.plus(c.total, part{k: formula.Times(p.k, count), scalar: p.scalar})
+		case atom.op == formula.OpAdd:
+			p.atom = nil
+			c.addSum(p, rows, atom.parts)
+		case atom.op == formula.OpGather:
+			source := atom.args[0]
+			c.addSum(c.regroup(p, atom.index, source.length), source.length, c.combinationOfNode(source))
+		default:
+			if c.pending[atom] == nil {
+				c.pending[atom] = &pendingSums{atom: atom}
+				c.queue = append(c.queue, c.pending[atom])
+			}
+			c.pending[atom].sums = c.plus(c.pending[atom].sums, p)
+		}
+	}
+}
+
+// regroup is s without its atom, and with its weights added up by cell. A row of cell −1 is left out.
+func (c *compiler) regroup(s sum, cellOf []int32, cells int) part {
+	weights := make([]float64, cells)
+	for row, cell := range cellOf {
+		if cell >= 0 {
+			weights[cell] += s.weight(row)
+		}
+	}
+	return c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights))
+}
+
+// weight is that of a row, apart from k.
+func (p part) weight(row int) float64 {
+	if p.column == nil {
+		return 1
+	}
+	return p.column.values[row]
+}
+
+// shrinkSums rewrites the pending sums over fewer rows until none can be, and returns them.
+func (c *compiler) shrinkSums() []sum {
+	var final []sum
+	for len(c.queue) > 0 && c.ctx.Err() == nil {
+		next := c.queue[0]
+		c.queue = c.queue[1:]
+		delete(c.pending, next.atom)
+		sums := slices.DeleteFunc(next.sums, c.reduceSquares)
+		if len(sums) > 0 && !c.mergeRows(next.atom, sums) {
+			final = append(final, sums...)
+		}
+	}
+	return final
+}

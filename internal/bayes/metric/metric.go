@@ -1,0 +1,178 @@
+// Package metric is the change of variables under which a posterior looks like a standard
+// normal, so that optimisers and samplers need no scaling of their own.
+//
+// It is x = centre + F u, where F has an arrow's shape: a few leading coordinates, the dense
+// ones, may move every other, and each of the rest moves only itself. With every coordinate
+// dense that is a dense metric. In a multilevel model the population's parameters are dense and
+// the groups' effects are not, which gives their ridges with the population at a cost linear in
+// the number of groups.
+package metric
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"bayesd/internal/bayes/vector"
+)
+
+// Target is a log density.
+type Target interface {
+	// Gradient returns the log density at x and fills gradient. Any value that is not finite
+	// means that x is impossible.
+	Gradient(x, gradient []float64) float64
+}
+
+// Metric is a target seen through the change of variables. It is a Target of u.
+type Metric struct {
+	// Centre is the x at which u is 0. The owner may move it.
+	Centre []float64
+
+	target  Target
+	columns [][]float64 // F's, for the dense coordinates
+	scales  []float64   // F's diagonal, for the rest
+	x, g    []float64
+}
+
+// New starts from the identity at centre, with that many dense coordinates.
+func New(target Target, centre []float64, dense int) *Metric {
+	n := len(centre)
+	m := &Metric{Centre: slices.Clone(centre), target: target, x: make([]float64, n), g: make([]float64, n)}
+	m.columns, m.scales = matrix(dense, n), slices.Repeat([]float64{1}, n-dense)
+	for k, column := range m.columns {
+		column[k] = 1
+	}
+	return m
+}
+
+// CopyFrom takes the centre and shape of another metric of the same size.
+func (m *Metric) CopyFrom(other *Metric) {
+	copy(m.Centre, other.Centre)
+	copy(m.scales, other.scales)
+	for k, column := range m.columns {
+		copy(column, other.columns[k])
+	}
+}
+
+// matrix is that many slices of a length.
+func matrix(count, length int) [][]float64 {
+	return slices.Collect(slices.Chunk(make([]float64, count*length), max(length, 1)))
+}
+
+// Dimension is the length of x and of u.
+func (m *Metric) Dimension() int { return len(m.Centre) }
+
+// Dense is the number of dense coordinates.
+func (m *Metric) Dense() int { return len(m.columns) }
+
+// apply sets x to F u.
+func (m *Metric) apply(x, u []float64) {
+	dense := m.Dense()
+	vector.Combine(x, 0, u[:dense], m.columns)
+	if len(m.scales) > 0 {
+		vector.AddProduct(x[dense:], m.scales, u[dense:])
+	}
+}
+
+// Position is the x at u. It is valid until the next call of any method.
+func (m *Metric) Position(u []float64) []float64 {
+	m.apply(m.x, u)
+	vector.AddScaled(m.x, 1, m.Centre)
+	return m.x
+}
+
+// Gradient returns the target's log density at u, and fills the gradient with respect to u.
+func (m *Metric) Gradient(u, gradient []float64) float64 {
+	density, dense := m.target.Gradient(m.Position(u), m.g), m.Dense()
+	vector.Dots(gradient[:dense], m.g, m.columns)
+	if len(m.scales) > 0 {
+		vector.Mul(gradient[dense:], m.scales, m.g[dense:])
+	}
+	return density
+}
+
+// Recentre makes u the origin, and so sets it to 0.
+func (m *Metric) Recentre(u []float64) {
+	copy(m.Centre, m.Position(u))
+	clear(u)
+}
+
+// LogVolume is log |det F|.
+func (m *Metric) LogVolume() float64 {
+	volume, dense := 0.0, m.Dense()
+	if dense > 0 {
+		block := mat.NewDense(dense, dense, nil)
+		for k, column := range m.columns {
+			block.SetRow(k, column[:dense])
+		}
+		volume, _ = mat.LogDet(block)
+	}
+	for _, scale := range m.scales {
+		volume += math.Log(scale)
+	}
+	return volume
+}
+
+// correction is a further change of variables of the same shape, in terms of u:
+//
+//	u_dense = factor·v_dense,   u_rest = slopes·u_dense + scales·v_rest.
+type correction struct {
+	factor *mat.Dense  // nil if no coordinate is dense
+	slopes [][]float64 // by dense coordinate
+	scales []float64
+}
+
+// compose applies a correction, unless it is not finite. It returns the greatest factor by which
+// any axis grew or shrank.
+func (m *Metric) compose(c correction) (change float64) {
+	dense, n := m.Dense(), m.Dimension()
+	columns, u := matrix(dense, n), make([]float64, n)
+	change = 1
+	for k, column := range columns {
+		mat.Col(u[:dense], k, c.factor)
+		vector.Combine(u[dense:], 0, u[:len(c.slopes)], c.slopes)
+		m.apply(column, u)
+		if !IsFinite(vector.Sum(column)) {
+			return math.Inf(1)
+		}
+		length := math.Sqrt(vector.Dot(u[:dense], u))
+		change = max(change, length, 1/length)
+	}
+	for _, scale := range c.scales {
+		change = max(change, scale, 1/scale)
+	}
+	if !IsFinite(change) {
+		return math.Inf(1)
+	}
+	m.columns = columns
+	vector.Mul(m.scales, m.scales, c.scales)
+	return change
+}
+
+// IsFinite reports whether x is neither NaN nor infinite.
+func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// IsPossible reports whether a log density and its gradient are finite.
+func IsPossible(density float64, gradient []float64) bool {
+	return IsFinite(density) && IsFinite(vector.Sum(gradient))
+}
+
+// eigenPower returns V Λ^power for a symmetric matrix V Λ Vᵀ, with each eigenvalue taken as at least
+// floor in size, and the least eigenvalue. The result is NaN if the matrix is not finite.
+func eigenPower(symmetric mat.Symmetric, power, floor float64) (factor *mat.Dense, least float64) {
+	n := symmetric.SymmetricDim()
+	var eigen mat.EigenSym
+	if !IsFinite(mat.Sum(symmetric)) || !eigen.Factorize(symmetric, true) {
+		return mat.NewDense(n, n, slices.Repeat([]float64{math.NaN()}, n*n)), math.NaN()
+	}
+	values := eigen.Values(nil)
+	least = values[0]
+	for k, value := range values {
+		values[k] = math.Pow(max(math.Abs(value), floor), power)
+	}
+	factor = new(mat.Dense)
+	eigen.VectorsTo(factor)
+	factor.Apply(func(_, k int, v float64) float64 { return v * values[k] }, factor)
+	return factor, least
+}

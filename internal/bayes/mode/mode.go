@@ -1,0 +1,157 @@
+// Package mode climbs to a mode of a log density, whatever the units of its parameters.
+//
+// It alternates between rescaling by the local curvature and a few quasi-Newton steps in the
+// rescaled coordinates, so the metric that it leaves is the normal approximation at the mode.
+package mode
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/vector"
+)
+
+// Settings say how hard to try.
+type Settings struct {
+	// Tolerance is the distance from the mode, in standard deviations, that is near enough.
+	Tolerance float64
+	Rounds    int
+	// Precise takes twice the gradients for the curvature, to get it to six digits.
+	Precise bool
+	// BeforeRound, if not nil, may change the target and move the centre to match.
+	BeforeRound func()
+}
+
+// Result is where a climb ended, which is the metric's centre.
+type Result struct {
+	Density float64
+	// Settled means that the gradient vanished and the curvature stopped changing.
+	Settled bool
+	// Concave means that the density curves down in every dense direction.
+	Concave bool
+}
+
+// Find climbs from the centre of m, which must be a possible point. It stops early if the target
+// turns impossible there, as one that is cancelled does.
+func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
+	c := newClimber(m)
+	var result Result
+	for round := range settings.Rounds {
+		if settings.BeforeRound != nil {
+			settings.BeforeRound()
+		}
+		curvature := m.FitCurvature(rng, settings.Precise)
+		c.density = m.Gradient(c.u, c.gradient)
+		if !metric.IsPossible(c.density, c.gradient) {
+			return Result{Density: math.Inf(-1)}
+		}
+		const steady = 1.5
+		result = Result{c.density, round > 0 && c.isNear(settings.Tolerance) && curvature.Change < steady, curvature.Concave}
+		if result.Settled {
+			break
+		}
+		c.climb(settings.Tolerance / 2)
+		m.Recentre(c.u)
+		result.Density = c.density
+	}
+	return result
+}
+
+// climber is L-BFGS (Nocedal and Wright, Numerical Optimization, algorithm 7.4), with a line search
+// that takes impossible points in its stride.
+type climber struct {
+	*metric.Metric
+	density                float64
+	u, gradient, direction []float64
+	trialU, trialGradient  []float64
+	history                []secant
+}
+
+// secant is a step, and the fall in the gradient over it.
+type secant struct {
+	step, fall []float64
+	product    float64
+}
+
+func newClimber(m *metric.Metric) *climber {
+	fresh := func() []float64 { return make([]float64, m.Dimension()) }
+	return &climber{Metric: m, u: fresh(), gradient: fresh(), direction: fresh(), trialU: fresh(), trialGradient: fresh()}
+}
+
+func (c *climber) isNear(tolerance float64) bool {
+	for _, g := range c.gradient {
+		if math.Abs(g) > tolerance {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *climber) climb(tolerance float64) {
+	// Even a tiny gradient is followed for a few steps. Where the density only levels off, as under
+	// separation, those change the curvature, and so the climb never settles.
+	const fewestSteps, mostSteps = 2, 10
+	c.history = c.history[:0]
+	for i := 0; i < fewestSteps || i < mostSteps && !c.isNear(tolerance); i++ {
+		c.chooseDirection()
+		s := secant{step: append([]float64(nil), c.u...), fall: append([]float64(nil), c.gradient...)}
+		if !c.search() {
+			return
+		}
+		vector.Combine(s.step, 0, []float64{-1, 1}, [][]float64{s.step, c.u})
+		vector.AddScaled(s.fall, -1, c.gradient)
+		if s.product = vector.Dot(s.step, s.fall); s.product > 0 {
+			c.history = append(c.history, s)
+		}
+	}
+}
+
+func (c *climber) chooseDirection() {
+	copy(c.direction, c.gradient)
+	shares := make([]float64, len(c.history))
+	for i := len(c.history) - 1; i >= 0; i-- {
+		s := c.history[i]
+		shares[i] = vector.Dot(s.step, c.direction) / s.product
+		vector.AddScaled(c.direction, -shares[i], s.fall)
+	}
+	for i, s := range c.history {
+		vector.AddScaled(c.direction, shares[i]-vector.Dot(s.fall, c.direction)/s.product, s.step)
+	}
+}
+
+// search moves along the direction, and reports whether it gained. It shrinks a step that loses, and
+// doubles one after which the slope is still steep, as on the flank of an exponential.
+func (c *climber) search() (gained bool) {
+	const shrinkings, doublings = 30, 10
+	slope := vector.Dot(c.direction, c.gradient)
+	if !c.try(1) {
+		for i := 1; i <= shrinkings && !gained; i++ {
+			gained = c.try(math.Ldexp(1, -2*i))
+		}
+		return gained
+	}
+	if vector.Dot(c.direction, c.gradient) > slope/4 {
+		for i := range doublings {
+			if !c.try(math.Ldexp(1, i)) {
+				break
+			}
+		}
+	}
+	return true
+}
+
+// try takes a step if it gains. Close to the mode the gain is lost in the rounding of the density,
+// and a smaller gradient counts instead.
+func (c *climber) try(step float64) bool {
+	copy(c.trialU, c.u)
+	vector.AddScaled(c.trialU, step, c.direction)
+	density := c.Gradient(c.trialU, c.trialGradient)
+	rounding := 1e-12 * (1 + math.Abs(c.density))
+	if !metric.IsPossible(density, c.trialGradient) || density < c.density-rounding ||
+		density < c.density+rounding && vector.Dot(c.trialGradient, c.trialGradient) >= vector.Dot(c.gradient, c.gradient) {
+		return false
+	}
+	c.density, c.u, c.trialU, c.gradient, c.trialGradient = density, c.trialU, c.u, c.trialGradient, c.gradient
+	return true
+}

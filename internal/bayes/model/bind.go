@@ -1,0 +1,242 @@
+package model
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// MaxCells bounds the work of binding a model: its operations that vary by row, times their rows.
+const MaxCells = 500_000_000
+
+// SchemaOf describes a table to Resolve.
+func SchemaOf(data *table.Table) Schema {
+	schema := Schema{Columns: data.Names()}
+	for _, name := range schema.Columns {
+		if column, err := data.Column(name); err == nil && column.Bare {
+			schema.Constants = append(schema.Constants, name)
+		}
+	}
+	return schema
+}
+
+// Memory is all that a model keeps of its data in order to predict. It holds none of their rows.
+type Memory struct {
+	Labels     map[string][]string // of each variable with groups
+	Statistics map[string]float64  // "mean(x)", "sd(x)"
+	Constants  []*table.Column
+}
+
+// Bound is a model with its data. It is for one goroutine.
+type Bound struct {
+	*Model
+	Layout
+	Memory Memory
+
+	data    *dataset
+	extents map[*Variable]extent
+	codes   map[*group]map[string][]int32 // by index: the element in each row
+}
+
+// Bind reads the data that the model names. The table must be the one that it was resolved against.
+func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err error) {
+	defer catch(&err)
+	b = &Bound{
+		Model: m, Memory: Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}},
+		extents: map[*Variable]extent{}, codes: map[*group]map[string][]int32{},
+	}
+	b.data = newDataset(ctx, b.Memory.Statistics)
+	b.data.fitted = true
+	for _, name := range m.Columns {
+		column := must(data.Column(name))
+		if column.Len() == 0 {
+			fail(column.Errorf(-1, "it has no rows"))
+		}
+		b.data.columns[name] = column
+		if column.Bare && !slices.ContainsFunc(m.Variables, func(v *Variable) bool { return v.Name == name }) {
+			b.Memory.Constants = append(b.Memory.Constants, column)
+		}
+	}
+	b.measure()
+	b.rememberData()
+	for _, g := range m.groups {
+		b.bindGroup(g)
+	}
+	b.Layout = m.layout(b.Memory, func(v *Variable) bool { return !b.data.isText(v.formula) })
+	b.warnOfMissing()
+	return b, nil
+}
+
+// Warnings are the model's, and those that the data have given rise to so far.
+func (b *Bound) Warnings() []fault.Warning { return slices.Concat(b.Model.Warnings, b.data.warnings) }
+
+// extent is a number of rows, and a column that has that many. It is zero for what does not vary by row.
+type extent struct {
+	rows   int
+	column string
+}
+
+// measure finds the rows of every statement, and refuses one that mixes lengths.
+func (b *Bound) measure() {
+	cells := 0
+	var of func(e *expr) extent
+	joint := func(list ...*expr) (common extent) {
+		for _, e := range list {
+			if e == nil {
+				continue
+			}
+			switch x := of(e); {
+			case common.rows == 0:
+				common = x
+			case x.rows != 0 && x.rows != common.rows:
+				fail(e.Errorf("%s has %s but %s has %d; one statement cannot mix lengths, and only a bare value stands for every row",
+					fault.Quote(common.column), count(common.rows, "row"), fault.Quote(x.column), x.rows))
+			}
+		}
+		return common
+	}
+	of = func(e *expr) extent {
+		x := joint(e.args...)
+		if e.kind == kindCall && !e.random {
+			cells += x.rows
+		}
+		switch {
+		case !e.byRow:
+			return extent{}
+		case e.kind == kindColumn:
+			return extent{b.data.columns[e.name].Len(), e.name}
+		case e.kind == kindVariable && e.args == nil:
+			return b.extents[e.variable]
+		}
+		return x
+	}
+	for _, v := range b.ordered {
+		if b.extents[v] = joint(v.formula); v.Role != Outcome {
+			joint(v.expressions()...)
+		}
+	}
+	for _, v := range b.With(Outcome) {
+		if x := joint(v.expressions()...); x.rows > 1 && !v.byRow {
+			fail(v.errorf("%s is a single value, but %s has %d rows; give it as a list with a value for each", fault.Quote(v.Name), fault.Quote(x.column), x.rows))
+		}
+	}
+	if cells > MaxCells {
+		fail(fault.At("/model", "the model's formulas of data take %d operations over all their rows, and the limit is %d; compute some columns beforehand", cells, MaxCells).WithKind(fault.TooLarge))
+	}
+}
+
+// rememberData evaluates every statistic and comparison now, even one that only a prediction will
+// use, since only the fitted data can give the one and vouch for the labels in the other.
+func (b *Bound) rememberData() {
+	for _, v := range b.Variables {
+		for e := range walk(v.expressions()...) {
+			if e.kind == kindCall && e.function.onData {
+				b.data.values(e)
+			}
+		}
+	}
+}
+
+// bindGroup gives a group the labels of all the columns that index it, or if none does, those that the text names.
+func (b *Bound) bindGroup(g *group) {
+	labelsBy := map[string]table.Labels{}
+	defining := slices.DeleteFunc(slices.Clone(g.indexes), isLiteralIndex)
+	if len(defining) == 0 {
+		defining = g.indexes
+	}
+	for _, index := range defining {
+		labelsBy[indexKey(index)] = b.data.indexLabels(index)
+	}
+	var levels []string
+	for _, key := range slices.Sorted(maps.Keys(labelsBy)) {
+		levels = append(levels, labelsBy[key].Levels...)
+	}
+	if len(labelsBy) > 1 {
+		levels = must(table.FromLabels("", levels).Labels()).Levels
+	}
+	for _, v := range g.members {
+		b.Memory.Labels[v.Name] = levels
+	}
+
+	element := positions(levels)
+	b.codes[g] = map[string][]int32{}
+	for _, index := range g.indexes {
+		labels, defines := labelsBy[indexKey(index)]
+		if !defines {
+			labels = b.namedElement(index, levels, element, indexKey(defining[0]))
+		}
+		if key := indexKey(index); b.codes[g][key] == nil {
+			b.codes[g][key] = recode(labels, element)
+		}
+	}
+}
+
+// namedElement is the label that a literal index names, which must exist.
+func (b *Bound) namedElement(index []*expr, levels []string, element map[string]int32, holder string) table.Labels {
+	if len(index) == 1 && index[0].kind == kindText {
+		b.data.requireLabel(index[0], levels, fault.Clip(holder))
+	}
+	labels := b.data.indexLabels(index)
+	if _, exists := element[labels.Levels[0]]; !exists {
+		failNoLabel(index[0], labels.Levels[0], levels, fault.Clip(holder))
+	}
+	return labels
+}
+
+func positions(levels []string) map[string]int32 {
+	position := make(map[string]int32, len(levels))
+	for i, level := range levels {
+		position[level] = int32(i)
+	}
+	return position
+}
+
+func recode(labels table.Labels, element map[string]int32) []int32 {
+	byCode := make([]int32, len(labels.Levels))
+	for code, level := range labels.Levels {
+		byCode[code] = element[level]
+	}
+	return pick(byCode, labels.Codes)
+}
+
+func pick[T any](values []T, index []int32) []T {
+	picked := make([]T, len(index))
+	for i, j := range index {
+		picked[i] = values[j]
+	}
+	return picked
+}
+
+// size is the number of a variable's elements.
+func (m Memory) size(v *Variable) int { return max(len(m.Labels[v.Name]), 1) }
+
+// Observations counts an outcome's rows.
+type Observations struct {
+	Name    string `json:"name"`
+	Rows    int    `json:"rows"`
+	Missing int    `json:"missing"`
+}
+
+// Observations are those of each outcome.
+func (b *Bound) Observations() []Observations {
+	var all []Observations
+	for _, v := range b.With(Outcome) {
+		o := Observations{Name: v.Name, Rows: max(b.extents[v].rows, 1)}
+		if present := b.data.presentRows(v.formula, o.Rows); present != nil {
+			o.Missing = o.Rows - len(present)
+		}
+		all = append(all, o)
+	}
+	return all
+}
+
+func (b *Bound) warnOfMissing() {
+	for _, o := range b.Observations() {
+		if o.Missing > 0 {
+			b.data.warn(fault.Warn("missing_outcomes", "%s is missing in %d of %s, which add nothing to the likelihood", fault.Quote(o.Name), o.Missing, count(o.Rows, "row")))
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package model
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/formula"
+)
+
+// Complete fills in, from the draws of the parameters, those of the simulated and derived quantities.
+func (b *Bound) Complete(draws Draws, rng *rand.Rand) (err error) {
+	defer catch(&err)
+	for _, v := range b.ordered {
+		if v.Role == Simulated {
+			b.simulate(v, draws, rng)
+		}
+	}
+	derived := slices.DeleteFunc(b.With(Derived, Computed), func(v *Variable) bool { _, reported := b.first[v]; return !reported })
+	l := b.ofDraws()
+	var outputs []*formula.Expr
+	for _, v := range derived {
+		outputs = append(outputs, l.whole(v))
+	}
+	l.forEachDraw(draws, outputs, func(draw int, output func(i, element int) float64) {
+		for i, v := range derived {
+			for j := range b.Memory.size(v) {
+				draws[b.first[v]+j][draw] = output(i, j)
+			}
+		}
+	})
+	return nil
+}
+
+// simulate draws a variable from its distribution, given the draws of those before it.
+func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) {
+	l := b.ofDraws()
+	d := l.scope(v, nil).distribution()
+	outputs := append(d.formulas(), d.guard)
+	values := make([]float64, len(outputs)-1)
+	l.forEachDraw(draws, outputs, func(draw int, output func(i, element int) float64) {
+		for j := range b.Memory.size(v) {
+			for i := range values {
+				values[i] = output(i, j)
+			}
+			// An invalid argument makes the guard −∞, and the draw NaN.
+			draws[b.first[v]+j][draw] = drawAt(d.Family, values, rng) + 0*output(len(values), j)
+		}
+	})
+}
+
+// ofDraws is a lowering whose inputs are the quantities of one draw.
+func (b *Bound) ofDraws() *lowering {
+	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	for _, v := range b.With(Parameter, Simulated) {
+		l.wholes[v] = formula.Input(b.first[v], b.Memory.size(v))
+	}
+	return l
+}
+
+func (l *lowering) forEachDraw(draws Draws, outputs []*formula.Expr, use func(draw int, output func(i, element int) float64)) {
+	if len(outputs) == 0 {
+		return
+	}
+	program := must(density.Compile(l.data.ctx, len(draws), nil, outputs))
+	e, read := program.NewEvaluator(), program.InputsRead()
+	output := func(i, element int) float64 {
+		values := e.Output(i)
+		return values[min(element, len(values)-1)]
+	}
+	for draw := range draws.Count() {
+		if err := l.data.ctx.Err(); err != nil {
+			fail(err)
+		}
+		for _, q := range read {
+			e.Inputs[q] = draws[q][draw]
+		}
+		e.Run()
+		use(draw, output)
+	}
+}

@@ -1,0 +1,278 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// dataset evaluates expressions of data alone, over all the rows of one table.
+type dataset struct {
+	ctx     context.Context
+	columns map[string]*table.Column
+	// statistics holds each mean and sd by its text. Only the fitted data may add to it.
+	statistics map[string]float64
+	fitted     bool
+	warnings   []fault.Warning
+
+	valuesOf  map[*expr]*formula.Expr
+	labelsOf  map[*expr]table.Labels
+	missingIn map[string][]int32
+	textIn    map[*Variable]bool
+}
+
+func newDataset(ctx context.Context, statistics map[string]float64) *dataset {
+	return &dataset{
+		ctx: ctx, statistics: statistics, columns: map[string]*table.Column{},
+		valuesOf: map[*expr]*formula.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{}, textIn: map[*Variable]bool{},
+	}
+}
+
+// values is e in every row, whatever the result: missing, infinite or NaN.
+func (d *dataset) values(e *expr) *formula.Expr {
+	if d.valuesOf[e] == nil {
+		d.valuesOf[e] = d.compute(e)
+	}
+	return d.valuesOf[e]
+}
+
+// compute is values without keeping the result, which for most columns is needed once.
+func (d *dataset) compute(e *expr) *formula.Expr {
+	if err := d.ctx.Err(); err != nil {
+		fail(err)
+	}
+	switch {
+	case e.kind == kindNumber:
+		return formula.Number(e.number)
+	case e.kind == kindText:
+		fail(e.Errorf("%s is a label, where a number is needed; labels go in comparisons, as in g == %s, and in indexes", e, e))
+	case e.kind == kindColumn:
+		return formula.Column(d.numbers(e.name))
+	case e.kind == kindVariable:
+		return e.variable.unlinked(d.values(e.variable.formula))
+	case e.isStatistic():
+		return formula.Number(d.statistic(e.function.name, e.args[0]))
+	case (e.isCall("==") || e.isCall("!=")) && (d.isText(e.args[0]) || d.isText(e.args[1])):
+		return d.compareLabels(e)
+	}
+	args := make([]*formula.Expr, len(e.args))
+	for i, arg := range e.args {
+		args[i] = d.compute(arg)
+	}
+	return d.apply(e, args)
+}
+
+// apply is a call on constant arguments.
+func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
+	switch e.function.name {
+	case "center":
+		return args[0].Plus(-d.statistic("mean", e.args[0]))
+	case "standardize":
+		sd := d.statistic("sd", e.args[0])
+		if sd == 0 {
+			fail(e.Errorf("%s is the same in every row, so cannot be standardized", e.args[0]))
+		}
+		return args[0].Plus(-d.statistic("mean", e.args[0])).Div(formula.Number(sd))
+	case "ifelse":
+		chosen := make([]float64, max(args[0].Len, args[1].Len, args[2].Len))
+		for row := range chosen {
+			switch condition := args[0].At(row); {
+			case math.IsNaN(condition):
+				chosen[row] = condition
+			case condition != 0:
+				chosen[row] = args[1].At(row)
+			default:
+				chosen[row] = args[2].At(row)
+			}
+		}
+		return formula.Column(chosen)
+	}
+	return e.function.apply(args)
+}
+
+func (d *dataset) numbers(name string) []float64 {
+	column := d.columns[name]
+	values, err := column.Numbers()
+	if refusal, refused := errors.AsType[*fault.Error](err); refused && column.IsText() {
+		levels, written := must(column.Labels()).Levels, fault.Clip(syntax.Print(nameOf(name)))
+		advised := refusal.Faults[0]
+		advised.Detail += fmt.Sprintf(". If these are labels, compare them, as in (%s == %s), or use them as an index, as in a[%[1]s]", written, fault.Quote(levels[len(levels)-1]))
+		err = &fault.Error{Faults: []fault.Fault{advised}}
+	}
+	return must(values, err)
+}
+
+// statistic is the mean or the sd of e in the fitted data, over the rows in which it is not missing.
+func (d *dataset) statistic(name string, e *expr) float64 {
+	if value, known := d.statistics[name+"("+e.text()+")"]; known {
+		return value
+	}
+	if !d.fitted {
+		fail(e.Errorf("the fit lacks the %s of %s", name, e))
+	}
+	values := d.values(e)
+	present := d.presentRows(e, values.Len)
+	d.requireFinite(e, present)
+	if present != nil {
+		values = values.Gather(present)
+	}
+	if values.Len < 2 && name == "sd" || present != nil && len(present) == 0 {
+		fail(e.Errorf("%s has too few values to have a %s", e, name))
+	}
+	value := stat.Mean(values.Values, nil)
+	if name == "sd" {
+		// Rounding in the mean would give identical values an sd just above 0.
+		value = stat.StdDev(values.Plus(-values.Values[0]).Values, nil)
+	}
+	d.statistics[name+"("+e.text()+")"] = value
+	return value
+}
+
+// sources calls visit with each column whose rows e's rows depend on.
+func sources(e *expr, visit func(column string)) {
+	reach(func(e *expr) bool {
+		if e.kind == kindColumn {
+			visit(e.name)
+		}
+		return !e.isStatistic()
+	}, e)
+}
+
+// missing lists the rows in which a column has no value.
+func (d *dataset) missing(name string) []int32 {
+	rows, known := d.missingIn[name]
+	if known {
+		return rows
+	}
+	values, err := d.columns[name].Numbers()
+	for row, x := range values {
+		if math.IsNaN(x) {
+			rows = append(rows, int32(row))
+		}
+	}
+	if err != nil {
+		rows = nil
+		for row, code := range must(d.columns[name].Labels()).Codes {
+			if code < 0 {
+				rows = append(rows, int32(row))
+			}
+		}
+	}
+	d.missingIn[name] = rows
+	return rows
+}
+
+// presentRows lists those of e's rows in which no column is missing, and is nil if that is all of them.
+func (d *dataset) presentRows(e *expr, rows int) []int32 {
+	var absent []bool
+	sources(e, func(column string) {
+		for _, row := range d.missing(column) {
+			if absent == nil {
+				absent = make([]bool, rows)
+			}
+			absent[row] = true
+		}
+	})
+	if absent == nil {
+		return nil
+	}
+	return rowsWhere(rows, func(row int) bool { return !absent[row] })
+}
+
+func rowsWhere(rows int, holds func(row int) bool) []int32 {
+	found := []int32{}
+	for row := range rows {
+		if holds(row) {
+			found = append(found, int32(row))
+		}
+	}
+	return found
+}
+
+// requirePresent refuses a missing value in any column that e uses.
+func (d *dataset) requirePresent(e *expr) {
+	sources(e, func(column string) {
+		if rows := d.missing(column); len(rows) > 0 {
+			fail(d.columns[column].Errorf(int(rows[0]), "the value is missing (%s in all), and line %d needs it; fill it in or drop the row", count(len(rows), "row"), e.Line))
+		}
+	})
+}
+
+// requireFinite refuses the first of the rows, or of all if nil, in which e is infinite or NaN.
+func (d *dataset) requireFinite(e *expr, rows []int32) {
+	values := d.values(e)
+	checked := len(rows)
+	if rows == nil {
+		checked = values.Len
+	}
+	for i := range checked {
+		if row := rowAt(rows, i); !isFinite(values.At(row)) {
+			d.failNotFinite(e, row)
+		}
+	}
+}
+
+func rowAt(rows []int32, i int) int {
+	if rows == nil {
+		return i
+	}
+	return int(rows[i])
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// failNotFinite blames the innermost expression whose own arguments are finite.
+func (d *dataset) failNotFinite(e *expr, row int) {
+	inner := e.args
+	switch {
+	case e.kind == kindVariable:
+		inner = []*expr{e.variable.formula}
+	case e.isCall("ifelse") && isFinite(d.values(e.args[0]).At(row)):
+		if inner = e.args[1:2]; d.values(e.args[0]).At(row) == 0 {
+			inner = e.args[2:]
+		}
+	}
+	cause := ""
+	for _, arg := range inner {
+		x := d.values(arg).At(row)
+		if !isFinite(x) {
+			d.failNotFinite(arg, row)
+		}
+		if !arg.isLiteral() {
+			cause = ", since " + arg.String() + " is " + fault.Number(x)
+		}
+	}
+	result := "infinite"
+	if math.IsNaN(d.values(e).At(row)) {
+		result = "undefined"
+	}
+	fail(d.errorInRow(e, row, "%s is %s%s", e, result, cause))
+}
+
+// errorInRow refuses the value of e in a row: at its column if it is one, and otherwise in the model.
+func (d *dataset) errorInRow(e *expr, row int, format string, args ...any) *fault.Error {
+	if e.kind == kindVariable && !e.random && e.variable.formula.kind == kindColumn {
+		e = e.variable.formula
+	}
+	if e.kind == kindColumn {
+		return d.columns[e.name].Errorf(min(row, d.columns[e.name].Len()-1), format, args...)
+	}
+	if !e.byRow {
+		return e.Errorf(format, args...)
+	}
+	place := "in row %d, "
+	if !d.fitted {
+		place = "in new row %d, "
+	}
+	refusal := e.Errorf(place+format, append([]any{row + 1}, args...)...)
+	refusal.Faults[0].Row = row + 1
+	return refusal
+}

@@ -1,0 +1,144 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// isText reports whether an expression of data gives labels rather than numbers.
+func (d *dataset) isText(e *expr) bool {
+	switch {
+	case e.kind == kindColumn:
+		return d.columns[e.name].IsText()
+	case e.kind == kindVariable:
+		if _, known := d.textIn[e.variable]; !known {
+			d.textIn[e.variable] = e.variable.link == nil && d.isText(e.variable.formula)
+		}
+		return d.textIn[e.variable]
+	case e.isCall("ifelse"):
+		return d.isText(e.args[1]) || d.isText(e.args[2])
+	}
+	return e.kind == kindText
+}
+
+// labels is an expression of data as labels, for each row or once for all.
+func (d *dataset) labels(e *expr) table.Labels {
+	labels, known := d.labelsOf[e]
+	switch {
+	case known:
+	case e.kind == kindText:
+		labels = table.Labels{Levels: []string{e.name}, Codes: []int32{0}}
+	case e.kind == kindColumn:
+		labels = must(d.columns[e.name].Labels())
+		if alike := labels.Lookalikes(); len(alike) > 0 && d.fitted {
+			d.warn(fault.Warn(codeLetterCase, "the labels %s of column %s look alike, but are kept apart; spell them the same if they are one group", sample(alike), fault.Quote(e.name)))
+		}
+	case e.kind == kindVariable && e.variable.link == nil:
+		labels = d.labels(e.variable.formula)
+	case d.isText(e):
+		condition, yes, no := d.values(e.args[0]), d.labels(e.args[1]), d.labels(e.args[2])
+		chosen := make([]string, max(condition.Len, len(yes.Codes), len(no.Codes)))
+		for row := range chosen {
+			if chosen[row] = labelAt(no, row); condition.At(row) != 0 {
+				chosen[row] = labelAt(yes, row)
+			}
+		}
+		labels = must(table.FromLabels("", chosen).Labels())
+	default:
+		values := d.values(e)
+		d.requireFinite(e, d.presentRows(e, values.Len))
+		labels = must(table.FromNumbers("", values.Values).Labels())
+	}
+	d.labelsOf[e] = labels
+	return labels
+}
+
+func (d *dataset) warn(w fault.Warning) {
+	if !slices.Contains(d.warnings, w) {
+		d.warnings = append(d.warnings, w)
+	}
+}
+
+// labelAt is "" where the label is missing.
+func labelAt(labels table.Labels, row int) string {
+	if code := labels.Codes[min(row, len(labels.Codes)-1)]; code >= 0 {
+		return labels.Levels[code]
+	}
+	return ""
+}
+
+func (d *dataset) compareLabels(e *expr) *formula.Expr {
+	for i, side := range e.args {
+		other := e.args[1-i]
+		switch {
+		case side.kind == kindNumber && other.kind != kindText:
+			d.compute(other) // text beside a bare number: refused with advice
+		case side.kind == kindText && other.byRow && d.fitted:
+			d.requireLabel(side, d.labels(other).Levels, other.String())
+		}
+	}
+	x, y := d.labels(e.args[0]), d.labels(e.args[1])
+	holds := make([]float64, max(len(x.Codes), len(y.Codes)))
+	for row := range holds {
+		holds[row] = indicator((labelAt(x, row) == labelAt(y, row)) == e.isCall("=="))
+	}
+	return formula.Column(holds)
+}
+
+// requireLabel refuses a quoted label that is not among the levels, or respells it if only its case is off.
+func (d *dataset) requireLabel(e *expr, levels []string, holder string) {
+	if slices.Contains(levels, e.name) {
+		return
+	}
+	twin, found := caseTwin(e.name, levels)
+	if !found {
+		failNoLabel(e, e.name, levels, holder)
+	}
+	d.warn(fault.Warn(codeLetterCase, "the label %s is read as %s, which differs only in letter case", fault.Quote(e.name), fault.Quote(twin)))
+	e.name = twin
+	delete(d.labelsOf, e)
+}
+
+func failNoLabel(e *expr, label string, levels []string, holder string) {
+	fail(e.Errorf("%s never holds the label %s, only %s%s", holder, fault.Quote(label), sample(levels), fault.Suggest(label, levels)))
+}
+
+// indexLabels is the label of each row under an index. That of a pair is its two labels with a comma between.
+func (d *dataset) indexLabels(index []*expr) table.Labels {
+	for _, e := range index {
+		d.requirePresent(e)
+	}
+	joined := d.labels(index[0])
+	for _, e := range index[1:] {
+		joined = pairUp(joined, d.labels(e), e)
+	}
+	return joined
+}
+
+// pairUp has a level for each pair that occurs, in the order of the first and then the second.
+func pairUp(first, second table.Labels, at *expr) table.Labels {
+	width := int64(len(second.Levels))
+	keys := make([]int64, max(len(first.Codes), len(second.Codes)))
+	for row := range keys {
+		keys[row] = int64(first.Codes[min(row, len(first.Codes)-1)])*width + int64(second.Codes[min(row, len(second.Codes)-1)])
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(keys)))
+	pairs := table.Labels{Codes: make([]int32, len(keys))}
+	seen := map[string]bool{}
+	for _, key := range distinct {
+		label := strings.Join([]string{first.Levels[key/width], second.Levels[key%width]}, ",")
+		if seen[label] {
+			fail(at.Errorf("two different pairs of labels would both be reported as %s; take the commas out of the labels", fault.Quote(label)))
+		}
+		seen[label], pairs.Levels = true, append(pairs.Levels, label)
+	}
+	for row, key := range keys {
+		code, _ := slices.BinarySearch(distinct, key)
+		pairs.Codes[row] = int32(code)
+	}
+	return pairs
+}

@@ -1,0 +1,178 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/fault"
+)
+
+// Purpose is what a posterior is compiled for.
+type Purpose uint8
+
+const (
+	// ForSampling gives the density of coordinates that are chosen to be easy to sample.
+	ForSampling Purpose = iota
+	// ForMode gives the density of the parameters themselves, as a function of unbounded coordinates,
+	// all of them dense.
+	ForMode
+)
+
+// Posterior is a model's log density over unbounded coordinates. It is immutable.
+type Posterior struct {
+	Dimension int
+	// Dense is the number of leading coordinates that may be correlated with any other.
+	Dense int
+
+	density, values *density.Program
+	parameters      []*parameter
+	pools           []*pool
+	terms           []term
+	inputs          int // the coordinates, and then the pools' settings
+}
+
+// parameter is a variable's place among the coordinates.
+type parameter struct {
+	*Variable
+	offset, size int
+	quantity     int // its first in the layout
+	prior        distribution
+	lower, upper *formula.Expr
+}
+
+// Limits on the dense coordinates, each of which costs a pass over all the others in every gradient.
+const (
+	maxDenseGroup   = 20
+	maxDense        = 64
+	maxDenseScalars = 300
+)
+
+// Posterior compiles the model.
+func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
+	defer catch(&err)
+	p = &Posterior{}
+	byVariable := p.place(b, purpose)
+	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	for _, v := range b.ordered {
+		if v.Role == Parameter {
+			p.addPrior(l.scope(v, nil), byVariable[v], purpose)
+		}
+	}
+	for _, v := range b.With(Outcome) {
+		p.terms = append(p.terms, l.likelihood(v)...)
+	}
+
+	var terms []density.Term
+	for _, t := range p.terms {
+		terms = append(terms, density.Term{Formula: t.logDensity, Rows: t.size})
+	}
+	var watched, values []*formula.Expr
+	for _, q := range p.parameters {
+		values = append(values, l.wholes[q.Variable])
+	}
+	for _, pool := range p.pools {
+		watched = append(watched, pool.effect)
+		pool.output, values = len(values), append(values, pool.location, pool.scale, pool.standardised)
+	}
+	p.density = must(density.Compile(b.data.ctx, p.inputs, terms, watched))
+	p.values = must(density.Compile(b.data.ctx, p.inputs, nil, values))
+	return p, nil
+}
+
+// place orders the coordinates from the shortest variable to the longest, so that the dense come first.
+func (p *Posterior) place(b *Bound, purpose Purpose) map[*Variable]*parameter {
+	byVariable := map[*Variable]*parameter{}
+	for _, v := range b.With(Parameter) {
+		byVariable[v] = &parameter{Variable: v, size: b.Memory.size(v), quantity: b.first[v]}
+		p.parameters = append(p.parameters, byVariable[v])
+	}
+	slices.SortStableFunc(p.parameters, func(a, b *parameter) int { return cmp.Compare(a.size, b.size) })
+	for _, q := range p.parameters {
+		q.offset = p.Dimension
+		p.Dimension += q.size
+		if purpose == ForMode || q.size == 1 && p.Dimension <= maxDenseScalars || q.size <= maxDenseGroup && p.Dimension <= maxDense {
+			p.Dense = p.Dimension
+		}
+	}
+	p.inputs = p.Dimension
+	return byVariable
+}
+
+// addPrior gives a parameter its value as a formula of the coordinates, and adds its prior's term.
+func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
+	d := s.distribution()
+	q.prior = d
+	q.lower, q.upper = d.support()
+	wallBelow, wallAbove := s.walls(q.Variable)
+	q.lower, q.upper = greater(q.lower, wallBelow), lesser(q.upper, wallAbove)
+	if q.lower != nil && q.upper != nil && q.lower.IsConstant() && q.upper.IsConstant() && q.lower.At(0) >= q.upper.At(0) {
+		fail(q.errorf("the prior of %s leaves it no value at which the data are possible; widen its bounds", fault.Quote(q.Name)))
+	}
+
+	u := formula.Input(q.offset, q.size)
+	if purpose == ForSampling && !q.law.isTruncated() && wallBelow == nil && wallAbove == nil && d.Hump != nil {
+		if location, scale := d.Hump(d.p); !scale.IsConstant() {
+			p.addPool(s, q, u, location, scale)
+			return
+		}
+	}
+	x, logJacobian := q.constrain(u)
+	logDensity := d.normalised(d.LogDensity(x, d.p))
+	if purpose == ForSampling {
+		logDensity = logDensity.Add(logJacobian)
+	}
+	s.wholes[q.Variable], p.terms = x, append(p.terms, term{s, logDensity})
+}
+
+// constrain maps the whole line onto the parameter's support.
+func (q *parameter) constrain(u *formula.Expr) (x, logJacobian *formula.Expr) {
+	switch {
+	case q.lower != nil && q.upper != nil:
+		width, share := q.upper.Sub(q.lower), formula.InvLogit.Of(u)
+		return q.lower.Add(width.Mul(share)), width.Log().Add(share.Log()).Add(share.Complement().Log())
+	case q.lower != nil:
+		return q.lower.Add(u.Exp()), u
+	case q.upper != nil:
+		return q.upper.Sub(u.Exp()), u
+	}
+	return u, formula.Number(0)
+}
+
+// Cost is about the number of arithmetic operations in one gradient.
+func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.Dense+1) }
+
+// Target evaluates a posterior. It is for one goroutine.
+type Target struct {
+	*Posterior
+	density, values *density.Evaluator
+}
+
+// NewTarget sets aside all the memory that evaluating takes.
+func (p *Posterior) NewTarget() *Target {
+	return &Target{p, p.density.NewEvaluator(), p.values.NewEvaluator()}
+}
+
+// Gradient returns the log density at the coordinates x, and fills gradient.
+func (t *Target) Gradient(x, gradient []float64) float64 {
+	copy(t.density.Inputs, x)
+	logDensity := t.density.Run()
+	copy(gradient, t.density.Gradient)
+	return logDensity
+}
+
+func (t *Target) evaluateValues(x []float64) {
+	copy(t.values.Inputs, x)
+	t.values.Run()
+}
+
+// Store writes the parameters' values at the coordinates x as one of the draws.
+func (t *Target) Store(x []float64, draws Draws, draw int) {
+	t.evaluateValues(x)
+	for i, q := range t.parameters {
+		for j, value := range t.values.Output(i) {
+			draws[q.quantity+j][draw] = value
+		}
+	}
+}

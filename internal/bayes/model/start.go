@@ -1,0 +1,129 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/fault"
+)
+
+// StartingBox is a centre and a half-width for each coordinate, within which to look for a start: the
+// middle of the prior where that is known and not absurdly vague, and otherwise ±2.
+func (p *Posterior) StartingBox() (centre, radius []float64) {
+	const usual, widestLog = 2, 5
+	centre, radius = make([]float64, p.Dimension), slices.Repeat([]float64{usual}, p.Dimension)
+	for _, q := range p.parameters {
+		var low, high float64
+		for j := range q.size {
+			if j == 0 || q.priorVaries() {
+				low, high = q.unconstrain(q.priorQuantile(j, 0.1), j), q.unconstrain(q.priorQuantile(j, 0.9), j)
+			}
+			if half := (high - low) / 2; isFinite(half) && half > 0 && (half < widestLog || q.lower == nil && q.upper == nil) {
+				centre[q.offset+j], radius[q.offset+j] = low+half, half
+			}
+		}
+	}
+	return centre, radius
+}
+
+func (q *parameter) priorVaries() bool {
+	return slices.ContainsFunc(q.prior.formulas(), func(e *formula.Expr) bool { return e.Len > 1 })
+}
+
+// priorQuantile is NaN for a prior that is improper or depends on other parameters.
+func (q *parameter) priorQuantile(element int, probability float64) float64 {
+	if q.prior.New == nil || !q.prior.isConstant() {
+		return math.NaN()
+	}
+	var p []float64
+	for _, e := range q.prior.p {
+		p = append(p, e.At(element))
+	}
+	lower, upper := q.bounds(element)
+	return dist.QuantileBetween(q.prior.New(p), lower, upper, probability)
+}
+
+// bounds are those of an element's support: infinite where there is none, and NaN where one depends on parameters.
+func (q *parameter) bounds(element int) (lower, upper float64) {
+	at := func(bound *formula.Expr, side int) float64 {
+		switch {
+		case bound == nil:
+			return math.Inf(side)
+		case !bound.IsConstant():
+			return math.NaN()
+		}
+		return bound.At(element)
+	}
+	return at(q.lower, -1), at(q.upper, 1)
+}
+
+// unconstrain is the inverse of constrain.
+func (q *parameter) unconstrain(x float64, element int) float64 {
+	lower, upper := q.bounds(element)
+	switch {
+	case q.lower != nil && q.upper != nil:
+		return math.Log((x - lower) / (upper - x))
+	case q.lower != nil:
+		return math.Log(x - lower)
+	case q.upper != nil:
+		return math.Log(upper - x)
+	}
+	return x
+}
+
+// Support describes where one of a parameter's quantities can lie.
+type Support struct {
+	Quantity     int
+	Lower, Upper float64 // as bounds gives them
+	// ChosenLower and ChosenUpper mark a bound that the prior's author set, and could move.
+	ChosenLower, ChosenUpper bool
+	Improper                 bool
+	// Pooled means that the prior's scale depends on other parameters.
+	Pooled bool
+}
+
+// Supports describes every element of every parameter, in the order of the coordinates.
+func (p *Posterior) Supports() []Support {
+	var all []Support
+	for _, q := range p.parameters {
+		chosenLower, chosenUpper := q.prior.lower, q.prior.upper
+		if q.prior.Family == dist.UniformFamily {
+			chosenLower, chosenUpper = q.prior.support()
+		}
+		isAt := func(bound *formula.Expr, j int, x float64) bool {
+			return bound != nil && bound.IsConstant() && bound.At(j) == x
+		}
+		pooled := false
+		if q.prior.Hump != nil {
+			_, scale := q.prior.Hump(q.prior.p)
+			pooled = !scale.IsConstant()
+		}
+		for j := range q.size {
+			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Pooled: pooled}
+			s.Lower, s.Upper = q.bounds(j)
+			s.ChosenLower = isAt(chosenLower, j, s.Lower) && (s.Lower != 0 || !q.isPositive && !q.law.form.Half)
+			s.ChosenUpper = isAt(chosenUpper, j, s.Upper) && (s.Upper != 1 || !q.isProbability)
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// WhyImpossible names the first statement, and row, that has no finite density at the coordinates x.
+func (t *Target) WhyImpossible(x []float64) (err error) {
+	defer catch(&err)
+	const advice = "no values of the parameters were found at which %s has any probability; look for an argument that leaves its range, such as a rate below 0 or a probability above 1, which a link would prevent"
+	for _, term := range t.terms {
+		e := must(density.Compile(term.data.ctx, t.inputs, nil, []*formula.Expr{term.logDensity})).NewEvaluator()
+		copy(e.Inputs, x)
+		e.Run()
+		if i := slices.IndexFunc(e.Output(0), func(log float64) bool { return !isFinite(log) }); i >= 0 {
+			v := term.owner
+			return term.errorAt(&expr{Pos: v.law.Pos, kind: kindCall, byRow: v.byRow}, i, advice, fault.Quote(v.Name))
+		}
+	}
+	return fault.At("/model", advice, "the model")
+}

@@ -1,0 +1,80 @@
+// Package nuts is the no-U-turn sampler (Hoffman and Gelman 2014), with multinomial sampling of
+// each trajectory (Betancourt 2017). It sees its target only through a metric.
+package nuts
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/metric"
+)
+
+// Settings describe one chain.
+type Settings struct {
+	WarmUp   int     // iterations that adapt, and are not kept
+	Draws    int     // kept
+	Thin     int     // iterations for each kept draw
+	Accept   float64 // the mean acceptance that the step size aims for
+	MaxDepth int     // a trajectory has fewer than 2^MaxDepth steps
+}
+
+// Stats describe the iterations after the warm-up.
+type Stats struct {
+	Divergent []int // for each iteration that diverged, the kept draw at or after it
+	Saturated int   // trajectories that were cut short at the greatest depth
+	StepSize  float64
+	Energy    []float64 // of each iteration
+}
+
+// windowEnds are the shares of the warm-up at which the metric is refitted to the draws since the last.
+// The first only marks the end of the draws that are still leaving their start. What remains after the
+// last tunes the step size alone.
+var windowEnds = []float64{0.05, 0.2, 0.4, 0.75}
+
+// Run samples from the centre of m, adapts m, and leaves its centre at the last draw. It passes each
+// kept draw to keep, which must not hold on to it.
+func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Settings, keep func(draw int, x []float64)) (Stats, error) {
+	s := newSampler(m, rng, settings.MaxDepth)
+	s.restart()
+	step := newStepSize(s.firstStepSize(), settings.Accept)
+	done := 0
+	warmUp := func(until float64, window *metric.Window) {
+		for ; done < int(until*float64(settings.WarmUp)) && ctx.Err() == nil; done++ {
+			step.learn(s.transition(step.current).accept)
+			if window != nil {
+				window.Add(s.current.u, s.current.gradient)
+			}
+		}
+	}
+	warmUp(windowEnds[0], nil)
+	for _, end := range windowEnds[1:] {
+		window := m.NewWindow(int(end*float64(settings.WarmUp)) - done + 1)
+		if warmUp(end, window); ctx.Err() != nil {
+			return Stats{}, ctx.Err()
+		}
+		m.Recentre(s.current.u)
+		m.FitDraws(window)
+		s.restart()
+		step = newStepSize(s.firstStepSize(), settings.Accept)
+	}
+	warmUp(1, nil)
+
+	stats := Stats{StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
+	for i := 0; i < len(stats.Energy) && ctx.Err() == nil; i++ {
+		// A step that varies cannot keep resonating with the period of a normal target.
+		const jitter = 0.2
+		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
+		stats.Energy[i] = t.energy
+		if t.diverged {
+			stats.Divergent = append(stats.Divergent, i/settings.Thin)
+		}
+		if t.saturated {
+			stats.Saturated++
+		}
+		if (i+1)%settings.Thin == 0 {
+			keep(i/settings.Thin, m.Position(s.current.u))
+		}
+	}
+	m.Recentre(s.current.u)
+	return stats, ctx.Err()
+}

@@ -1,0 +1,55 @@
+package bayes
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
+	"bayesd/internal/parallel"
+	"bayesd/internal/table"
+)
+
+// MaxPredictions bounds the summaries of one request for predictions: new rows × quantities.
+const MaxPredictions = 500_000
+
+// forecast is new rows that are ready to be predicted, once the fit's draws are filled in.
+type forecast struct {
+	*model.Predictor
+	options summary.Options
+	draws   int
+}
+
+func newForecast(ctx context.Context, fit model.Fit, data *table.Table, options summary.Options, seed uint64) (*forecast, error) {
+	predictor, err := fit.Predictor(ctx, data, seed)
+	if err != nil {
+		return nil, err
+	}
+	summaries := predictor.Rows * len(predictor.Targets)
+	if summaries > MaxPredictions {
+		return nil, data.Errorf("%d new rows need %d summaries, and the limit is %d; predict fewer at a time", predictor.Rows, summaries, MaxPredictions).WithKind(fault.TooLarge)
+	}
+	return &forecast{predictor, options, fit.Draws.Count()}, options.CheckSize(summaries)
+}
+
+// run summarises, for each new row, the quantities that vary by row and the outcomes.
+func (f *forecast) run(ctx context.Context) ([]summary.Table, []fault.Warning, error) {
+	rows := make([]summary.Table, f.Rows)
+	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, f.draws) }
+	err := parallel.WithState(ctx, f.Rows, newSummarizer, func(summarizer *summary.Summarizer, row int) error {
+		draws, err := f.Row(row)
+		for i, values := range draws {
+			rows[row] = append(rows[row], summary.Entry{Name: f.Targets[i].Name, Summary: summarizer.Describe(values)})
+		}
+		return err
+	})
+	for row, table := range rows {
+		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 {
+			return rows, append(f.Warnings(), fault.Warn(codeUndefined,
+				"%s has no summary in new row %d, since in some draws it is undefined or an argument leaves its range; a link would keep it in", fault.Quote(table[i].Name), row+1)), err
+		}
+	}
+	return rows, f.Warnings(), err
+}

@@ -1,0 +1,95 @@
+package bayes
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/mode"
+	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/parallel"
+)
+
+// firstTry suits a posterior that its normal approximation describes fairly.
+var firstTry = nuts.Settings{WarmUp: 200, Thin: 1, Accept: 0.8, MaxDepth: 10}
+
+// The budget for further tries, in gradients. It is smaller where they cost more, and does not depend on
+// the clock, so that the same request always gets the same answer.
+const (
+	maxTries        = 5
+	mostGradients   = 4_000_000
+	fewestGradients = 100_000
+	budgetCost      = 2e10 // gradients × operations
+)
+
+// sample runs NUTS, and tries again as an expert would until the verdict is good or the budget is spent.
+func (r *Result) sample(ctx context.Context) error {
+	posterior, err := r.bound.Posterior(model.ForSampling)
+	if err != nil {
+		return err
+	}
+	chains, err := climb(ctx, posterior, r.Settings.Chains, r.Settings.Seed, mode.Settings{Tolerance: 0.1, Rounds: 20})
+	if err != nil {
+		return err
+	}
+	regroup(chains)
+	supports := posterior.Supports()
+	// With flat priors and no mode, the posterior is probably improper, and long trajectories lead nowhere.
+	adrift := slices.ContainsFunc(supports, func(s model.Support) bool { return s.Improper }) &&
+		!slices.ContainsFunc(chains, func(c *chain) bool { return c.summit.Settled })
+
+	settings := firstTry
+	if settings.Draws = r.Settings.Draws; adrift {
+		settings.MaxDepth = 6
+	}
+	budget := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
+	for try := 1; ; try++ {
+		stats := make([]nuts.Stats, len(chains))
+		spent := r.Diagnostics.GradientEvaluations
+		err := parallel.For(ctx, len(chains), func(i int) (err error) {
+			c := chains[i]
+			if try == 1 {
+				c.disperse()
+			}
+			stats[i], err = nuts.Run(ctx, c.metric, c.rng, settings, func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) })
+			return err
+		})
+		if err == nil {
+			err = r.summarise(ctx, nil)
+		}
+		if err != nil {
+			return err
+		}
+		v := r.judge(stats, supports)
+		r.Diagnostics = v.diagnostics(chains, settings, try)
+		next, growth := v.remedy(settings)
+		total := r.Diagnostics.GradientEvaluations
+		if growth == 0 || try == maxTries || adrift && v.isLost() || float64(total)+growth*float64(total-spent) > float64(budget) {
+			r.Warnings = slices.Concat(v.warnings(), r.pileUps(supports))
+			return nil
+		}
+		settings = next
+	}
+}
+
+// remedy is what to try next, and about how many times the gradients it will take. That is 0 if there is
+// nothing to mend, or nothing that could.
+func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
+	const longWarmUp = 600
+	next = last
+	next.WarmUp, next.MaxDepth = longWarmUp, firstTry.MaxDepth
+	if v.divergences > 0 && last.Accept < 0.99 {
+		next.Accept = 1 - (1-last.Accept)/5
+	}
+	// No amount of thinning gives more effective draws than there are draws.
+	if enough := v.Settings.Chains*v.Settings.Draws >= 3*leastESS/2; enough && v.isShort() && (!v.isLost() || last.WarmUp < longWarmUp) {
+		next.Thin *= int(min(max(math.Ceil(2*leastESS/v.leastESS()), 2), 4))
+	}
+	if v.converged() || next == last || !v.isShort() && v.divergences == 0 && last.WarmUp == longWarmUp {
+		return last, 0
+	}
+	iterations := func(s nuts.Settings) float64 { return float64(s.WarmUp + s.Draws*s.Thin) }
+	// The error in energy goes as the square of the step, and the rejections as that error.
+	return next, iterations(next) / iterations(last) * math.Sqrt((1-last.Accept)/(1-next.Accept))
+}

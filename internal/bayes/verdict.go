@@ -1,0 +1,116 @@
+package bayes
+
+import (
+	"math"
+
+	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/bayes/summary"
+)
+
+// What a sampled fit must meet to have converged. The first two are those of Vehtari et al. (2021).
+const (
+	greatestRHat   = 1.01
+	leastESS       = 400
+	leastEBFMI     = 0.2
+	mostSaturated  = 0.1 // share of the iterations
+	hopelessRHat   = 1.2 // the chains are in different places, and more of the same will not join them
+	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
+)
+
+// Diagnostics say whether a fit can be trusted.
+type Diagnostics struct {
+	Converged           bool `json:"converged"`
+	Divergences         int  `json:"divergences"`
+	GradientEvaluations int  `json:"gradient_evaluations"`
+	*Sampling
+}
+
+// Sampling describes the last try of a sampled fit.
+type Sampling struct {
+	MaxRHat      float64   `json:"max_rhat"`
+	MinESSBulk   float64   `json:"min_ess_bulk"`
+	MinESSTail   float64   `json:"min_ess_tail"`
+	MinEBFMI     float64   `json:"min_ebfmi"`
+	MaxDepthHits int       `json:"max_depth_hits"`
+	Tries        int       `json:"tries"`
+	WarmUp       int       `json:"warmup"`
+	Thin         int       `json:"thin"`
+	TargetAccept float64   `json:"target_accept"`
+	StepSizes    []float64 `json:"step_sizes"`
+}
+
+// worst is a figure, and the quantity that has it.
+type worst struct {
+	value    float64
+	quantity int
+}
+
+// verdict is what one try's draws show.
+type verdict struct {
+	*Result
+	supports                           []model.Support
+	stats                              []nuts.Stats
+	rhat, bulk, tail, monteCarlo       worst
+	ebfmi                              float64
+	divergences, saturated, iterations int
+}
+
+func (r *Result) judge(stats []nuts.Stats, supports []model.Support) verdict {
+	v := verdict{Result: r, supports: supports, stats: stats, bulk: worst{value: math.Inf(1)}, tail: worst{value: math.Inf(1)}, ebfmi: math.Inf(1)}
+	for _, s := range stats {
+		v.divergences, v.saturated, v.iterations = v.divergences+len(s.Divergent), v.saturated+s.Saturated, v.iterations+len(s.Energy)
+		v.ebfmi = min(v.ebfmi, summary.EBFMI(s.Energy))
+	}
+	for q, entry := range r.Summary {
+		c := *entry.Convergence
+		isParameter := r.Quantities[q].Role == model.Parameter
+		if math.IsNaN(c.RHat) {
+			if !isParameter { // a constant, or undefined
+				continue
+			}
+			c = summary.Convergence{RHat: math.Inf(1)}
+		}
+		if c.RHat > v.rhat.value {
+			v.rhat = worst{c.RHat, q}
+		}
+		if c.ESSBulk < v.bulk.value {
+			v.bulk = worst{c.ESSBulk, q}
+		}
+		if c.ESSTail < v.tail.value {
+			v.tail = worst{c.ESSTail, q}
+		}
+		if share := c.MCSEMean / entry.SD; isParameter && share > v.monteCarlo.value {
+			v.monteCarlo = worst{share, q}
+		}
+	}
+	return v
+}
+
+func (v verdict) leastESS() float64 { return min(v.bulk.value, v.tail.value) }
+
+// isShort reports whether the draws are too few, or the chains too different, for the summaries to be trusted.
+func (v verdict) isShort() bool {
+	return v.rhat.value > greatestRHat || v.leastESS() < leastESS || v.monteCarlo.value > mostMonteCarlo
+}
+
+func (v verdict) isLost() bool { return v.rhat.value > hopelessRHat }
+func (v verdict) isSaturated() bool {
+	return float64(v.saturated) > mostSaturated*float64(v.iterations)
+}
+
+func (v verdict) converged() bool {
+	return !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
+}
+
+func (v verdict) diagnostics(chains []*chain, settings nuts.Settings, tries int) Diagnostics {
+	d := Diagnostics{Converged: v.converged(), Divergences: v.divergences, Sampling: &Sampling{
+		MaxRHat: v.rhat.value, MinESSBulk: v.bulk.value, MinESSTail: v.tail.value, MinEBFMI: v.ebfmi, MaxDepthHits: v.saturated,
+		Tries: tries, WarmUp: settings.WarmUp, Thin: settings.Thin, TargetAccept: settings.Accept,
+	}}
+	for i, c := range chains {
+		d.GradientEvaluations += c.gradients
+		d.StepSizes = append(d.StepSizes, v.stats[i].StepSize)
+	}
+	return d
+}
