@@ -18,7 +18,7 @@ func (v verdict) warnings() []fault.Warning {
 	}
 	if drifting := v.driftingFlatPriors(); drifting != nil {
 		warn("improper_posterior", "the posterior seems improper: the data do not pin down %s, whose prior is flat. A predictor may separate the outcomes perfectly, "+
-			"or two terms may do the same job, as two intercepts do; give each a proper prior, or drop the spare term", fault.List(drifting, "or"))
+			"two terms may do the same job, as two intercepts do, or the likelihood may level off; give each a proper prior, or drop the spare term", fault.List(drifting, "or"))
 	}
 	switch {
 	case v.Settings.Chains*v.Settings.Draws < 3*leastESS/2 && v.isShort():
@@ -51,12 +51,13 @@ func (v verdict) warnings() []fault.Warning {
 
 func (v verdict) name(w worst) string { return fault.Quote(v.Quantities[w.quantity].Name) }
 
-// driftingFlatPriors names the first few parameters that have a flat prior, and on which the chains disagree.
+// driftingFlatPriors names the first few parameters that have a flat prior, and are endless or on which the chains disagree.
 func (v verdict) driftingFlatPriors() []string {
 	const named, drifting = 5, 1.05
 	var names []string
 	for _, s := range v.supports {
-		if s.Improper && !(v.Summary[s.Quantity].RHat < drifting) && v.Settings.Draws >= leastESS/4 && len(names) < named {
+		disagree := !(v.Summary[s.Quantity].RHat < drifting) && v.Settings.Draws >= leastESS/4
+		if s.Improper && len(names) < named && (disagree || slices.ContainsFunc(v.endless, func(e model.Support) bool { return e.Quantity == s.Quantity })) {
 			names = append(names, fault.Quote(v.Quantities[s.Quantity].Name))
 		}
 	}

@@ -138,7 +138,7 @@ func bind(ctx context.Context, text string, data *table.Table) (*model.Bound, er
 
 func methodFor(m *model.Model, asked Method) Method {
 	switch {
-	case len(m.With(model.Parameter)) == 0, asked == Auto && m.IsConjugate():
+	case len(m.With(model.Parameter)) == 0, asked == Auto && (m.IsConjugate() || m.IsProperPrior()):
 		return Exact
 	case asked == Auto:
 		return NUTS

@@ -33,8 +33,9 @@ func (c *chain) Gradient(x, gradient []float64) float64 {
 	return c.Target.Gradient(x, gradient)
 }
 
-// climb starts each chain from a point of its own, and takes it to a mode.
-func climb(ctx context.Context, posterior *model.Posterior, count int, seed uint64, settings mode.Settings) ([]*chain, error) {
+// climb starts each chain from a point of its own, and takes it to a mode, by each of the searches
+// in turn until one settles.
+func climb(ctx context.Context, posterior *model.Posterior, count int, seed uint64, searches ...mode.Settings) ([]*chain, error) {
 	centre, radius := posterior.StartingBox()
 	chains := make([]*chain, count)
 	return chains, parallel.For(ctx, count, func(i int) error {
@@ -45,10 +46,13 @@ func climb(ctx context.Context, posterior *model.Posterior, count int, seed uint
 		if err != nil {
 			return err
 		}
-		c.metric = metric.New(c, start, posterior.Dense)
-		own := settings
-		own.BeforeRound = func() { c.Tune(c.metric.Centre, c.rng, c.Gradient) }
-		c.summit = mode.Find(c.metric, c.rng, own)
+		c.metric = metric.New(c, start, posterior.Blocks)
+		for _, search := range searches {
+			if !c.summit.Settled {
+				search.BeforeRound = func() { c.Tune(c.metric.Centre, c.rng, c.Gradient) }
+				c.summit = mode.Find(c.metric, c.rng, search)
+			}
+		}
 		return nil
 	})
 }
@@ -134,4 +138,23 @@ func (c *chain) disperse() {
 			u[j] /= 2
 		}
 	}
+}
+
+// isEndless reports whether the density has stopped falling far out along a coordinate with a flat prior. The
+// chains may never find such a plateau, as that of a Student t whose df grows without end, and yet it has all the mass.
+func (c *chain) isEndless(coordinate int, s model.Support, sd float64) bool {
+	steps := [][2]float64{{10, 12}} // the coordinate is a log, and its density falls at the low end
+	if math.IsInf(s.Lower, -1) && math.IsInf(s.Upper, 1) {
+		steps = [][2]float64{{1e4 * sd, 2e4 * sd}, {-1e4 * sd, -2e4 * sd}}
+	}
+	x, gradient := slices.Clone(c.metric.Centre), make([]float64, c.Dimension)
+	at := func(step float64) float64 {
+		x[coordinate] = c.metric.Centre[coordinate] + step
+		return c.Gradient(x, gradient)
+	}
+	return slices.ContainsFunc(steps, func(step [2]float64) bool {
+		const leastFall = 0.1 // where the density goes as 1/x, at the edge of being improper, it is log 2
+		far := at(step[0])
+		return metric.IsFinite(far) && far-at(step[1]) < leastFall
+	})
 }

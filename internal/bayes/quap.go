@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/summary"
@@ -35,7 +36,7 @@ func (r *Result) approximate(ctx context.Context) error {
 		return declined("the prior of %s has a scale that is a parameter, and the density grows without bound as that goes to 0, so there is no mode", r.quoted(supports[i]))
 	}
 	const starts = 4
-	chains, err := climb(ctx, posterior, starts, r.Settings.Seed, mode.Settings{Tolerance: 1e-6, Rounds: 40, Precise: true})
+	chains, err := climb(ctx, posterior, starts, r.Settings.Seed, mode.Settings{Tolerance: 1e-6, Rounds: 40, Probe: metric.Precise})
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/nuts"
@@ -13,6 +14,10 @@ import (
 
 // firstTry suits a posterior that its normal approximation describes fairly.
 var firstTry = nuts.Settings{WarmUp: 200, Thin: 1, Accept: 0.8, MaxDepth: 10}
+
+// waryDepth holds where priors are flat, until the chains are seen to agree: on an improper posterior
+// every trajectory is as long as it may be, and leads nowhere.
+const waryDepth = 6
 
 // The budget for further tries, in gradients. It is smaller where they cost more, and does not depend on
 // the clock, so that the same request always gets the same answer.
@@ -29,19 +34,16 @@ func (r *Result) sample(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	chains, err := climb(ctx, posterior, r.Settings.Chains, r.Settings.Seed, mode.Settings{Tolerance: 0.1, Rounds: 20})
+	chains, err := climb(ctx, posterior, r.Settings.Chains, r.Settings.Seed,
+		mode.Settings{Tolerance: 0.1, Rounds: 12}, mode.Settings{Tolerance: 0.1, Rounds: 12, Probe: metric.Wide})
 	if err != nil {
 		return err
 	}
 	regroup(chains)
 	supports := posterior.Supports()
-	// With flat priors and no mode, the posterior is probably improper, and long trajectories lead nowhere.
-	adrift := slices.ContainsFunc(supports, func(s model.Support) bool { return s.Improper }) &&
-		!slices.ContainsFunc(chains, func(c *chain) bool { return c.summit.Settled })
-
 	settings := firstTry
-	if settings.Draws = r.Settings.Draws; adrift {
-		settings.MaxDepth = 6
+	if settings.Draws = r.Settings.Draws; slices.ContainsFunc(supports, func(s model.Support) bool { return s.Improper }) {
+		settings.MaxDepth = waryDepth
 	}
 	budget := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
 	for try := 1; ; try++ {
@@ -61,11 +63,11 @@ func (r *Result) sample(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		v := r.judge(stats, supports)
+		v := r.judge(stats, supports, chains[0])
 		r.Diagnostics = v.diagnostics(chains, settings, try)
 		next, growth := v.remedy(settings)
 		total := r.Diagnostics.GradientEvaluations
-		if growth == 0 || try == maxTries || adrift && v.isLost() || float64(total)+growth*float64(total-spent) > float64(budget) {
+		if growth == 0 || try == maxTries || float64(total)+growth*float64(total-spent) > float64(budget) {
 			r.Warnings = slices.Concat(v.warnings(), r.pileUps(supports))
 			return nil
 		}
@@ -78,15 +80,17 @@ func (r *Result) sample(ctx context.Context) error {
 func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
 	const longWarmUp = 600
 	next = last
-	next.WarmUp, next.MaxDepth = longWarmUp, firstTry.MaxDepth
-	if v.divergences > 0 && last.Accept < 0.99 {
+	if next.WarmUp = longWarmUp; !v.isLost() {
+		next.MaxDepth = firstTry.MaxDepth
+	}
+	if v.divergences > 0 && last.Accept < 0.99 && (!v.isLost() || last.WarmUp < longWarmUp) {
 		next.Accept = 1 - (1-last.Accept)/5
 	}
 	// No amount of thinning gives more effective draws than there are draws.
-	if enough := v.Settings.Chains*v.Settings.Draws >= 3*leastESS/2; enough && v.isShort() && (!v.isLost() || last.WarmUp < longWarmUp) {
+	if enough := v.Settings.Chains*v.Settings.Draws >= 3*leastESS/2; enough && v.isShort() && !v.isLost() {
 		next.Thin *= int(min(max(math.Ceil(2*leastESS/v.leastESS()), 2), 4))
 	}
-	if v.converged() || next == last || !v.isShort() && v.divergences == 0 && last.WarmUp == longWarmUp {
+	if v.converged() || v.endless != nil || next == last {
 		return last, 0
 	}
 	iterations := func(s nuts.Settings) float64 { return float64(s.WarmUp + s.Draws*s.Thin) }

@@ -18,6 +18,9 @@ const (
 	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
 )
 
+// mostProbed bounds the search for an endless coordinate, which takes four gradients for each.
+const mostProbed = 2000
+
 // Diagnostics say whether a fit can be trusted.
 type Diagnostics struct {
 	Converged           bool `json:"converged"`
@@ -53,14 +56,20 @@ type verdict struct {
 	stats                              []nuts.Stats
 	rhat, bulk, tail, monteCarlo       worst
 	ebfmi                              float64
+	endless                            []model.Support // those along which the density has infinite mass
 	divergences, saturated, iterations int
 }
 
-func (r *Result) judge(stats []nuts.Stats, supports []model.Support) verdict {
+func (r *Result) judge(stats []nuts.Stats, supports []model.Support, c *chain) verdict {
 	v := verdict{Result: r, supports: supports, stats: stats, bulk: worst{value: math.Inf(1)}, tail: worst{value: math.Inf(1)}, ebfmi: math.Inf(1)}
 	for _, s := range stats {
 		v.divergences, v.saturated, v.iterations = v.divergences+len(s.Divergent), v.saturated+s.Saturated, v.iterations+len(s.Energy)
 		v.ebfmi = min(v.ebfmi, summary.EBFMI(s.Energy))
+	}
+	for coordinate, s := range supports {
+		if s.Improper && coordinate < mostProbed && c.isEndless(coordinate, s, r.Summary[s.Quantity].SD) {
+			v.endless = append(v.endless, s)
+		}
 	}
 	for q, entry := range r.Summary {
 		c := *entry.Convergence
@@ -100,7 +109,7 @@ func (v verdict) isSaturated() bool {
 }
 
 func (v verdict) converged() bool {
-	return !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
+	return v.endless == nil && !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
 }
 
 func (v verdict) diagnostics(chains []*chain, settings nuts.Settings, tries int) Diagnostics {

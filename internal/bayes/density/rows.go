@@ -19,8 +19,11 @@ type partition struct {
 // mergeRows replaces the sums of an atom, if that helps, by sums over its distinct rows. It always
 // drops rows of no weight, where the atom may be infinite.
 func (c *compiler) mergeRows(atom *node, sums []sum) bool {
-	cells, distinct := c.partition(atom.length, sums, atom)
-	if !distinct && !slices.Contains(cells.cellOf, -1) {
+	if !atom.isElementwise() {
+		return false
+	}
+	cells, few := c.partition(atom.length, sums, atom)
+	if !few && !slices.Contains(cells.cellOf, -1) {
 		return false
 	}
 	if len(cells.first) > 0 {

@@ -32,13 +32,19 @@ type Metric struct {
 	target  Target
 	columns [][]float64 // F's, for the dense coordinates
 	scales  []float64   // F's diagonal, for the rest
+	blocks  []int
 	x, g    []float64
 }
 
-// New starts from the identity at centre, with that many dense coordinates.
-func New(target Target, centre []float64, dense int) *Metric {
+// New starts from the identity at centre. The last coordinates form blocks of the given sizes, within each of
+// which they hardly interact, as the elements of one vector of effects do not. Those before are dense.
+func New(target Target, centre []float64, blocks []int) *Metric {
 	n := len(centre)
-	m := &Metric{Centre: slices.Clone(centre), target: target, x: make([]float64, n), g: make([]float64, n)}
+	dense := n
+	for _, size := range blocks {
+		dense -= size
+	}
+	m := &Metric{blocks: blocks, Centre: slices.Clone(centre), target: target, x: make([]float64, n), g: make([]float64, n)}
 	m.columns, m.scales = matrix(dense, n), slices.Repeat([]float64{1}, n-dense)
 	for k, column := range m.columns {
 		column[k] = 1

@@ -17,8 +17,7 @@ type Settings struct {
 	// Tolerance is the distance from the mode, in standard deviations, that is near enough.
 	Tolerance float64
 	Rounds    int
-	// Precise takes twice the gradients for the curvature, to get it to six digits.
-	Precise bool
+	Probe     metric.Probe
 	// BeforeRound, if not nil, may change the target and move the centre to match.
 	BeforeRound func()
 }
@@ -37,23 +36,26 @@ type Result struct {
 func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 	c := newClimber(m)
 	var result Result
+	gained := 0.0
 	for round := range settings.Rounds {
 		if settings.BeforeRound != nil {
 			settings.BeforeRound()
 		}
-		curvature := m.FitCurvature(rng, settings.Precise)
+		curvature := m.FitCurvature(rng, settings.Probe)
 		c.density = m.Gradient(c.u, c.gradient)
 		if !metric.IsPossible(c.density, c.gradient) {
 			return Result{Density: math.Inf(-1)}
 		}
 		const steady = 1.5
-		result = Result{c.density, round > 0 && c.isNear(settings.Tolerance) && curvature.Change < steady, curvature.Concave}
+		// At a cusp the gradient never vanishes, and a climb that gains nothing must do.
+		arrived := c.isNear(settings.Tolerance) || settings.Probe == metric.Wide && gained < settings.Tolerance
+		result = Result{c.density, round > 0 && arrived && curvature.Change < steady, curvature.Concave}
 		if result.Settled {
 			break
 		}
 		c.climb(settings.Tolerance / 2)
 		m.Recentre(c.u)
-		result.Density = c.density
+		gained, result.Density = c.density-result.Density, c.density
 	}
 	return result
 }

@@ -1,11 +1,14 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/fault"
 )
 
 // Complete fills in, from the draws of the parameters, those of the simulated and derived quantities.
@@ -32,8 +35,33 @@ func (b *Bound) Complete(draws Draws, rng *rand.Rand) (err error) {
 	return nil
 }
 
+// IsProperPrior reports whether the model has no outcome, and can be drawn from directly.
+func (m *Model) IsProperPrior() bool {
+	return len(m.With(Outcome)) == 0 && !slices.ContainsFunc(m.With(Parameter), func(v *Variable) bool { return v.law.isImproper() })
+}
+
+// DrawPrior fills the parameters' draws from their priors, each given those that it depends on. It
+// returns, by quantity, the distributions that depend on none and are not truncated.
+func (b *Bound) DrawPrior(draws Draws, rng *rand.Rand) (marginals map[int]dist.Distribution, err error) {
+	defer catch(&err)
+	marginals = map[int]dist.Distribution{}
+	for _, v := range b.ordered {
+		if v.Role != Parameter {
+			continue
+		}
+		if v.law.isImproper() {
+			fail(v.law.Errorf("the prior of %s is improper, so cannot be drawn from; give it a proper one", fault.Quote(v.Name)))
+		}
+		d := b.simulate(v, draws, rng)
+		for j := 0; d.isConstant() && !v.law.isTruncated() && j < b.Memory.size(v); j++ {
+			marginals[b.first[v]+j] = d.at(j)
+		}
+	}
+	return marginals, nil
+}
+
 // simulate draws a variable from its distribution, given the draws of those before it.
-func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) {
+func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) distribution {
 	l := b.ofDraws()
 	d := l.scope(v, nil).distribution()
 	outputs := append(d.formulas(), d.guard)
@@ -43,10 +71,14 @@ func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) {
 			for i := range values {
 				values[i] = output(i, j)
 			}
-			// An invalid argument makes the guard −∞, and the draw NaN.
-			draws[b.first[v]+j][draw] = drawAt(d.Family, values, rng) + 0*output(len(values), j)
+			drawn := math.NaN()
+			if guard := output(len(values), j); guard == 0 {
+				drawn = drawAt(d.Family, values, rng)
+			}
+			draws[b.first[v]+j][draw] = drawn
 		}
 	})
+	return d
 }
 
 // ofDraws is a lowering whose inputs are the quantities of one draw.

@@ -91,6 +91,15 @@ func (d distribution) isConstant() bool {
 	return !slices.ContainsFunc(d.formulas(), func(e *formula.Expr) bool { return !e.IsConstant() })
 }
 
+// at is the family, before truncation, at one position of constant parameters.
+func (d distribution) at(position int) dist.Distribution {
+	p := make([]float64, len(d.p))
+	for i, e := range d.p {
+		p[i] = e.At(position)
+	}
+	return d.New(p)
+}
+
 // formulas are the parameters and then the two bounds.
 func (d distribution) formulas() []*formula.Expr {
 	return append(slices.Clone(d.p), cmp.Or(d.lower, formula.Number(math.Inf(-1))), cmp.Or(d.upper, formula.Number(math.Inf(1))))

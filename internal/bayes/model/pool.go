@@ -3,8 +3,10 @@ package model
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/vector"
 )
 
 // pool is a parameter whose prior has a scale τ that depends on other parameters, as a group's effect
@@ -18,16 +20,32 @@ import (
 // makes z a standard normal for every m and τ (compare Kleppe 2019, dynamically rescaled HMC). It is
 // non-centred as τ²I → 0 and centred as τ²I → ∞, group by group and draw by draw. I and h are settings:
 // any values give the same posterior, and good ones a fast sampler.
+//
+// A group's slope is informed together with its intercept. So h also falls by C times each earlier effect of
+// the same group, C being the information that they share.
 type pool struct {
 	*parameter
-	settings                      int // where the I start among the inputs; the h follow
+	settings                      int   // where the I start among the inputs; the h follow, and then the C of each sibling
+	siblings                      []int // earlier pools with the same groups
 	location, scale, standardised *formula.Expr
 	effect                        *formula.Expr // a, as the rest of the model uses it
 	output                        int           // of location among the values; the other two follow
 }
 
+const maxSiblings = 8
+
 func (p *Posterior) addPool(s *scope, q *parameter, z, location, scale *formula.Expr) {
-	information, linear := formula.Input(p.inputs, q.size), formula.Input(p.inputs+q.size, q.size)
+	added := &pool{parameter: q, settings: p.inputs, location: location, scale: scale}
+	setting := func() *formula.Expr {
+		p.inputs += q.size
+		return formula.Input(p.inputs-q.size, q.size)
+	}
+	information, linear := setting(), setting()
+	for i, earlier := range p.pools {
+		if s.sameGroups(q.Variable, earlier.Variable) && len(added.siblings) < maxSiblings {
+			added.siblings, linear = append(added.siblings, i), linear.Sub(setting().Mul(earlier.effect))
+		}
+	}
 	precision := information.Mul(scale.Square()).Plus(1)
 	shrinkage := formula.InverseSqrt.Of(precision)
 	e := shrinkage.Mul(z.Add(shrinkage.Mul(linear.Mul(scale).Sub(information.Mul(scale.Mul(location))))))
@@ -41,58 +59,100 @@ func (p *Posterior) addPool(s *scope, q *parameter, z, location, scale *formula.
 		x, logJacobian := q.constrain(a)
 		logDensity = logDensity.Add(d.LogDensity(x, d.p)).Add(logJacobian).Add(scale.Log())
 	}
-	added := &pool{parameter: q, settings: p.inputs, location: location, scale: scale, standardised: e, effect: a.Watch()}
+	added.standardised, added.effect = e, a.Watch()
 	s.wholes[q.Variable], _ = q.constrain(added.effect)
 	p.terms, p.pools = append(p.terms, term{s, logDensity}), append(p.pools, added)
-	p.inputs += 2 * q.size
+}
+
+// sameGroups reports whether two variables have elements for the same labels, picked by the same column.
+func (b *Bound) sameGroups(v, w *Variable) bool {
+	return v.group != nil && w.group != nil && slices.Equal(b.Memory.Labels[v.Name], b.Memory.Labels[w.Name]) &&
+		slices.ContainsFunc(v.group.indexes, func(index []*expr) bool { return !isLiteralIndex(index) && b.codes[w.group][indexKey(index)] != nil })
 }
 
 // Tune fits every pool's settings to the likelihood about the coordinates x, and changes x so that
 // the parameters stay as they are. It evaluates the density through gradient, a few times for each pool.
 func (t *Target) Tune(x []float64, rng *rand.Rand, gradient func(x, gradient []float64) float64) {
-	scratch := make([]float64, len(x))
+	tuner := tuner{t, x, make([]float64, len(x)), rng, gradient}
 	// From the innermost outwards, so that a population's effects see their members as integrated out.
 	for i := len(t.pools) - 1; i >= 0; i-- {
-		p := t.pools[i]
-		z := x[p.offset:][:p.size]
-		probe := func() (effect, slope []float64) {
-			gradient(x, scratch)
-			return append(effect, t.density.Output(i)...), append(slope, t.density.OutputGradient(i)...)
-		}
-		effect, slope := probe()
-		t.evaluateValues(x)
+		tuner.tune(i)
+	}
+}
 
-		// Random signs, because a[home] − a[away] does not change if all move together.
-		const probes, nudge = 2, 1e-4
-		information, start := make([]float64, p.size), append([]float64(nil), z...)
-		for range probes {
-			for j := range z {
-				z[j] = start[j] + nudge*float64(2*rng.IntN(2)-1)
-			}
-			movedEffect, movedSlope := probe()
-			for j := range information {
-				information[j] += (slope[j] - movedSlope[j]) / (movedEffect[j] - effect[j]) / probes
-			}
-		}
-		copy(z, start)
+type tuner struct {
+	*Target
+	x, scratch []float64
+	rng        *rand.Rand
+	gradient   func(x, gradient []float64) float64
+}
 
-		at := func(output, j int) float64 {
-			values := t.values.Output(p.output + output)
-			return values[min(j, len(values)-1)]
+// response nudges the coordinates of one pool, and returns the change in every pool's effects, and in the
+// likelihood's slope for the pool that is being tuned. It leaves the density evaluated at x. The signs are
+// random, because a[home] − a[away] does not change if all move together.
+func (t tuner) response(nudged, tuned int) (effects map[int][]float64, slope []float64) {
+	const nudge = 1e-4
+	z := t.x[t.pools[nudged].offset:][:t.pools[nudged].size]
+	start := slices.Clone(z)
+	for j := range z {
+		z[j] += nudge * float64(2*t.rng.IntN(2)-1)
+	}
+	t.gradient(t.x, t.scratch)
+	effects, slope = map[int][]float64{}, slices.Clone(t.density.OutputGradient(tuned))
+	for _, i := range append([]int{tuned}, t.pools[tuned].siblings...) {
+		effects[i] = slices.Clone(t.density.Output(i))
+	}
+	copy(z, start)
+	t.gradient(t.x, t.scratch)
+	for i, effect := range effects {
+		vector.AddScaled(effect, -1, t.density.Output(i))
+	}
+	vector.AddScaled(slope, -1, t.density.OutputGradient(tuned))
+	return effects, slope
+}
+
+// tune uses that the slope of a normal likelihood is h − I a − Σ C a_sibling.
+func (t tuner) tune(i int) {
+	p := t.pools[i]
+	effects, information := t.response(i, i)
+	for j, change := range information {
+		information[j] = max(-change/effects[i][j], 0)
+	}
+	// A nudge moves the later siblings too, whose part is known by then.
+	shared := make([][]float64, len(p.siblings))
+	for k, sibling := range slices.Backward(p.siblings) {
+		effects, shared[k] = t.response(sibling, i)
+		vector.AddProduct(shared[k], information, effects[i])
+		for later := k + 1; later < len(shared); later++ {
+			vector.AddProduct(shared[k], shared[later], effects[p.siblings[later]])
 		}
-		for j := range z {
-			m, tau, e := at(0, j), at(1, j), at(2, j)
-			info := max(information[j], 0)
-			h := slope[j] + info*effect[j]
-			if info == 0 { // a straight or convex likelihood says nothing of where the effect lies
-				h = 0
-			}
-			s := 1 / math.Sqrt(1+tau*tau*info)
-			if moved := e/s - s*tau*(h-info*m); isFinite(moved) {
-				z[j] = moved
-				t.set(p.settings+j, info)
-				t.set(p.settings+p.size+j, h)
-			}
+		for j := range shared[k] {
+			shared[k][j] /= -effects[sibling][j]
+		}
+	}
+
+	t.evaluateValues(t.x)
+	at := func(output, j int) float64 {
+		values := t.values.Output(p.output + output)
+		return values[min(j, len(values)-1)]
+	}
+	for j, info := range information {
+		m, tau, e := at(0, j), at(1, j), at(2, j)
+		// A straight or convex likelihood says nothing of where the effect lies.
+		h := formula.Times(indicator(info > 0), t.density.OutputGradient(i)[j]+info*t.density.Output(i)[j])
+		s := 1 / math.Sqrt(1+tau*tau*info)
+		z, offset := e/s-s*tau*(h-info*m), 0.0
+		for k, sibling := range p.siblings {
+			offset += shared[k][j] * t.density.Output(sibling)[j]
+		}
+		if !isFinite(z + offset) {
+			continue
+		}
+		t.x[p.offset+j] = z
+		t.set(p.settings+j, info)
+		t.set(p.settings+p.size+j, h+offset)
+		for k := range p.siblings {
+			t.set(p.settings+(2+k)*p.size+j, shared[k][j])
 		}
 	}
 }

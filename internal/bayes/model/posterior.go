@@ -23,8 +23,10 @@ const (
 // Posterior is a model's log density over unbounded coordinates. It is immutable.
 type Posterior struct {
 	Dimension int
-	// Dense is the number of leading coordinates that may be correlated with any other.
-	Dense int
+	// Blocks are the sizes of the long variables, which come last. The coordinates before them are dense:
+	// few enough for a metric to correlate each with every other.
+	Blocks []int
+	dense  int
 
 	density, values *density.Program
 	parameters      []*parameter
@@ -93,7 +95,9 @@ func (p *Posterior) place(b *Bound, purpose Purpose) map[*Variable]*parameter {
 		q.offset = p.Dimension
 		p.Dimension += q.size
 		if purpose == ForMode || q.size == 1 && p.Dimension <= maxDenseScalars || q.size <= maxDenseGroup && p.Dimension <= maxDense {
-			p.Dense = p.Dimension
+			p.dense = p.Dimension
+		} else {
+			p.Blocks = append(p.Blocks, q.size)
 		}
 	}
 	p.inputs = p.Dimension
@@ -141,7 +145,7 @@ func (q *parameter) constrain(u *formula.Expr) (x, logJacobian *formula.Expr) {
 }
 
 // Cost is about the number of arithmetic operations in one gradient.
-func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.Dense+1) }
+func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.dense+1) }
 
 // Target evaluates a posterior. It is for one goroutine.
 type Target struct {

@@ -38,12 +38,8 @@ func (q *parameter) priorQuantile(element int, probability float64) float64 {
 	if q.prior.New == nil || !q.prior.isConstant() {
 		return math.NaN()
 	}
-	var p []float64
-	for _, e := range q.prior.p {
-		p = append(p, e.At(element))
-	}
 	lower, upper := q.bounds(element)
-	return dist.QuantileBetween(q.prior.New(p), lower, upper, probability)
+	return dist.QuantileBetween(q.prior.at(element), lower, upper, probability)
 }
 
 // bounds are those of an element's support: infinite where there is none, and NaN where one depends on parameters.
