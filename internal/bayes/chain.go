@@ -143,7 +143,7 @@ func (c *chain) disperse() {
 // isEndless reports whether the density has stopped falling far out along a coordinate with a flat prior. The
 // chains may never find such a plateau, as that of a Student t whose df grows without end, and yet it has all the mass.
 func (c *chain) isEndless(coordinate int, s model.Support, sd float64) bool {
-	steps := [][2]float64{{10, 12}} // the coordinate is a log, and its density falls at the low end
+	steps := [][2]float64{{10, 12}, {20, 22}, {40, 42}} // the coordinate is a log, and its density falls at the low end
 	if math.IsInf(s.Lower, -1) && math.IsInf(s.Upper, 1) {
 		steps = [][2]float64{{1e4 * sd, 2e4 * sd}, {-1e4 * sd, -2e4 * sd}}
 	}

@@ -18,7 +18,7 @@ const (
 	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
 )
 
-// mostProbed bounds the search for an endless coordinate, which takes four gradients for each.
+// mostProbed bounds the search for an endless coordinate, which takes a few gradients for each.
 const mostProbed = 2000
 
 // Diagnostics say whether a fit can be trusted.

@@ -2,7 +2,9 @@ package integration
 
 import (
 	"bytes"
+	"errors"
 	"math"
+	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,6 +17,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"bayesd/internal/bayes/summary"
 )
 
 const root = "../.."
@@ -53,6 +57,38 @@ func TestEveryOperationHasAnExampleThatWorks(t *testing.T) {
 	}
 }
 
+func TestExamplesRecoverTheirTrueValues(t *testing.T) {
+	s := start(t)
+	for example, truth := range map[string]map[string]float64{
+		"linear":     {"a": 2, "b": 1.5, "sigma": 2},
+		"logistic":   {"a[basic]": -0.5, "a[plus]": 0.7, "b": 0.4},
+		"multilevel": {"typical_rate": 4, "tau": 0.5},
+	} {
+		var body bytes.Buffer
+		form := multipart.NewWriter(&body)
+		for field, file := range map[string]string{"model": "model.txt", "data": "data.csv"} {
+			text, err := os.ReadFile(filepath.Join(root, "examples", example, file))
+			if err := errors.Join(err, form.WriteField(field, string(text))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := form.Close(); err != nil {
+			t.Fatal(err)
+		}
+		request := httptest.NewRequest(http.MethodPost, "/v1/models/fit", &body)
+		request.Header.Set("Content-Type", form.FormDataContentType())
+		got := s.do(request)
+		if got.at("/diagnostics/converged") != true || encode(t, got.at("/warnings")) != "[]" {
+			t.Fatalf("%s: %.500s", example, got.body)
+		}
+		for name, value := range truth {
+			if interval := decodeAt[summary.Interval](t, got, "/summary/"+name+"/interval"); value < interval.Lower || value > interval.Upper {
+				t.Errorf("%s: %s is %v, outside %v", example, name, value, interval)
+			}
+		}
+	}
+}
+
 // A shell block that calls the service, and the excerpt of its reply that may follow.
 var documentedCall = regexp.MustCompile("(?s)```sh\n(curl .*?)```\n(?:\n```json\n(.*?)```)?")
 
@@ -67,7 +103,7 @@ func TestDocumentedCalls(t *testing.T) {
 		t.Fatal(err)
 	}
 	calls := 0
-	for _, page := range append(pages, root+"/README.md") {
+	for _, page := range append(pages, root+"/README.md", root+"/examples/README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -9,7 +10,8 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// leastCurvature bounds how fast an axis may grow in one fit: a thousandfold. Differences of
+// leastCurvature bounds how fast a ridge, or an axis with no curvature, may grow in one fit: a thousandfold.
+// Differences of
 // gradients do not resolve much less, and the next fit goes on from there.
 const leastCurvature = 1e-6
 
@@ -128,7 +130,7 @@ func (p *prober) follow(axis, bend, rest []float64) {
 // damped raises a curvature where the density is steep but straight, as it is far above a scale's
 // mode, so that a Newton step along that axis promises no more than the density has to gain.
 func (p *prober) damped(axis int, curvature float64) float64 {
-	return max(curvature, leastCurvature, p.gradient[axis]/(2+2*math.Abs(p.density))*p.gradient[axis])
+	return cmp.Or(max(curvature, p.gradient[axis]/(2+2*math.Abs(p.density))*p.gradient[axis]), leastCurvature)
 }
 
 // bend sets result to −H·direction. The step shrinks until the density is nearly quadratic over it,

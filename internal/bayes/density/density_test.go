@@ -1,0 +1,186 @@
+package density
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/formula/formulatest"
+)
+
+// The inputs of generated formulas: a few scalars, and then a vector with an element for each group.
+const (
+	scalars = 4
+	groups  = 5
+	inputs  = scalars + groups
+)
+
+// generator makes formulas with the structure that the rewrites look for: repeated rows, zero weights,
+// linear parts, squares, gathers and shared subexpressions.
+type generator struct {
+	*rand.Rand
+	rows int
+	made []*formula.Expr
+}
+
+func (g *generator) column(distinct int) *formula.Expr {
+	values := make([]float64, g.rows)
+	for i := range values {
+		if values[i] = g.NormFloat64(); distinct > 0 {
+			values[i] = float64(g.IntN(distinct))
+		}
+	}
+	return formula.Column(values)
+}
+
+func (g *generator) scalar() *formula.Expr {
+	if g.IntN(4) == 0 {
+		return formula.Input(scalars, groups).Gather([]int32{g.Int32N(groups)})
+	}
+	return formula.Input(g.IntN(scalars), 1)
+}
+
+func (g *generator) effects() *formula.Expr {
+	vector := formula.Input(scalars, groups)
+	switch g.IntN(4) {
+	case 0:
+		vector = vector.Mul(g.scalar()).Add(g.scalar()).Watch()
+	case 1:
+		vector = formula.Concat(g.scalar(), formula.Number(0.5), vector.Gather([]int32{4, 0, 0})).Exp()
+	}
+	index := make([]int32, g.rows)
+	for i := range index {
+		index[i] = g.Int32N(groups - 1) // the last has no rows
+	}
+	return vector.Gather(index)
+}
+
+func (g *generator) linear() *formula.Expr {
+	sum := g.column(g.IntN(3))
+	for range 1 + g.IntN(3) {
+		sum = sum.Add(g.scalar().Mul(g.column(g.IntN(3))))
+	}
+	if g.IntN(2) == 0 {
+		sum = sum.Sub(g.effects())
+	}
+	return sum
+}
+
+func (g *generator) formula(depth int) *formula.Expr {
+	choices := []func() *formula.Expr{
+		g.scalar, g.effects, g.linear,
+		func() *formula.Expr { return g.column(g.IntN(4)) },
+		func() *formula.Expr { return g.linear().Square().Mul(g.column(3)) },
+		func() *formula.Expr { return g.linear().Square().Mul(g.scalar()) },
+	}
+	if len(g.made) > 0 {
+		choices = append(choices, func() *formula.Expr { return g.made[g.IntN(len(g.made))] })
+	}
+	if depth > 0 {
+		inner := func() *formula.Expr { return g.formula(depth - 1) }
+		choices = append(choices[len(choices)-2:],
+			func() *formula.Expr { return inner().Add(inner()) },
+			func() *formula.Expr { return inner().Sub(inner()) },
+			func() *formula.Expr { return inner().Mul(inner()) },
+			func() *formula.Expr { return inner().Mul(g.column(2)) },
+			func() *formula.Expr { return inner().Div(inner().Square().Plus(1)) },
+			func() *formula.Expr { return formula.Softplus.Of(inner()) },
+			func() *formula.Expr { return formula.Sin.Of(inner()).Exp() },
+			func() *formula.Expr { return formula.InvLogit.Of(inner()).Log() },
+			func() *formula.Expr { return inner().Square().Plus(1).Pow(formula.Cos.Of(inner())) },
+		)
+	}
+	e := choices[g.IntN(len(choices))]()
+	g.made = append(g.made, e)
+	return e
+}
+
+func compile(t testing.TB, count int, terms ...Term) *Program {
+	t.Helper()
+	p, err := Compile(t.Context(), count, terms, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestRewritesKeepValueAndGradient(t *testing.T) {
+	for seed := range uint64(600) {
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), rows: []int{1, 2, groups, 40, 40, tileRows + 1}[seed%6]}
+		if g.rows > tileRows && seed > 150 {
+			continue
+		}
+		terms := []Term{{g.formula(g.IntN(4)), g.rows}, {g.formula(g.IntN(2)), g.rows}}
+		e := compile(t, inputs, terms...).NewEvaluator()
+		for range 2 { // a second run must not see the first
+			for i := range e.Inputs {
+				e.Inputs[i] = g.NormFloat64() / 2
+			}
+			want, wantGradient, size := 0.0, make([]float64, inputs), 1.0
+			for _, term := range terms {
+				for row := range term.Rows {
+					value := formulatest.Value(term.Formula, row, e.Inputs)
+					want, size = want+value, size+math.Abs(value)
+					for i, slope := range formulatest.Gradient(term.Formula, row, e.Inputs) {
+						wantGradient[i], size = wantGradient[i]+slope, size+math.Abs(slope)
+					}
+				}
+			}
+			if got := e.Run(); !(math.Abs(got-want) <= 1e-11*size) {
+				t.Fatalf("seed %d: density %v, want %v", seed, got, want)
+			}
+			for i, want := range wantGradient {
+				if !(math.Abs(e.Gradient[i]-want) <= 1e-11*size) {
+					t.Fatalf("seed %d: gradient %v, want %v", seed, e.Gradient, wantGradient)
+				}
+			}
+		}
+		if allocations := testing.AllocsPerRun(2, func() { e.Run() }); allocations > 0 {
+			t.Fatalf("seed %d: a gradient allocates %v times", seed, allocations)
+		}
+	}
+}
+
+func TestCostDoesNotGrowWithRowsThatReduce(t *testing.T) {
+	a, b := formula.Input(0, 1), formula.Input(1, 1)
+	for name, build := range map[string]func(*generator) *formula.Expr{
+		"least squares":              func(g *generator) *formula.Expr { return g.column(0).Sub(a.Add(b.Mul(g.column(0)))).Square() },
+		"least squares with effects": func(g *generator) *formula.Expr { return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square() },
+		"linear":                     func(g *generator) *formula.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
+		"few distinct predictors": func(g *generator) *formula.Expr {
+			return g.column(0).Mul(formula.InvLogit.Of(a.Add(b.Mul(g.column(3)))).Log())
+		},
+	} {
+		g := &generator{Rand: rand.New(rand.NewPCG(2, 2)), rows: 10_000}
+		if cost := compile(t, inputs, Term{build(g), g.rows}).Cost(); cost > 100 {
+			t.Errorf("%s: a gradient over %d rows takes %d operations", name, g.rows, cost)
+		}
+	}
+}
+
+// Residuals of ±1 on values near 1e9: expanding the squares would lose every digit.
+func TestSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
+	const rows = 3000
+	x, y := make([]float64, rows), make([]float64, rows)
+	for i := range x {
+		x[i] = 1e9 + float64(i)
+		y[i] = 2*x[i] + float64(1-2*(i%2))
+	}
+	e := compile(t, 1, Term{formula.Column(y).Sub(formula.Input(0, 1).Mul(formula.Column(x))).Square(), rows}).NewEvaluator()
+	e.Inputs[0] = 2
+	if got := e.Run(); math.Abs(got-rows) > 1e-6 {
+		t.Errorf("the sum of squares is %v, want %v", got, rows)
+	}
+}
+
+func TestARowOfNoWeightMayBeInfinite(t *testing.T) {
+	rate := formula.Input(0, 1).Square().Mul(formula.Column([]float64{0, 2, 3}))
+	for _, log := range []*formula.Expr{rate.Log(), rate.Add(formula.Input(0, 1).Mul(formula.Column([]float64{0, 1, 1}))).Log()} {
+		e := compile(t, 1, Term{formula.Column([]float64{0, 1, 1}).Mul(log), 3}).NewEvaluator()
+		e.Inputs[0] = 1
+		if got, want := e.Run(), formulatest.Value(log, 1, e.Inputs)+formulatest.Value(log, 2, e.Inputs); !formulatest.Near(got, want, 1e-14) || math.IsNaN(e.Gradient[0]) {
+			t.Errorf("density %v with gradient %v, want %v", got, e.Gradient, want)
+		}
+	}
+}

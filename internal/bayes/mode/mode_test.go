@@ -1,0 +1,58 @@
+package mode
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/metric/metrictest"
+)
+
+// Under the exact metric, a unit step along any axis is a unit step of the standardised variables.
+func TestFindsTheModeAndCurvatureOfANormal(t *testing.T) {
+	for _, shape := range [][2]int{{1, 0}, {8, 0}, {0, 30}, {4, 200}} {
+		rng := rand.New(rand.NewPCG(1, 1))
+		target, n := metrictest.NewNormal(rng, shape[0], shape[1]), shape[0]+shape[1]
+		m := metric.New(target, make([]float64, n), []int{shape[1]})
+		if result := Find(m, rng, Settings{Tolerance: 1e-6, Rounds: 20, Probe: metric.Precise}); !result.Settled || !result.Concave {
+			t.Fatalf("%v: %+v", shape, result)
+		}
+		if distance := floats.Norm(target.Standardise(m.Centre), 2); distance > 1e-5 {
+			t.Errorf("%v: %v standard deviations from the mode", shape, distance)
+		}
+		for k := range n {
+			u := make([]float64, n)
+			u[k] = 1
+			if length := floats.Norm(target.Standardise(m.Position(u)), 2); math.Abs(length-1) > 1e-5 {
+				t.Errorf("%v: axis %d is %v standard deviations long", shape, k, length)
+			}
+		}
+	}
+}
+
+type function func(x float64) (value, slope float64)
+
+func (f function) Gradient(x, gradient []float64) (density float64) {
+	density, gradient[0] = f(x[0])
+	return density
+}
+
+func TestClimbsDownAnExponentialFlank(t *testing.T) {
+	m := metric.New(function(func(x float64) (float64, float64) { return 5*x - math.Exp(x), 5 - math.Exp(x) }), []float64{600}, nil)
+	if result := Find(m, nil, Settings{Tolerance: 1e-6, Rounds: 12}); !result.Settled || math.Abs(m.Centre[0]-math.Log(5)) > 1e-6 {
+		t.Errorf("%+v at %v", result, m.Centre)
+	}
+}
+
+func TestAWideProbeSeesThroughACusp(t *testing.T) {
+	const scale = 1e-4
+	laplace := function(func(x float64) (float64, float64) { return -math.Abs(x-3) / scale, math.Copysign(1/scale, 3-x) })
+	m := metric.New(laplace, []float64{0}, nil)
+	Find(m, nil, Settings{Tolerance: 0.1, Rounds: 24, Probe: metric.Wide})
+	if width := math.Exp(m.LogVolume()) / scale; math.Abs(m.Centre[0]-3) > scale || width < 0.2 || width > 5 {
+		t.Errorf("at %v, with a width of %v scales", m.Centre, width)
+	}
+}
