@@ -147,9 +147,13 @@ func (b *Bound) bindGroup(g *group) {
 	if len(defining) == 0 {
 		defining = g.indexes
 	}
-	for _, index := range defining {
-		labelsBy[indexKey(index)] = b.data.indexLabels(index)
-	}
+	defining = slices.DeleteFunc(slices.Clone(defining), func(index []*expr) bool {
+		_, repeated := labelsBy[indexKey(index)]
+		if !repeated {
+			labelsBy[indexKey(index)] = b.data.indexLabels(index)
+		}
+		return repeated
+	})
 	var levels []string
 	for _, key := range slices.Sorted(maps.Keys(labelsBy)) {
 		levels = append(levels, labelsBy[key].Levels...)
@@ -161,29 +165,44 @@ func (b *Bound) bindGroup(g *group) {
 		b.Memory.Labels[v.Name] = levels
 	}
 
+	g.checkSubscripts(labelsBy, levels)
+
 	element := positions(levels)
 	b.codes[g] = map[string][]int32{}
 	for _, index := range g.indexes {
+		if b.codes[g][indexKey(index)] != nil {
+			continue
+		}
 		labels, defines := labelsBy[indexKey(index)]
 		if !defines {
-			labels = b.namedElement(index, levels, element, indexKey(defining[0]))
+			labels = b.namedElement(index, defining, levels, element)
 		}
-		if key := indexKey(index); b.codes[g][key] == nil {
-			b.codes[g][key] = recode(labels, element)
-		}
+		b.codes[g][indexKey(index)] = recode(labels, element)
 	}
 }
 
 // namedElement is the label that a literal index names, which must exist.
-func (b *Bound) namedElement(index []*expr, levels []string, element map[string]int32, holder string) table.Labels {
-	if len(index) == 1 && index[0].kind == kindText {
-		b.data.requireLabel(index[0], levels, fault.Clip(holder))
+func (b *Bound) namedElement(index []*expr, defining [][]*expr, levels []string, element map[string]int32) table.Labels {
+	for i, e := range index {
+		if e.kind == kindText {
+			b.data.requireLabel(e, b.labelsAt(defining, i), defining[0][i].String())
+		}
 	}
 	labels := b.data.indexLabels(index)
 	if _, exists := element[labels.Levels[0]]; !exists {
-		failNoLabel(index[0], labels.Levels[0], levels, fault.Clip(holder))
+		failNoLabel(index[0], labels.Levels[0], levels, fault.Clip(indexKey(defining[0])))
 	}
 	return labels
+}
+
+// labelsAt lists the labels that the indexes hold in their i-th place.
+func (b *Bound) labelsAt(indexes [][]*expr, i int) []string {
+	var labels []string
+	for _, index := range indexes {
+		labels = append(labels, b.data.labels(index[i]).Levels...)
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
 }
 
 func positions(levels []string) map[string]int32 {

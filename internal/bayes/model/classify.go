@@ -20,14 +20,12 @@ func (r *resolver) order() {
 		}
 	})
 	// Nor may an outcome predict itself, though a summary of it may set a scale.
-	sorted(r.With(Outcome), func(v *Variable, visit func(*expr)) {
-		reach(func(e *expr) bool {
-			if e.kind == kindVariable && e.variable.Role == Outcome {
-				visit(e)
-				return false
-			}
-			return !e.isStatistic()
-		}, v.law.args...)
+	sorted(r.outcomes, func(v *Variable, visit func(*expr)) {
+		if v.Role == Outcome {
+			walkRows(visit, v.law.args...)
+		} else {
+			walkRows(visit, v.formula)
+		}
 	})
 }
 
@@ -84,7 +82,7 @@ func (r *resolver) classify() {
 			r.classifyLaw(v)
 		}
 	}
-	for _, v := range r.With(Outcome) {
+	for _, v := range r.outcomes {
 		r.classifyLaw(v)
 	}
 	r.finishGroups()
@@ -97,6 +95,8 @@ func (r *resolver) classifyFormula(v *Variable) {
 	case v.Role == Outcome && f.random:
 		fail(v.statements.law.Left.Position().Errorf("%s is defined twice: by a distribution here, and by a formula of parameters on line %d; keep one",
 			fault.Quote(v.Name), v.statements.formula.Left.Position().Line))
+	case v.group != nil && v.indexText == nil && f.random && f.whole == nil && !f.byRow:
+		fail(v.errorf("%s is used with an index, but its formula is the same for every group; index the prior of what varies, as in z[group] ~ …", fault.Quote(v.Name)))
 	case v.group != nil || f.whole != nil && !f.byRow:
 		r.join(v, f)
 	case f.whole != nil:
@@ -145,7 +145,7 @@ func (r *resolver) classifyLaw(v *Variable) {
 			fault.Quote(v.Name), fault.Clip(v.Name)))
 	case v.Role == Outcome:
 	case !l.form.Family.Discrete && !l.isCensored():
-	case len(r.schema.Columns) > len(r.Columns) || len(r.With(Outcome)) > 0:
+	case len(r.schema.Columns) > len(r.Columns) || len(r.outcomes) > 0:
 		r.failNotInData(v, "a count or a censored value cannot be a parameter")
 	default:
 		v.Role = Simulated
@@ -188,8 +188,12 @@ func (r *resolver) mark(e *expr) {
 			e.whole = v
 		}
 	case e.kind != kindCall:
-	case e.function.onData && e.random, e.isCall("ifelse") && e.args[0].random:
-		fail(e.Errorf("%s works on data only, and here depends on a parameter; for the probability that a quantity passes a value, use summary.thresholds", e.function.name))
+	case e.function.onData && e.random && operators[e.function.name] != nil:
+		fail(e.Errorf("%s compares data only, and here depends on a parameter; put a label in quotes, or for the probability that a quantity passes a value, use summary.thresholds", e.function.name))
+	case e.function.onData && e.random:
+		fail(e.Errorf("%s works on data only, and here depends on a parameter", e.function.name))
+	case e.isCall("ifelse") && e.args[0].random:
+		fail(e.Errorf("the condition of ifelse must be data, not depend on a parameter"))
 	case e.isStatistic():
 		e.byRow = false
 	}

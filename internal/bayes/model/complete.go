@@ -101,9 +101,7 @@ func (l *lowering) forEachDraw(draws Draws, outputs []*formula.Expr, use func(dr
 		return values[min(element, len(values)-1)]
 	}
 	for draw := range draws.Count() {
-		if err := l.data.ctx.Err(); err != nil {
-			fail(err)
-		}
+		l.data.checkContext()
 		for _, q := range read {
 			e.Inputs[q] = draws[q][draw]
 		}

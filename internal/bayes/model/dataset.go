@@ -27,12 +27,20 @@ type dataset struct {
 	labelsOf  map[*expr]table.Labels
 	missingIn map[string][]int32
 	textIn    map[*Variable]bool
+	gapsIn    map[*Variable]bool
 }
 
 func newDataset(ctx context.Context, statistics map[string]float64) *dataset {
 	return &dataset{
 		ctx: ctx, statistics: statistics, columns: map[string]*table.Column{},
-		valuesOf: map[*expr]*formula.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{}, textIn: map[*Variable]bool{},
+		valuesOf: map[*expr]*formula.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{},
+		textIn: map[*Variable]bool{}, gapsIn: map[*Variable]bool{},
+	}
+}
+
+func (d *dataset) checkContext() {
+	if err := d.ctx.Err(); err != nil {
+		fail(err)
 	}
 }
 
@@ -46,9 +54,7 @@ func (d *dataset) values(e *expr) *formula.Expr {
 
 // compute is values without keeping the result, which for most columns is needed once.
 func (d *dataset) compute(e *expr) *formula.Expr {
-	if err := d.ctx.Err(); err != nil {
-		fail(err)
-	}
+	d.checkContext()
 	switch {
 	case e.kind == kindNumber:
 		return formula.Number(e.number)
@@ -65,7 +71,11 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 	}
 	args := make([]*formula.Expr, len(e.args))
 	for i, arg := range e.args {
-		args[i] = d.compute(arg)
+		if arg.kind == kindCall && arg.function.onData {
+			args[i] = d.values(arg) // kept in any case, by rememberData
+		} else {
+			args[i] = d.compute(arg)
+		}
 	}
 	return d.apply(e, args)
 }
@@ -112,7 +122,8 @@ func (d *dataset) numbers(name string) []float64 {
 
 // statistic is the mean or the sd of e in the fitted data, over the rows in which it is not missing.
 func (d *dataset) statistic(name string, e *expr) float64 {
-	if value, known := d.statistics[name+"("+e.text()+")"]; known {
+	key := name + "(" + e.text() + ")"
+	if value, known := d.statistics[key]; known {
 		return value
 	}
 	if !d.fitted {
@@ -132,7 +143,7 @@ func (d *dataset) statistic(name string, e *expr) float64 {
 		// Rounding in the mean would give identical values an sd just above 0.
 		value = stat.StdDev(values.Plus(-values.Values[0]).Values, nil)
 	}
-	d.statistics[name+"("+e.text()+")"] = value
+	d.statistics[key] = value
 	return value
 }
 
@@ -170,20 +181,28 @@ func (d *dataset) missing(name string) []int32 {
 	return rows
 }
 
+// hasGaps reports whether any of e's sources has a missing value. Unlike sources, it enters each formula only once.
+func (d *dataset) hasGaps(e *expr) (found bool) {
+	walkRows(func(e *expr) {
+		if _, known := d.gapsIn[e.variable]; e.kind == kindVariable && !known {
+			d.gapsIn[e.variable] = d.hasGaps(e.variable.formula)
+		}
+		found = found || d.gapsIn[e.variable] || e.kind == kindColumn && len(d.missing(e.name)) > 0
+	}, e)
+	return found
+}
+
 // presentRows lists those of e's rows in which no column is missing, and is nil if that is all of them.
 func (d *dataset) presentRows(e *expr, rows int) []int32 {
-	var absent []bool
+	if !d.hasGaps(e) {
+		return nil
+	}
+	absent := make([]bool, rows)
 	sources(e, func(column string) {
 		for _, row := range d.missing(column) {
-			if absent == nil {
-				absent = make([]bool, rows)
-			}
 			absent[row] = true
 		}
 	})
-	if absent == nil {
-		return nil
-	}
 	return rowsWhere(rows, func(row int) bool { return !absent[row] })
 }
 
@@ -199,6 +218,9 @@ func rowsWhere(rows int, holds func(row int) bool) []int32 {
 
 // requirePresent refuses a missing value in any column that e uses.
 func (d *dataset) requirePresent(e *expr) {
+	if !d.hasGaps(e) {
+		return
+	}
 	sources(e, func(column string) {
 		if rows := d.missing(column); len(rows) > 0 {
 			fail(d.columns[column].Errorf(int(rows[0]), "the value is missing (%s in all), and line %d needs it; fill it in or drop the row", count(len(rows), "row"), e.Line))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
@@ -109,6 +110,9 @@ func targetOf(s *syntax.Statement) target {
 	if index, isIndex := left.(*syntax.Index); isIndex {
 		left, t.indexes = index.Base, index.Indexes
 	}
+	if power, is := left.(*syntax.Binary); is && power.Op == "^" && s.Random {
+		fail(left.Position().Errorf("only a name may stand left of ~; for a prior on a variance, write v ~ … and %s = sqrt(v)", fault.Clip(syntax.Print(power.X))))
+	}
 	var isName bool
 	if t.name, isName = left.(*syntax.Name); !isName {
 		fail(left.Position().Errorf("the left side must be a name, such as mu, a[group] or logit(p), not %s", fault.Clip(syntax.Print(s.Left))))
@@ -151,8 +155,9 @@ func (r *resolver) define() {
 		slot := &v.statements.formula
 		if s.Random {
 			slot = &v.statements.law
-		} else if v.link = t.link; r.isColumn(name) {
-			fail(t.name.Errorf("%s is a column of the data, so a formula cannot define it; use another name", fault.Quote(name)))
+		} else {
+			v.link = t.link
+			r.checkFormula(name, t, s.Right)
 		}
 		if *slot != nil {
 			fail(t.name.Errorf("%s is defined twice, here and on line %d; keep one", fault.Quote(name), (*slot).Left.Position().Line))
@@ -173,6 +178,21 @@ func (r *resolver) define() {
 	}
 }
 
+// checkFormula refuses a formula for a column, and = where ~ is meant.
+func (r *resolver) checkFormula(name string, left target, right syntax.Expr) {
+	call, isCall := right.(*syntax.Call)
+	switch {
+	case isCall && functions[call.Name] == nil && dist.Lookup(call.Name) != nil && !r.isColumn(call.Name):
+		fail(call.Errorf("%s is a distribution, so needs ~ in place of =, as in %s ~ %[1]s(…)", call.Name, fault.Clip(name)))
+	case !r.isColumn(name):
+	case left.link != nil:
+		fail(left.name.Errorf("%s is a column of the data, and a link defines a new name; to model its %s, write z = %[2]s(%s) and z ~ …",
+			fault.Quote(name), left.link.name, fault.Clip(name)))
+	default:
+		fail(left.name.Errorf("%s is a column of the data, so a formula cannot define it; use another name, or ~ and a distribution if it is the outcome", fault.Quote(name)))
+	}
+}
+
 func (r *resolver) resolveStatements() {
 	for _, s := range r.statements {
 		v := s.Variable
@@ -184,26 +204,16 @@ func (r *resolver) resolveStatements() {
 		}
 		r.resolveSubscript(v, targetOf(v.statements.law).indexes)
 		v.law = r.law(v.statements.law.Right)
-		if r.schema.Open && v.Role == Parameter && r.looksObserved(v) {
-			v.Role = Outcome
-		}
 		if v.Role == Outcome && v.statements.formula == nil {
 			v.formula = r.column(v.Name, v.name.Pos)
 		}
 	}
+	if r.schema.Open {
+		r.guessOutcomes()
+	}
 	for _, written := range slices.Sorted(maps.Keys(r.respelt)) {
 		r.Warnings = append(r.Warnings, fault.Warn(codeLetterCase, "%s is read as the column %s, which differs only in letter case", fault.Quote(written), fault.Quote(r.respelt[written])))
 	}
-}
-
-// looksObserved guesses, where there are no data to say, that a name left of ~ is an outcome.
-func (r *resolver) looksObserved(v *Variable) bool {
-	for e := range walk(v.law.args...) {
-		if e.kind == kindVariable && v.indexText == nil && (!r.mentioned[v.Name] || v.law.form.Family.Discrete) {
-			return true
-		}
-	}
-	return false
 }
 
 // resolveSubscript reads the index on the left of a statement: columns, or names that stand for any label.

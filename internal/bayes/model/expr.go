@@ -83,6 +83,16 @@ func walk(roots ...*expr) iter.Seq[*expr] {
 	}
 }
 
+// walkRows is like walk, but leaves out the statistics, whose values depend on no row in particular.
+func walkRows(visit func(*expr), roots ...*expr) {
+	for _, e := range roots {
+		if e != nil && !e.isStatistic() {
+			visit(e)
+			walkRows(visit, e.args...)
+		}
+	}
+}
+
 // reach visits the expressions, all within them, and once each the formulas of the variables that they
 // name. It looks inside an expression only if visit returns true.
 func reach(visit func(*expr) bool, roots ...*expr) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 // group is the set of labels that some variables have an element for. Variables that are defined
@@ -63,8 +64,8 @@ func (r *resolver) finishGroups() {
 		}
 		if len(g.indexes) == 0 && !r.schema.Open {
 			name, written := fault.Clip(v.Name), fault.Clip(strings.Join(v.indexText, ", "))
-			fail(v.errorf("nothing says what the groups of %s are, since %s is not in the data%s; index it somewhere by a column of labels, as in %s[group]",
-				name, fault.Quote(written), strings.TrimSuffix(fault.Suggest(written, r.schema.Columns), "?"), name))
+			fail(v.errorf("nothing says what the groups of %s are, since %s is not in the data; index it somewhere by a column of labels, as in %[1]s[group]%[3]s",
+				name, fault.Quote(written), fault.Suggest(written, r.schema.Columns)))
 		}
 		for _, index := range g.indexes {
 			if first := g.indexes[0]; len(index) != len(first) {
@@ -72,6 +73,28 @@ func (r *resolver) finishGroups() {
 			}
 		}
 		r.groups = append(r.groups, g)
+	}
+}
+
+// checkSubscripts refuses a[h] ~ … where a is only ever used as a[g], and h lacks some of g's labels.
+func (g *group) checkSubscripts(labelsBy map[string]table.Labels, levels []string) {
+	uses := map[string]int{}
+	for _, index := range g.indexes {
+		uses[indexKey(index)]++
+	}
+	for _, v := range g.members {
+		uses[indexKey(v.subscript)]--
+	}
+	for _, v := range g.members {
+		key := indexKey(v.subscript)
+		held, isColumn := labelsBy[key]
+		if !isColumn || uses[key] > 0 || len(held.Levels) == len(levels) {
+			continue
+		}
+		position := positions(held.Levels)
+		lacking := levels[slices.IndexFunc(levels, func(label string) bool { _, is := position[label]; return !is })]
+		fail(v.subscript[0].Errorf("%s is defined here for the labels of %s, but is used with the label %s, which that never holds; index it by the same column in both places",
+			fault.Quote(v.Name), fault.Clip(key), fault.Quote(lacking)))
 	}
 }
 

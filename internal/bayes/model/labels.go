@@ -79,6 +79,12 @@ func (d *dataset) compareLabels(e *expr) *formula.Expr {
 			d.compute(other) // text beside a bare number: refused with advice
 		case side.kind == kindText && other.byRow && d.fitted:
 			d.requireLabel(side, d.labels(other).Levels, other.String())
+		case side.kind == kindText && other.byRow:
+			for _, label := range d.labels(other).Levels {
+				if label != side.name && strings.EqualFold(label, side.name) {
+					d.warn(fault.Warn(codeLetterCase, "the new label %s of %s differs from %s only in letter case, but does not count as equal to it", fault.Quote(label), other, side))
+				}
+			}
 		}
 	}
 	x, y := d.labels(e.args[0]), d.labels(e.args[1])

@@ -171,17 +171,42 @@ func (r *resolver) arguments(call *syntax.Call, form *dist.Form) []*expr {
 		default:
 			fail(call.Errorf("%s lacks its %s", signature(form), argument.Name))
 		}
-		if argument.IsSD && !named[i] && args[i].isSquare() {
-			root := args[i].args[0].String()
-			fail(args[i].Errorf("%s takes a standard deviation (sd), not a variance: write %s, or %s = %s if you do mean the square",
-				form.Name, root, argument.Name, args[i]))
+		if argument.IsSD && !named[i] {
+			refuseVariance(args[i], form, argument.Name)
 		}
 	}
 	return args
 }
 
+// refuseVariance refuses an expression that stands for an sd but looks like a variance or a precision.
+func refuseVariance(e *expr, form *dist.Form, argument string) {
+	const wording = "%s takes a standard deviation (sd), not a %s: write %s, or %s = %s if you do mean that"
+	switch {
+	case e.isSquare():
+		fail(e.Errorf(wording, form.Name, "variance", e.args[0], argument, e))
+	case e.looksLikeVariance():
+		fail(e.Errorf(wording, form.Name, "variance", "sqrt("+e.String()+")", argument, e))
+	case e.looksLikePrecision():
+		fail(e.Errorf(wording, form.Name, "precision", e.args[1].args[0], argument, e))
+	}
+}
+
+// isSquare reports whether e is written as s^2 or s * s.
 func (e *expr) isSquare() bool {
-	return e.isCall("^") && e.args[1].kind == kindNumber && e.args[1].number == 2
+	return e.isCall("^") && e.args[1].literal() == 2 ||
+		e.isCall("*") && e.args[0].kind == kindVariable && e.args[0].text() == e.args[1].text()
+}
+
+// looksLikeVariance reports whether e is written as s^2, s^2 + t^2 or s^2 / n.
+func (e *expr) looksLikeVariance() bool {
+	return e.isSquare() ||
+		e.isCall("+") && e.args[0].looksLikeVariance() && e.args[1].looksLikeVariance() ||
+		e.isCall("/") && e.args[0].isSquare()
+}
+
+// looksLikePrecision reports whether e is written as 1 / s^2, which is what BUGS takes.
+func (e *expr) looksLikePrecision() bool {
+	return e.isCall("/") && e.args[0].literal() == 1 && e.args[1].isSquare()
 }
 
 // implyBounds truncates the prior of a parameter that is used directly as a scale, a rate or a probability.

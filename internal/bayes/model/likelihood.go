@@ -144,7 +144,7 @@ func (s *scope) observations(d distribution, seen sight) *formula.Expr {
 // y ~ Uniform(0, theta), theta is at least the greatest y. A sampler cannot bounce off such a wall, so it
 // becomes part of the parameter's transform.
 func (l *lowering) walls(parameter *Variable) (lower, upper *formula.Expr) {
-	for _, v := range l.With(Outcome) {
+	for _, v := range l.outcomes {
 		lows, highs := []*expr{v.law.lower}, []*expr{v.law.upper}
 		if v.law.form.Family == dist.UniformFamily {
 			lows, highs = append(lows, v.law.args[0]), append(highs, v.law.args[1])

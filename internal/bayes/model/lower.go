@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"bayesd/internal/bayes/formula"
@@ -22,6 +23,8 @@ type scope struct {
 	size   int
 	picked []int32 // the rows or elements; nil for all
 	memo   map[*Variable]*formula.Expr
+	// branchWork is shared by the branches of an ifelse and of all those within it, and is nil outside one.
+	branchWork *int
 }
 
 func (l *lowering) scope(owner *Variable, picked []int32) *scope {
@@ -46,9 +49,11 @@ func (l *lowering) whole(v *Variable) *formula.Expr {
 
 // lower is e at each position of the scope. A nil e gives nil.
 func (s *scope) lower(e *expr) *formula.Expr {
-	switch {
-	case e == nil:
+	if e == nil {
 		return nil
+	}
+	s.charge(e)
+	switch {
 	case !e.random:
 		s.data.requirePresent(e)
 		return s.constant(e)
@@ -67,6 +72,19 @@ func (s *scope) lower(e *expr) *formula.Expr {
 		}
 	}
 	return e.function.apply(args)
+}
+
+// charge stops work that is no longer wanted, or is out of bounds: each branch of an ifelse lowers anew
+// the formulas that it names, so a chain of them can double the work with every link.
+func (s *scope) charge(e *expr) {
+	s.data.checkContext()
+	if s.branchWork == nil {
+		return
+	}
+	const leastCells = 10_000 // what a formula costs, however few its rows
+	if *s.branchWork += max(s.size, leastCells); *s.branchWork > MaxCells {
+		fail(e.Errorf("the branches of ifelse within ifelse multiply into too many formulas; multiply by the condition instead, as in (x > 0) * a").WithKind(fault.TooLarge))
+	}
 }
 
 // constant is an expression of data at each position, where it must be finite.
@@ -112,6 +130,7 @@ func (s *scope) variable(e *expr) *formula.Expr {
 // the others: those borrow such a row, and are then multiplied by zero.
 func (s *scope) choose(e *expr) *formula.Expr {
 	condition, sum := s.lower(e.args[0]), formula.Number(0)
+	work := cmp.Or(s.branchWork, new(int))
 	for branch, value := range e.args[1:] {
 		chosen := formula.Zip(condition, formula.Number(0), func(x, _ float64) float64 { return indicator((x != 0) == (branch == 0)) })
 		borrowed := slices.Index(chosen.Values, 1)
@@ -127,7 +146,9 @@ func (s *scope) choose(e *expr) *formula.Expr {
 				picked[i] = int32(rowAt(s.picked, i))
 			}
 		}
-		sum = sum.Add(chosen.Mul(s.scope(s.owner, picked).lower(value)))
+		inner := s.scope(s.owner, picked)
+		inner.branchWork = work
+		sum = sum.Add(chosen.Mul(inner.lower(value)))
 	}
 	return sum
 }

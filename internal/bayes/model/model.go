@@ -69,6 +69,7 @@ type Model struct {
 
 	statements []statement
 	ordered    []*Variable // each after those that it depends on
+	outcomes   []*Variable
 	groups     []*group
 	schema     Schema
 }
@@ -116,6 +117,7 @@ func resolve(tree *syntax.Model, schema Schema, respelt map[string]string) (m *M
 	r := newResolver(tree, schema, respelt)
 	r.define()
 	r.resolveStatements()
+	r.outcomes = r.With(Outcome)
 	r.order()
 	r.classify()
 	r.checkUses()

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -29,11 +30,13 @@ type Predictor struct {
 	fit      Fit
 	seed     uint64
 	elements map[*group]map[string]int32
+	given    map[string]bool // the model's columns that the new data have
 	// unobserved holds the outcomes that the new data lack. Whatever uses one uses its predicted values.
 	unobserved map[*Variable]bool
 
 	mutex     sync.Mutex // guards what follows
 	data      *dataset
+	needs     map[*Variable]need
 	simulates map[*expr]bool
 	indexes   map[*expr]table.Labels
 	newLabels map[string]bool
@@ -44,22 +47,21 @@ func (f Fit) Predictor(ctx context.Context, data *table.Table, seed uint64) (p *
 	defer catch(&err)
 	p = &Predictor{
 		fit: f, seed: seed, data: newDataset(ctx, f.Memory.Statistics),
-		elements: map[*group]map[string]int32{}, unobserved: map[*Variable]bool{},
-		simulates: map[*expr]bool{}, indexes: map[*expr]table.Labels{}, newLabels: map[string]bool{},
+		elements: map[*group]map[string]int32{}, given: map[string]bool{}, unobserved: map[*Variable]bool{},
+		needs: map[*Variable]need{}, simulates: map[*expr]bool{}, indexes: map[*expr]table.Labels{}, newLabels: map[string]bool{},
 	}
 	for _, g := range f.groups {
 		p.elements[g] = positions(f.Memory.Labels[g.owner().Name])
 	}
-	given := p.readColumns(data)
-	p.chooseTargets(data, given)
-	p.countRows(data, given)
+	p.readColumns(data)
+	p.chooseTargets(data)
+	p.warnOfKeptConstants(data)
+	p.countRows(data)
 	return p, nil
 }
 
-// readColumns takes the model's columns from the new data, or else from the fit's constants, and
-// returns the names of the former.
-func (p *Predictor) readColumns(data *table.Table) (given map[string]bool) {
-	given = map[string]bool{}
+// readColumns takes the model's columns from the new data, or else from the fit's constants.
+func (p *Predictor) readColumns(data *table.Table) {
 	for _, column := range p.fit.Memory.Constants {
 		p.data.columns[column.Name] = column
 	}
@@ -70,48 +72,69 @@ func (p *Predictor) readColumns(data *table.Table) (given map[string]bool) {
 			p.data.warn(fault.Warn(codeLetterCase, "the new column %s is read as %s, which differs only in letter case", fault.Quote(twin), fault.Quote(name)))
 		}
 		if column != nil {
-			p.data.columns[name], given[name] = column, true
+			p.data.columns[name], p.given[name] = column, true
 		}
 	}
 	for _, v := range p.fit.With(Outcome) {
 		sources(v.formula, func(column string) { p.unobserved[v] = p.unobserved[v] || p.data.columns[column] == nil })
 	}
-	return given
 }
 
-// needs calls visit with each column that a target is computed from. Priors and what has groups are
-// left out, since they are evaluated only for a new label.
-func (p *Predictor) needs(v *Variable, visit func(column string)) {
-	roots := []*expr{v.formula}
-	if v.Role == Outcome {
-		roots = v.law.inputs()
-	}
-	reach(func(e *expr) bool {
-		switch {
-		case e.kind == kindColumn:
-			visit(e.name)
-		case e.kind == kindVariable && p.unobserved[e.variable]:
-			p.needs(e.variable, visit)
-			return false
-		case e.kind == kindVariable && e.variable.group != nil:
-			for _, index := range e.args {
-				sources(index, visit)
-			}
-			return false
+// need is what computing something asks of the new data.
+type need struct {
+	absent    string // a column that it lacks
+	given     bool   // it uses a column of the new data
+	simulated bool   // it uses the predicted values of an outcome
+}
+
+func (n need) and(other need) need {
+	return need{cmp.Or(n.absent, other.absent), n.given || other.given, n.simulated || other.simulated}
+}
+
+// needOf leaves out priors and the formulas of what has groups, which are evaluated only for a new label.
+func (p *Predictor) needOf(roots ...*expr) (n need) {
+	addColumn := func(name string) {
+		if n.given = n.given || p.given[name]; p.data.columns[name] == nil {
+			n.absent = cmp.Or(n.absent, name)
 		}
-		return !e.isStatistic()
+	}
+	walkRows(func(e *expr) {
+		switch v := e.variable; {
+		case e.kind == kindColumn:
+			addColumn(e.name)
+		case e.kind != kindVariable:
+		case v.group != nil: // an index cannot be simulated
+			for _, index := range e.args {
+				sources(index, addColumn)
+			}
+		default:
+			n = n.and(p.needOfVariable(v))
+		}
 	}, roots...)
+	return n
 }
 
-func (p *Predictor) chooseTargets(data *table.Table, given map[string]bool) {
+func (p *Predictor) needOfVariable(v *Variable) need {
+	n, known := p.needs[v]
+	switch {
+	case known:
+	case p.unobserved[v]:
+		n = p.needOf(v.law.inputs()...).and(need{simulated: true})
+	default:
+		n = p.needOf(v.formula)
+	}
+	p.needs[v] = n
+	return n
+}
+
+func (p *Predictor) chooseTargets(data *table.Table) {
 	var lacking error
 	for _, v := range p.fit.With(Derived, Outcome) {
-		absent, varies := "", v.byRow || v.Role == Outcome
-		p.needs(v, func(column string) {
-			if varies = varies || given[column]; p.data.columns[column] == nil {
-				absent = column
-			}
-		})
+		n := p.needOfVariable(v)
+		if v.Role == Outcome {
+			n = p.needOf(v.law.inputs()...)
+		}
+		absent, varies := n.absent, v.byRow || v.Role == Outcome || n.given
 		switch {
 		case v.group != nil || !varies:
 		case absent == "":
@@ -127,19 +150,22 @@ func (p *Predictor) chooseTargets(data *table.Table, given map[string]bool) {
 		}
 		fail(lacking)
 	}
-	// A constant that is misspelt would silently keep its fitted value.
+}
+
+// warnOfKeptConstants looks for a constant that is misspelt, and so would silently keep its fitted value.
+func (p *Predictor) warnOfKeptConstants(data *table.Table) {
+	unused := slices.DeleteFunc(slices.Clone(data.Names()), func(name string) bool { return p.given[name] })
 	for _, column := range p.fit.Memory.Constants {
-		unused := slices.DeleteFunc(slices.Clone(data.Names()), func(name string) bool { return given[name] })
-		if near, found := fault.Nearest(column.Name, unused); found && !given[column.Name] {
+		if near, found := fault.Nearest(column.Name, unused); found && !p.given[column.Name] {
 			p.data.warn(fault.Warn("constant_kept", "%s keeps its fitted value; the new column %s is not used", fault.Quote(column.Name), fault.Quote(near)))
 		}
 	}
 }
 
 // countRows takes the length of the columns that the model uses, or if it uses none, of the first list.
-func (p *Predictor) countRows(data *table.Table, given map[string]bool) {
+func (p *Predictor) countRows(data *table.Table) {
 	var first *table.Column
-	for _, name := range slices.Sorted(maps.Keys(given)) {
+	for _, name := range slices.Sorted(maps.Keys(p.given)) {
 		switch column := p.data.columns[name]; {
 		case column.Bare:
 		case first == nil:

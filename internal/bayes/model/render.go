@@ -62,7 +62,7 @@ func (l *law) tree(owner *Variable) syntax.Expr {
 	call := &syntax.Call{Name: l.form.Name}
 	for i, e := range l.args {
 		arg := syntax.Arg{Value: e.tree(owner)}
-		if argument := l.form.Arguments[i]; l.form.NamedOnly || argument.IsSD && e.isSquare() {
+		if argument := l.form.Arguments[i]; l.form.NamedOnly || argument.IsSD && (e.looksLikeVariance() || e.looksLikePrecision()) {
 			arg.Name = argument.Name
 		}
 		call.Args = append(call.Args, arg)

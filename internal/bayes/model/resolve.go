@@ -31,6 +31,7 @@ func (r *resolver) expr(e syntax.Expr) *expr {
 	case *syntax.Unary:
 		return &expr{Pos: at, kind: kindCall, function: negation, args: []*expr{r.expr(e.X)}}
 	case *syntax.Binary:
+		r.checkQuoted(e)
 		return &expr{Pos: at, kind: kindCall, function: operators[e.Op], args: []*expr{r.expr(e.X), r.expr(e.Y)}}
 	case *syntax.Call:
 		return r.call(e)
@@ -66,6 +67,20 @@ func (r *resolver) name(n *syntax.Name) *expr {
 	}
 	fail(n.Errorf("%s is neither defined in the model nor in the data%s", fault.Quote(name), hint))
 	return nil
+}
+
+// checkQuoted refuses g == north, where north is no name and so probably a label.
+func (r *resolver) checkQuoted(e *syntax.Binary) {
+	label, isName := e.Y.(*syntax.Name)
+	if !isName || e.Op != "==" && e.Op != "!=" || r.schema.Open {
+		return
+	}
+	name := r.canonical(label)
+	_, isConstant := constants[name]
+	if _, hasTwin := caseTwin(name, r.schema.Columns); !isConstant && !hasTwin && !r.isKnown(name) {
+		fail(label.Errorf("%s is neither defined in the model nor in the data; if it is a label, write it in quotes, as in %s %s %[1]s%[4]s",
+			fault.Quote(label.Text), fault.Clip(syntax.Print(e.X)), e.Op, fault.Suggest(name, r.schema.Columns)))
+	}
 }
 
 // columnList names the first few columns, for a message.

@@ -62,12 +62,9 @@ func (r rowScope) datum(e *expr) (x float64, isData bool) {
 	defer r.mutex.Unlock()
 	simulates, known := r.simulates[e]
 	if !known {
-		reach(func(e *expr) bool {
-			simulates = simulates || e.kind == kindVariable && r.unobserved[e.variable]
-			return !e.isStatistic()
-		}, e)
-		if !simulates {
+		if simulates = r.needOf(e).simulated; !simulates {
 			r.requireColumns(e)
+			r.data.requirePresent(e)
 		}
 		r.simulates[e] = simulates
 	}
@@ -79,12 +76,9 @@ func (r rowScope) datum(e *expr) (x float64, isData bool) {
 }
 
 func (r rowScope) requireColumns(e *expr) {
-	sources(e, func(column string) {
-		if r.data.columns[column] == nil {
-			fail(e.Errorf("a new group needs the column %s, which the new data lack", fault.Quote(column)))
-		}
-	})
-	r.data.requirePresent(e)
+	if absent := r.needOf(e).absent; absent != "" {
+		fail(e.Errorf("the fit has not seen the group %s of new row %d, and drawing it needs the column %s, which the new data lack", fault.Quote(r.label), r.row+1, fault.Quote(absent)))
+	}
 }
 
 // predicted is a formula's value, or a draw of an outcome.
@@ -142,9 +136,7 @@ func (r rowScope) labelOf(e *expr) string {
 	defer r.mutex.Unlock()
 	labels, known := r.indexes[e]
 	if !known {
-		for _, index := range e.args {
-			r.requireColumns(index)
-		}
+		r.requireColumns(e)
 		labels = r.data.indexLabels(e.args)
 		r.indexes[e] = labels
 	}
@@ -173,6 +165,7 @@ func (r rowScope) distribution(v *Variable) (d distribution, invalid []bool) {
 
 // draw is one value of a variable for each of the fit's draws, and NaN where that gives it an invalid argument.
 func (r rowScope) draw(v *Variable, rng *rand.Rand) *formula.Expr {
+	r.data.checkContext()
 	d, invalid := r.distribution(v)
 	formulas := d.formulas()
 	drawn, values := make([]float64, len(invalid)), make([]float64, len(formulas))

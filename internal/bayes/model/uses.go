@@ -51,14 +51,16 @@ func reversed(variables []*Variable) []*Variable {
 
 // checkSimulated refuses a count with no data on which a parameter depends: gradients cannot move it.
 func (r *resolver) checkSimulated() {
+	var priors []*expr
 	for _, v := range r.With(Parameter) {
-		reach(func(e *expr) bool {
-			if e.kind == kindVariable && e.variable.Role == Simulated {
-				r.failNotInData(e.variable, "a count cannot be a parameter of "+fault.Clip(v.Name))
-			}
-			return true
-		}, v.law.inputs()...)
+		priors = append(priors, v.law.inputs()...)
 	}
+	reach(func(e *expr) bool {
+		if e.kind == kindVariable && e.variable.Role == Simulated {
+			r.failNotInData(e.variable, "a parameter's prior cannot depend on a count that is unknown")
+		}
+		return true
+	}, priors...)
 }
 
 // checkRowSubscripts looks at parameters written as theta[i] or theta_i, which are one number
