@@ -60,7 +60,10 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 
 // decodeText turns UTF-8, or UTF-16 with a byte-order mark, into plain UTF-8.
 func decodeText(raw []byte, pointer string) ([]byte, error) {
-	text, read, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), raw)
+	// After a UTF-8 mark, BOMOverride would pass on anything unchecked.
+	unmarked := bytes.TrimPrefix(raw, []byte("\uFEFF"))
+	text, read, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), unmarked)
+	read += len(raw) - len(unmarked)
 	if err != nil {
 		return nil, fault.At(pointer, "byte %d, on line %d, is not UTF-8; save the text as UTF-8", read+1, bytes.Count(text, []byte("\n"))+1).WithKind(fault.Malformed)
 	}

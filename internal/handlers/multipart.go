@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"mime/multipart"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,33 +46,47 @@ func (r *fitRequest) tableAt(pointer string) *contract.Table {
 
 const maxParts = 64
 
+var fileName = regexp.MustCompile(`^[\w./-]+\.(?i:csv|tsv|json|txt|r)$`)
+
 // readForm turns a multipart form into the JSON request that it stands for, so that one schema validates both.
 // The tables stay as they were uploaded, and an empty one holds the place of each.
 func readForm(schema contract.Schema, body []byte, boundary string) (input, error) {
 	var form input
+	// The reader takes a form that breaks off among a part's headers for one that has ended.
+	if !bytes.Contains(body, []byte("--"+boundary+"--")) {
+		return form, brokenForm()
+	}
 	var members [][]byte
+	seen := map[string]bool{}
 	reader := multipart.NewReader(bytes.NewReader(body), boundary)
 	for range maxParts {
 		part, err := reader.NextRawPart()
-		if errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) && len(members) > 0 {
+		if errors.Is(err, io.EOF) {
 			form.json = slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
 			return form, nil
 		}
-		var content bytes.Buffer
-		if err == nil {
-			if part.FormName() == "data" {
-				content.Grow(len(body) + bytes.MinRead)
-			}
-			_, err = content.ReadFrom(part)
-		}
 		if err != nil {
-			return form, fault.At("", "the body is not a whole multipart form with the boundary that Content-Type gives").WithKind(fault.Malformed)
+			return form, brokenForm()
 		}
 		name := part.FormName()
 		pointer := string(jsontext.Pointer("").AppendToken(fault.Clip(name)))
+		if seen[name] {
+			return form, fault.At(pointer, "the form gives %s twice; keep one, and put commas between the items of a list", fault.Quote(name))
+		}
+		seen[name] = true
+		var content bytes.Buffer
+		if name == "data" { // most of the body, as a rule
+			content.Grow(len(body) + bytes.MinRead)
+		}
+		if _, err := content.ReadFrom(part); err != nil {
+			return form, brokenForm()
+		}
 		text, err := decodeText(content.Bytes(), pointer)
 		if err != nil {
 			return form, err
+		}
+		if part.FileName() == "" && fileName.Match(text) {
+			return form, fault.At(pointer, "%s holds a file's name, not its contents; with curl, write -F %s=@%s", fault.Quote(name), fault.Clip(name), fault.Clip(string(text)))
 		}
 		var value []byte
 		switch {
@@ -85,6 +100,10 @@ func readForm(schema contract.Schema, body []byte, boundary string) (input, erro
 		members = append(members, slices.Concat(quote([]byte(name)), []byte(":"), value))
 	}
 	return form, fault.At("", "a form may have at most %d parts", maxParts).WithKind(fault.TooLarge)
+}
+
+func brokenForm() error {
+	return fault.At("", "the body is not a whole multipart form with the boundary that Content-Type gives").WithKind(fault.Malformed)
 }
 
 // isPredictObject tells the JSON request's {"data": …} from a file of new rows.
