@@ -75,7 +75,7 @@ func (b *Bound) sameGroups(v, w *Variable) bool {
 func (t *Target) Tune(x []float64, rng *rand.Rand, gradient func(x, gradient []float64) float64) {
 	tuner := tuner{t, x, make([]float64, len(x)), rng, gradient}
 	// From the innermost outwards, so that a population's effects see their members as integrated out.
-	for i := len(t.pools) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t.pools) {
 		tuner.tune(i)
 	}
 }
