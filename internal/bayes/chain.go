@@ -147,9 +147,11 @@ func (c *chain) isEndless(coordinate int, s model.Support, sd float64) bool {
 	if math.IsInf(s.Lower, -1) && math.IsInf(s.Upper, 1) {
 		steps = [][2]float64{{1e4 * sd, 2e4 * sd}, {-1e4 * sd, -2e4 * sd}}
 	}
-	x, gradient := slices.Clone(c.metric.Centre), make([]float64, c.Dimension)
+	gradient := make([]float64, c.Dimension)
+	x := slices.Clone(c.metric.Position(gradient))
+	start := x[coordinate]
 	at := func(step float64) float64 {
-		x[coordinate] = c.metric.Centre[coordinate] + step
+		x[coordinate] = start + step
 		return c.Gradient(x, gradient)
 	}
 	return slices.ContainsFunc(steps, func(step [2]float64) bool {

@@ -52,6 +52,7 @@ func (r *Result) sample(ctx context.Context) error {
 		err := parallel.For(ctx, len(chains), func(i int) (err error) {
 			c := chains[i]
 			if try == 1 {
+				c.metric.FitBends(c.Curves())
 				c.disperse()
 			}
 			stats[i], err = nuts.Run(ctx, c.metric, c.rng, settings, func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) })

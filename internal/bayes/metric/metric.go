@@ -33,6 +33,7 @@ type Metric struct {
 	columns [][]float64 // F's, for the dense coordinates
 	scales  []float64   // F's diagonal, for the rest
 	blocks  []int
+	bends   []bend
 	x, g    []float64
 }
 
@@ -85,12 +86,19 @@ func (m *Metric) apply(x, u []float64) {
 func (m *Metric) Position(u []float64) []float64 {
 	m.apply(m.x, u)
 	vector.AddScaled(m.x, 1, m.Centre)
+	for i := range m.bends {
+		m.bends[i].apply(m.x)
+	}
 	return m.x
 }
 
 // Gradient returns the target's log density at u, and fills the gradient with respect to u.
 func (m *Metric) Gradient(u, gradient []float64) float64 {
 	density, dense := m.target.Gradient(m.Position(u), m.g), m.Dense()
+	for i := range m.bends {
+		b := &m.bends[i]
+		m.g[b.Coordinate] += b.steepness * vector.Dot(b.direction, m.g)
+	}
 	vector.Dots(gradient[:dense], m.g, m.columns)
 	if len(m.scales) > 0 {
 		vector.Mul(gradient[dense:], m.scales, m.g[dense:])
@@ -100,7 +108,8 @@ func (m *Metric) Gradient(u, gradient []float64) float64 {
 
 // Recentre makes u the origin, and so sets it to 0.
 func (m *Metric) Recentre(u []float64) {
-	copy(m.Centre, m.Position(u))
+	m.apply(m.x, u)
+	vector.AddScaled(m.Centre, 1, m.x)
 	clear(u)
 }
 

@@ -7,6 +7,7 @@ import (
 	"bayesd/internal/bayes/density"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/metric"
 	"bayesd/internal/fault"
 )
 
@@ -122,4 +123,25 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 		}
 	}
 	return fault.At("/model", advice, "the model")
+}
+
+// Curves describes every bounded coordinate.
+func (p *Posterior) Curves() []metric.Curve {
+	var curves []metric.Curve
+	for _, q := range p.parameters {
+		curve := metric.Curve{At: formula.Exp.At}
+		switch {
+		case q.lower == nil && q.upper == nil:
+			continue
+		case slices.ContainsFunc(p.pools, func(pool *pool) bool { return pool.parameter == q }):
+			curve.At = nil
+		case q.lower != nil && q.upper != nil:
+			curve.At = formula.InvLogit.At
+		}
+		for j := range q.size {
+			curve.Coordinate = q.offset + j
+			curves = append(curves, curve)
+		}
+	}
+	return curves
 }
