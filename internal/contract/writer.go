@@ -58,6 +58,9 @@ func newWriter(t reflect.Type) writer {
 			return target(text, v.Elem())
 		}
 	case reflect.Slice:
+		if t == reflect.TypeFor[Draws]() {
+			return writeDraws
+		}
 		if name, value, ok := Member(t.Elem()); ok {
 			write := writerOf(value.Type)
 			return sequenceWriter('{', '}', func(text []byte, v reflect.Value) []byte {

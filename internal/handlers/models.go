@@ -62,12 +62,7 @@ type fitReply struct {
 	Observations []model.Observations `json:"observations"`
 	Warnings     []fault.Warning      `json:"warnings"`
 	Predictions  []summary.Table      `json:"predictions,omitzero"`
-	Draws        []quantityDraws      `json:"draws,omitzero"`
-}
-
-type quantityDraws struct {
-	Name   string      `member:"name"`
-	Chains [][]float64 `member:"value"`
+	Draws        contract.Draws       `json:"draws,omitzero"`
 }
 
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
@@ -84,7 +79,7 @@ func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
 		Observations: result.Observations, Warnings: result.Warnings, Predictions: result.Predictions,
 	}
 	for q := 0; request.ReturnsDraws && q < len(result.Draws); q++ {
-		reply.Draws = append(reply.Draws, quantityDraws{result.Quantities[q].Name, slices.Collect(slices.Chunk(result.Draws[q], request.Draws))})
+		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Quantities[q].Name, Chains: slices.Collect(slices.Chunk(result.Draws[q], request.Draws))})
 	}
 	return reply, nil
 }
