@@ -5,7 +5,7 @@
 // nothing of distributions:
 //
 //   - every sum becomes a linear combination, and equal subexpressions are shared (linear.go);
-//   - whatever is linear in a sum over rows is summed in advance (terms.go);
+//   - whatever is linear in a sum over rows is summed in advance, as are rising factorials (terms.go);
 //   - rows that differ only in their weight are merged (rows.go);
 //   - a sum of squares of linear combinations is reduced by QR (squares.go).
 package density

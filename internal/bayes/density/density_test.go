@@ -72,6 +72,9 @@ func (g *generator) formula(depth int) *formula.Expr {
 		g.scalar, g.effects, g.linear,
 		func() *formula.Expr { return g.column(g.IntN(4)) },
 		func() *formula.Expr { return g.linear().Square().Mul(g.column(3)) },
+		func() *formula.Expr {
+			return formula.LogRising.Of(g.scalar().Exp(), g.column(1+g.IntN(9))).Mul(g.column(0))
+		},
 		func() *formula.Expr { return g.linear().Square().Mul(g.scalar()) },
 	}
 	if len(g.made) > 0 {
@@ -79,7 +82,7 @@ func (g *generator) formula(depth int) *formula.Expr {
 	}
 	if depth > 0 {
 		inner := func() *formula.Expr { return g.formula(depth - 1) }
-		choices = append(choices[len(choices)-2:],
+		choices = append(choices[len(choices)-3:],
 			func() *formula.Expr { return inner().Add(inner()) },
 			func() *formula.Expr { return inner().Sub(inner()) },
 			func() *formula.Expr { return inner().Mul(inner()) },

@@ -29,6 +29,8 @@ func (l combination) isConstant() bool {
 	return len(l) == 0 || len(l) == 1 && l[0].scalar == nil && l[0].atom == nil
 }
 
+const longestScalarSum = 16
+
 // combinationOf finds the linear structure of a formula.
 func (c *compiler) combinationOf(e *formula.Expr) combination {
 	l, done := c.combinations[e]
@@ -40,6 +42,10 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 		l = c.plus(nil, c.constantPart(e.Values))
 	case formula.OpAdd:
 		l = c.plus(slices.Clone(c.combinationOf(e.Args[0])), c.combinationOf(e.Args[1])...)
+		// A running total of parameters would otherwise be written out afresh at each of its uses.
+		if len(l) > longestScalarSum && !l.variesByRow() {
+			l = c.single(l)
+		}
 	case formula.OpMul:
 		l = c.times(c.combinationOf(e.Args[0]), c.combinationOf(e.Args[1]))
 	case formula.OpGather:

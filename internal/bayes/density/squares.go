@@ -49,23 +49,14 @@ func (c *compiler) reduceSquares(s sum) bool {
 		means := formula.Column(columns[j].origins).Add(formula.Column(columns[j].offsets))
 		between = c.plus(between, c.timesPart(part{k: p.k, scalar: p.scalar}, c.constantPart(means.Values)))
 	}
-	c.addSquares(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), between)
+	c.addUnary(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), formula.Square, between)
 
 	var within combination
 	for j, column := range c.triangularFactor(columns, s, cells) {
 		within = c.plus(within, c.timesPart(part{k: data[j].k, scalar: data[j].scalar}, c.constantPart(column)))
 	}
-	c.addSquares(part{k: s.k, scalar: s.scalar}, len(data), within)
+	c.addUnary(part{k: s.k, scalar: s.scalar}, len(data), formula.Square, within)
 	return true
-}
-
-func (c *compiler) addSquares(factor part, rows int, l combination) {
-	root := c.materialise(l, rows)
-	if root.isConstant() {
-		c.addSum(factor, rows, c.combinationOf(formula.Column(root.values).Square()))
-		return
-	}
-	c.addSum(factor, rows, c.combinationOfNode(c.intern(node{op: formula.OpUnary, length: rows, args: []*node{root}, unary: formula.Square})))
 }
 
 // centred is a column with its mean in each cell, as the cell's first value plus an offset. Kept

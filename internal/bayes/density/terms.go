@@ -1,6 +1,7 @@
 package density
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/formula"
@@ -72,10 +73,47 @@ func (c *compiler) shrinkSums() []sum {
 		next := c.queue[0]
 		c.queue = c.queue[1:]
 		delete(c.pending, next.atom)
-		sums := slices.DeleteFunc(next.sums, c.reduceSquares)
+		sums := slices.DeleteFunc(next.sums, func(s sum) bool { return c.reduceSquares(s) || c.reduceRising(s) })
 		if len(sums) > 0 && !c.mergeRows(next.atom, sums) {
 			final = append(final, sums...)
 		}
 	}
 	return final
+}
+
+// reduceRising replaces, if that helps, Σ wᵢ log[x(x+1)…(x+kᵢ−1)], for a scalar x and counts k, by Σ Wⱼ log(x+j),
+// where Wⱼ is the weight of the counts above j. A log costs a small fraction of a log-gamma.
+func (c *compiler) reduceRising(s sum) bool {
+	const logsPerRow = 4
+	if s.atom.function != formula.LogRising || s.atom.args[0].length > 1 || !s.atom.args[1].isConstant() {
+		return false
+	}
+	counts := s.atom.args[1].values
+	if slices.ContainsFunc(counts, func(k float64) bool { return k < 0 || k != math.Trunc(k) || k > float64(logsPerRow*len(counts)) }) {
+		return false
+	}
+	most := int(slices.Max(counts))
+	if most == 0 {
+		return true
+	}
+	weights, offsets := make([]float64, most+1), make([]float64, most)
+	for row, k := range counts {
+		weights[int(k)] += s.weight(row)
+	}
+	for j := most - 1; j >= 0; j-- {
+		offsets[j], weights[j] = float64(j), weights[j]+weights[j+1]
+	}
+	shifted := c.plus(c.combinationOfNode(s.atom.args[0]), c.constantPart(offsets))
+	c.addUnary(c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights[1:])), most, formula.Log, shifted)
+	return true
+}
+
+// addUnary adds Σ factor × u(l) over that many rows to the density.
+func (c *compiler) addUnary(factor part, rows int, u *formula.Unary, l combination) {
+	arg := c.materialise(l, rows)
+	if arg.isConstant() {
+		c.addSum(factor, rows, c.combinationOf(u.Of(formula.Column(arg.values))))
+		return
+	}
+	c.addSum(factor, rows, c.combinationOfNode(c.intern(node{op: formula.OpUnary, length: rows, args: []*node{arg}, unary: u})))
 }

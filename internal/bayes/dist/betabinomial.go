@@ -139,7 +139,7 @@ var betaBinomialFamily = &Family{
 	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
 		n, precision := p[0], p[2]
 		alpha, beta := betaShapes(p[1], precision)
-		return logGammaRatio.Of(alpha, k).Add(logGammaRatio.Of(beta, n.Sub(k))).Sub(logGammaRatio.Of(precision, n)).Add(logChoose(n, k))
+		return formula.LogRising.Of(alpha, k).Add(formula.LogRising.Of(beta, n.Sub(k))).Sub(formula.LogRising.Of(precision, n)).Add(logChoose(n, k))
 	},
 	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
 		n := p[0]

@@ -87,7 +87,7 @@ var gammaPoissonFamily = &Family{
 		if mean.Unary == formula.Exp {
 			logBase = formula.Softplus.Of(logMean.Sub(logSize))
 		}
-		logWays := logGammaRatio.Of(size, k).Sub(logFactorial(k))
+		logWays := formula.LogRising.Of(size, k).Sub(logFactorial(k))
 		return logWays.Add(k.Mul(logMean)).Sub(k.Mul(logSize)).Sub(k.Add(size).Mul(logBase))
 	},
 	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {

@@ -74,14 +74,3 @@ func logChoose(n, k *formula.Expr) *formula.Expr {
 		return -math.Log(k) - special.LogBeta(k, n-k+1)
 	})
 }
-
-// logGammaRatio is log Γ(x+d) − log Γ(x), which as two terms would cancel at a huge x.
-var logGammaRatio = &formula.Function{Name: "log_gamma_ratio", At: func(args, slopes []float64, wanted []bool) float64 {
-	x, d := args[0], args[1]
-	value, slope := special.LogGammaRatioAndSlope(x, d)
-	slopes[0] = slope
-	if wanted[1] {
-		_, slopes[1] = special.LogGammaAndDigamma(x + d)
-	}
-	return value
-}}

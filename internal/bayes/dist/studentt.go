@@ -129,7 +129,7 @@ func standardStudentT(z *formula.Expr, p []*formula.Expr) *formula.Expr {
 	if formula.Number(modestDF).Sub(df).NonNegative() {
 		logBase = square.Plus(1).Log()
 	}
-	logPeak := logGammaRatio.Of(df.Scale(0.5), formula.Number(0.5)).Sub(df.Scale(math.Pi).Log().Scale(0.5))
+	logPeak := formula.LogRising.Of(df.Scale(0.5), formula.Number(0.5)).Sub(df.Scale(math.Pi).Log().Scale(0.5))
 	return logPeak.Add(logBase.Mul(df.Plus(1).Scale(-0.5)))
 }
 

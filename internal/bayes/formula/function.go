@@ -3,6 +3,8 @@ package formula
 import (
 	"math"
 	"slices"
+
+	"bayesd/internal/bayes/special"
 )
 
 // Function is a function of several numbers, applied row by row.
@@ -37,6 +39,17 @@ var power = &Function{Name: "power", At: func(args, slopes []float64, wanted []b
 	}
 	if wanted[1] {
 		slopes[1] = Times(value, math.Log(base))
+	}
+	return value
+}}
+
+// LogRising is log Γ(x+d) − log Γ(x), the log of a rising factorial. As two terms it would cancel at a huge x.
+var LogRising = &Function{Name: "log_rising", At: func(args, slopes []float64, wanted []bool) float64 {
+	x, d := args[0], args[1]
+	value, slope := special.LogGammaRatioAndSlope(x, d)
+	slopes[0] = slope
+	if wanted[1] {
+		_, slopes[1] = special.LogGammaAndDigamma(x + d)
 	}
 	return value
 }}

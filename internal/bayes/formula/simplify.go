@@ -94,3 +94,6 @@ func (e *Expr) Pow(exponent *Expr) *Expr {
 	}
 	return result
 }
+
+// Log is the natural logarithm.
+var Log = logarithm
