@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bayesd/internal/fault"
+	"bayesd/internal/parallel"
 	"bayesd/internal/table"
 )
 
@@ -61,6 +62,7 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 		}
 	}
 	b.measure()
+	b.parseColumns()
 	b.rememberData()
 	for _, g := range m.groups {
 		b.bindGroup(g)
@@ -72,6 +74,18 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 
 // Warnings are the model's, and those that the data have given rise to so far.
 func (b *Bound) Warnings() []fault.Warning { return slices.Concat(b.Model.Warnings, b.data.warnings) }
+
+// parseColumns reads long columns as numbers on all the cores. They keep the result, or the error, for when it is needed.
+func (b *Bound) parseColumns() {
+	const long = 10_000
+	columns := slices.DeleteFunc(slices.Collect(maps.Values(b.data.columns)), func(c *table.Column) bool { return c.Len() < long })
+	if err := parallel.For(b.data.ctx, len(columns), func(i int) error {
+		_, _ = columns[i].Numbers()
+		return nil
+	}); err != nil {
+		fail(err)
+	}
+}
 
 // extent is a number of rows, and a column that has that many. It is zero for what does not vary by row.
 type extent struct {
