@@ -42,33 +42,17 @@ func (u *Unary) Of(e *Expr) *Expr {
 
 // The functions of one number. Prefer the methods of Expr where there are any, since those simplify.
 var (
-	Square = &Unary{Name: "square", bounds: nonNegative, At: func(x float64) (float64, float64) { return x * x, 2 * x }}
-	Abs    = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) { return math.Abs(x), math.Copysign(1, x) }}
-	Sqrt   = &Unary{Name: "sqrt", bounds: nonNegative, At: func(x float64) (float64, float64) {
-		root := math.Sqrt(x)
-		return root, 0.5 / root
-	}}
-	InverseSqrt = &Unary{Name: "inverse_sqrt", bounds: nonNegative, At: func(x float64) (float64, float64) {
-		y := 1 / math.Sqrt(x)
-		return y, -0.5 * y * y * y
-	}}
-	Exp = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: func(x float64) (float64, float64) {
-		y := math.Exp(x)
-		return y, y
-	}}
-	Log10    = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log10(x), math.Log10E / x }}
-	Log1p    = &Unary{Name: "log1p", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log1p(x), 1 / (1 + x) }}
-	Sin      = &Unary{Name: "sin", bounds: bounds{-1, 1}, At: math.Sincos}
-	Cos      = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) { return math.Cos(x), -math.Sin(x) }}
-	Softplus = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
-	InvLogit = &Unary{Name: "inv_logit", bounds: unit, At: func(x float64) (float64, float64) {
-		small := math.Exp(-math.Abs(x))
-		large := 1 / (1 + small)
-		if x < 0 {
-			return small * large, small * large * large
-		}
-		return large, small * large * large
-	}}
+	Square      = &Unary{Name: "square", bounds: nonNegative, kernel: vector.Square, At: vector.SquareAt}
+	Abs         = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) { return math.Abs(x), math.Copysign(1, x) }}
+	Sqrt        = &Unary{Name: "sqrt", bounds: nonNegative, kernel: vector.Sqrt, At: vector.SqrtAt}
+	InverseSqrt = &Unary{Name: "inverse_sqrt", bounds: nonNegative, kernel: vector.InverseSqrt, At: vector.InverseSqrtAt}
+	Exp         = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: vector.ExpAt}
+	Log10       = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log10(x), math.Log10E / x }}
+	Log1p       = &Unary{Name: "log1p", bounds: unbounded, kernel: vector.Log1p, At: vector.Log1pAt}
+	Sin         = &Unary{Name: "sin", bounds: bounds{-1, 1}, At: math.Sincos}
+	Cos         = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) { return math.Cos(x), -math.Sin(x) }}
+	Softplus    = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
+	InvLogit    = &Unary{Name: "inv_logit", bounds: unit, kernel: vector.InvLogit, At: vector.InvLogitAt}
 	// InvCloglog is 1 − exp(−eˣ).
 	InvCloglog = &Unary{Name: "inv_cloglog", bounds: unit, At: func(x float64) (float64, float64) {
 		rate := math.Exp(x)
@@ -97,11 +81,8 @@ var (
 		return math.Log1p(-math.Exp(x)), -1 / math.Expm1(-x)
 	}}
 	// LogGamma is log Γ(x) for x ≥ 0, and NaN below.
-	LogGamma = &Unary{Name: "log_gamma", bounds: unbounded, At: special.LogGammaAndDigamma}
+	LogGamma = &Unary{Name: "log_gamma", bounds: unbounded, kernel: vector.LogGamma, At: special.LogGammaAndDigamma}
 
-	logarithm  = &Unary{Name: "log", bounds: unbounded, kernel: vector.Log, At: func(x float64) (float64, float64) { return math.Log(x), 1 / x }}
-	reciprocal = &Unary{Name: "reciprocal", bounds: unbounded, At: func(x float64) (float64, float64) {
-		y := 1 / x
-		return y, -y * y
-	}}
+	logarithm  = &Unary{Name: "log", bounds: unbounded, kernel: vector.Log, At: vector.LogAt}
+	reciprocal = &Unary{Name: "reciprocal", bounds: unbounded, kernel: vector.Reciprocal, At: vector.ReciprocalAt}
 )

@@ -1,118 +1,80 @@
 // Package vector holds the kernels that work on whole columns. None allocates. The first
-// slice sets the length, and the others must be at least as long.
+// slice sets the length, and a kernel panics if another is shorter.
+//
+// On amd64 with AVX2 and FMA the kernels are assembly, written by the program in gen. Each has
+// a twin in Go, named with that suffix, for other CPUs and the purego build tag. The two round
+// differently, but neither depends on alignment or on anything else besides its arguments.
 package vector
 
-import "math"
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
 
 // Sum is Σ x[i].
-func Sum(x []float64) float64 {
-	sum := 0.0
-	for _, v := range x {
-		sum += v
-	}
-	return sum
-}
+func Sum(x []float64) float64 { return sum(x) }
 
 // Dot is Σ x[i]·y[i].
-func Dot(x, y []float64) float64 {
-	y = y[:len(x)]
-	sum := 0.0
-	for i, v := range x {
-		sum += v * y[i]
-	}
-	return sum
-}
+func Dot(x, y []float64) float64 { return dot(x, y) }
 
 // AddScaled adds a·x to dst.
-func AddScaled(dst []float64, a float64, x []float64) {
-	x = x[:len(dst)]
-	for i := range dst {
-		dst[i] += a * x[i]
-	}
-}
+func AddScaled(dst []float64, a float64, x []float64) { addScaled(dst, a, x) }
 
-// Mul sets dst to x·y.
-func Mul(dst, x, y []float64) {
-	x, y = x[:len(dst)], y[:len(dst)]
-	for i := range dst {
-		dst[i] = x[i] * y[i]
-	}
-}
+// Mul sets dst to x·y. dst may be x or y.
+func Mul(dst, x, y []float64) { mul(dst, x, y) }
 
 // AddProduct adds x·y to dst.
-func AddProduct(dst, x, y []float64) {
-	x, y = x[:len(dst)], y[:len(dst)]
-	for i := range dst {
-		dst[i] += x[i] * y[i]
-	}
-}
+func AddProduct(dst, x, y []float64) { addProduct(dst, x, y) }
 
 // Combine sets dst to base + Σ weights[k]·columns[k]. dst may be one of the columns only if it is the first.
 func Combine(dst []float64, base float64, weights []float64, columns [][]float64) {
-	if len(weights) == 0 {
-		for i := range dst {
-			dst[i] = base
-		}
-		return
-	}
-	first := columns[0][:len(dst)]
-	for i := range dst {
-		dst[i] = base + weights[0]*first[i]
-	}
-	for k := 1; k < len(weights); k++ {
-		AddScaled(dst, weights[k], columns[k])
-	}
+	combine(dst, base, weights, columns)
 }
 
 // Dots sets dst[k] to the dot product of x and columns[k].
-func Dots(dst, x []float64, columns [][]float64) {
-	for k := range dst {
-		dst[k] = Dot(x, columns[k])
-	}
-}
+func Dots(dst, x []float64, columns [][]float64) { dots(dst, x, columns) }
 
 // Gather sets dst[i] to x[index[i]].
 func Gather(dst, x []float64, index []int32) {
-	index = index[:len(dst)]
-	for i := range dst {
-		dst[i] = x[index[i]]
+	for i, j := range prefix(index, len(dst)) {
+		dst[i] = x[j]
 	}
 }
 
 // AddScattered adds each x[i] to dst[index[i]].
 func AddScattered(dst, x []float64, index []int32) {
-	for i, j := range index[:len(x)] {
+	for i, j := range prefix(index, len(x)) {
 		dst[j] += x[i]
 	}
 }
 
 // Exp sets value, and slope, to eˣ.
-func Exp(value, slope, x []float64) {
-	for i := range value {
-		value[i] = math.Exp(x[i])
-		slope[i] = value[i]
-	}
-}
+func Exp(value, slope, x []float64) { exp(value, slope, x) }
 
 // Log sets value to log x and slope to 1/x.
-func Log(value, slope, x []float64) {
-	for i := range value {
-		value[i], slope[i] = math.Log(x[i]), 1/x[i]
-	}
-}
+func Log(value, slope, x []float64) { log(value, slope, x) }
+
+// Log1p sets value to log(1 + x) and slope to 1/(1 + x).
+func Log1p(value, slope, x []float64) { log1p(value, slope, x) }
 
 // Softplus sets value to log(1 + eˣ) and slope to 1/(1 + e⁻ˣ).
-func Softplus(value, slope, x []float64) {
-	for i := range value {
-		value[i], slope[i] = SoftplusAt(x[i])
-	}
-}
+func Softplus(value, slope, x []float64) { softplus(value, slope, x) }
 
-// SoftplusAt is Softplus of one number: max(x, 0) + log(1 + e^−|x|), which cannot overflow.
-func SoftplusAt(x float64) (value, slope float64) {
-	small := math.Exp(-math.Abs(x))
-	if x < 0 {
-		return math.Log1p(small), small / (1 + small)
-	}
-	return x + math.Log1p(small), 1 / (1 + small)
-}
+// InvLogit sets value to 1/(1 + e⁻ˣ) and slope to its derivative.
+func InvLogit(value, slope, x []float64) { invLogit(value, slope, x) }
+
+// LogGamma sets value to log Γ(x) and slope to ψ(x), each good to 1e-14 of the greater of itself
+// and 1. Both are NaN for x < 0.
+func LogGamma(value, slope, x []float64) { logGamma(value, slope, x) }
+
+// Square sets value to x² and slope to 2x.
+func Square(value, slope, x []float64) { square(value, slope, x) }
+
+// Reciprocal sets value to 1/x and slope to −1/x².
+func Reciprocal(value, slope, x []float64) { reciprocal(value, slope, x) }
+
+// Sqrt sets value to √x and slope to its derivative.
+func Sqrt(value, slope, x []float64) { sqrt(value, slope, x) }
+
+// InverseSqrt sets value to 1/√x and slope to its derivative.
+func InverseSqrt(value, slope, x []float64) { inverseSqrt(value, slope, x) }
+
+// prefix is x[:n], but panics rather than reach into spare capacity.
+func prefix[T any](x []T, n int) []T { return x[:n:len(x)] }
