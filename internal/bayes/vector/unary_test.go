@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"strings"
 	"testing"
 )
 
@@ -83,6 +85,39 @@ func TestUnaryKernelsAgreeWithTheirTwins(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestUnaryKernelsAgreeWithMpmath(t *testing.T) {
+	reference, err := os.ReadFile("testdata/reference.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, u := range unaries {
+		if u.ulps == 0 { // plain IEEE arithmetic, which the twin shows bit for bit
+			continue
+		}
+		for kind, k := range map[string]unaryKernel{"chosen": u.chosen, "twin": u.twin} {
+			var worstValue, worstSlope float64
+			for line := range strings.Lines(string(reference)) {
+				figures, ok := strings.CutPrefix(line, u.name+" ")
+				if !ok {
+					continue
+				}
+				var x, wantValue, wantSlope float64
+				if _, err := fmt.Sscan(figures, &x, &wantValue, &wantSlope); err != nil {
+					t.Fatal(err)
+				}
+				value, slope := k.at(x)
+				worstValue = max(worstValue, ulpsApart(value, wantValue, u.floor))
+				worstSlope = max(worstSlope, ulpsApart(slope, wantSlope, u.floor))
+			}
+			report := t.Logf
+			if max(worstValue, worstSlope) > u.ulps {
+				report = t.Errorf
+			}
+			report("%s, %s: values within %.3g ulp, slopes within %.3g", u.name, kind, worstValue, worstSlope)
+		}
 	}
 }
 
