@@ -81,11 +81,14 @@ func (r *Result) sample(ctx context.Context) error {
 func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
 	const longWarmUp = 600
 	next = last
-	if next.WarmUp = longWarmUp; !v.isLost() {
+	if v.isShort() || v.ebfmi < leastEBFMI || v.isSaturated() {
+		next.WarmUp = longWarmUp
+	}
+	if !v.isLost() {
 		next.MaxDepth = firstTry.MaxDepth
 	}
 	if v.divergences > 0 && last.Accept < 0.99 && (!v.isLost() || last.WarmUp < longWarmUp) {
-		next.Accept = 1 - (1-last.Accept)/5
+		next.Accept = 1 - (1-last.Accept)/4
 	}
 	// No amount of thinning gives more effective draws than there are draws.
 	if enough := v.Settings.Chains*v.Settings.Draws >= 3*leastESS/2; enough && v.isShort() && !v.isLost() {

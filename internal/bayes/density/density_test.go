@@ -187,3 +187,21 @@ func TestARowOfNoWeightMayBeInfinite(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkLogisticGradient(b *testing.B) {
+	const rows, predictors = 3000, 4
+	g := &generator{Rand: rand.New(rand.NewPCG(3, 3)), rows: rows}
+	eta := formula.Input(0, 1)
+	for k := range predictors {
+		eta = eta.Add(formula.Input(1+k, 1).Mul(g.column(0)))
+	}
+	y, p := g.column(2), formula.InvLogit.Of(eta)
+	e := compile(b, 1+predictors, Term{y.Mul(p.Log()).Add(y.Complement().Mul(p.Complement().Log())), rows}).NewEvaluator()
+	for i := range e.Inputs {
+		e.Inputs[i] = g.NormFloat64()
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		e.Run()
+	}
+}
