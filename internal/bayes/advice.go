@@ -64,18 +64,22 @@ func (v verdict) driftingFlatPriors() []string {
 	return names
 }
 
-// divergesNear finds the parameter whose values are most extreme in the iterations that diverged.
+// divergesNear finds the parameter whose values are most extreme where trajectories diverged.
 func (v verdict) divergesNear() (name, end string) {
-	const mostParameters, mostDivergences = 64, 25
+	const mostParameters = 64
+	var places []model.Draws
+	for i, stats := range v.stats {
+		for _, x := range stats.DivergedAt {
+			places = append(places, v.NewDraws(1))
+			v.chains[i].Store(x, places[len(places)-1], 0)
+		}
+	}
 	lean, suspect := 0.0, v.supports[0].Quantity
 	for _, s := range v.supports[:min(len(v.supports), mostParameters)] {
-		draws := v.Draws[s.Quantity]
-		sorted, sum := slices.Sorted(slices.Values(draws)), 0.0
-		for chain, stats := range v.stats {
-			for _, draw := range stats.Divergent[:min(len(stats.Divergent), mostDivergences)] {
-				rank, _ := slices.BinarySearch(sorted, draws[chain*v.Settings.Draws+draw])
-				sum += float64(rank)/float64(len(draws)) - 0.5
-			}
+		sorted, sum := slices.Sorted(slices.Values(v.Draws[s.Quantity])), 0.0
+		for _, place := range places {
+			rank, _ := slices.BinarySearch(sorted, place[s.Quantity][0])
+			sum += float64(rank)/float64(len(sorted)) - 0.5
 		}
 		if math.Abs(sum) > math.Abs(lean) {
 			lean, suspect = sum, s.Quantity

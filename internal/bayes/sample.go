@@ -64,8 +64,8 @@ func (r *Result) sample(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		v := r.judge(stats, supports, chains[0])
-		r.Diagnostics = v.diagnostics(chains, settings, try)
+		v := r.judge(stats, supports, chains)
+		r.Diagnostics = v.diagnostics(settings, try)
 		next, growth := v.remedy(settings)
 		total := r.Diagnostics.GradientEvaluations
 		if growth == 0 || try == maxTries || float64(total)+growth*float64(total-spent) > float64(budget) {

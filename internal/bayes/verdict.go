@@ -53,6 +53,7 @@ type worst struct {
 type verdict struct {
 	*Result
 	supports                           []model.Support
+	chains                             []*chain
 	stats                              []nuts.Stats
 	rhat, bulk, tail, monteCarlo       worst
 	ebfmi                              float64
@@ -60,14 +61,14 @@ type verdict struct {
 	divergences, saturated, iterations int
 }
 
-func (r *Result) judge(stats []nuts.Stats, supports []model.Support, c *chain) verdict {
-	v := verdict{Result: r, supports: supports, stats: stats, bulk: worst{value: math.Inf(1)}, tail: worst{value: math.Inf(1)}, ebfmi: math.Inf(1)}
+func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*chain) verdict {
+	v := verdict{Result: r, supports: supports, stats: stats, chains: chains, bulk: worst{value: math.Inf(1)}, tail: worst{value: math.Inf(1)}, ebfmi: math.Inf(1)}
 	for _, s := range stats {
-		v.divergences, v.saturated, v.iterations = v.divergences+len(s.Divergent), v.saturated+s.Saturated, v.iterations+len(s.Energy)
+		v.divergences, v.saturated, v.iterations = v.divergences+s.Divergences, v.saturated+s.Saturated, v.iterations+len(s.Energy)
 		v.ebfmi = min(v.ebfmi, summary.EBFMI(s.Energy))
 	}
 	for coordinate, s := range supports {
-		if s.Improper && coordinate < mostProbed && c.isEndless(coordinate, s, r.Summary[s.Quantity].SD) {
+		if s.Improper && coordinate < mostProbed && chains[0].isEndless(coordinate, s, r.Summary[s.Quantity].SD) {
 			v.endless = append(v.endless, s)
 		}
 	}
@@ -112,12 +113,12 @@ func (v verdict) converged() bool {
 	return v.endless == nil && !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
 }
 
-func (v verdict) diagnostics(chains []*chain, settings nuts.Settings, tries int) Diagnostics {
+func (v verdict) diagnostics(settings nuts.Settings, tries int) Diagnostics {
 	d := Diagnostics{Converged: v.converged(), Divergences: v.divergences, Sampling: &Sampling{
 		MaxRHat: v.rhat.value, MinESSBulk: v.bulk.value, MinESSTail: v.tail.value, MinEBFMI: v.ebfmi, MaxDepthHits: v.saturated,
 		Tries: tries, WarmUp: settings.WarmUp, Thin: settings.Thin, TargetAccept: settings.Accept,
 	}}
-	for i, c := range chains {
+	for i, c := range v.chains {
 		d.GradientEvaluations += c.gradients
 		d.StepSizes = append(d.StepSizes, v.stats[i].StepSize)
 	}

@@ -29,7 +29,7 @@ func (e *Expr) Log() *Expr { return e.log(logDepth) }
 
 func (e *Expr) log(depth int) *Expr {
 	if e.IsConstant() || depth == 0 || !e.NonNegative() {
-		return logarithm.Of(e)
+		return Log.Of(e)
 	}
 	switch x := e.Args[0]; {
 	case e.Unary == Exp:
@@ -51,7 +51,7 @@ func (e *Expr) log(depth int) *Expr {
 	case e.Op == OpGather && x.Op == OpUnary:
 		return x.log(depth - 1).Gather(e.Index)
 	}
-	return logarithm.Of(e)
+	return Log.Of(e)
 }
 
 // Complement is 1 − e, in a form that keeps its digits, and that Log can undo, where e is a link's value.
@@ -94,6 +94,3 @@ func (e *Expr) Pow(exponent *Expr) *Expr {
 	}
 	return result
 }
-
-// Log is the natural logarithm.
-var Log = logarithm

@@ -83,6 +83,6 @@ var (
 	// LogGamma is log Γ(x) for x ≥ 0, and NaN below.
 	LogGamma = &Unary{Name: "log_gamma", bounds: unbounded, kernel: vector.LogGamma, At: special.LogGammaAndDigamma}
 
-	logarithm  = &Unary{Name: "log", bounds: unbounded, kernel: vector.Log, At: vector.LogAt}
+	Log        = &Unary{Name: "log", bounds: unbounded, kernel: vector.Log, At: vector.LogAt}
 	reciprocal = &Unary{Name: "reciprocal", bounds: unbounded, kernel: vector.Reciprocal, At: vector.ReciprocalAt}
 )

@@ -5,6 +5,7 @@ package nuts
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"bayesd/internal/bayes/metric"
 )
@@ -20,10 +21,11 @@ type Settings struct {
 
 // Stats describe the iterations after the warm-up.
 type Stats struct {
-	Divergent []int // for each iteration that diverged, the kept draw at or after it
-	Saturated int   // trajectories that were cut short at the greatest depth
-	StepSize  float64
-	Energy    []float64 // of each iteration
+	Divergences int
+	DivergedAt  [][]float64 // the positions at which the first few diverged
+	Saturated   int         // trajectories that were cut short at the greatest depth
+	StepSize    float64
+	Energy      []float64 // of each iteration
 }
 
 // windowEnds are the shares of the warm-up at which the metric is refitted to the draws since the last.
@@ -65,8 +67,11 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 		const jitter = 0.2
 		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
 		stats.Energy[i] = t.energy
-		if t.diverged {
-			stats.Divergent = append(stats.Divergent, i/settings.Thin)
+		if t.diverged != nil {
+			const recorded = 20
+			if stats.Divergences++; stats.Divergences <= recorded {
+				stats.DivergedAt = append(stats.DivergedAt, slices.Clone(m.Position(t.diverged.u)))
+			}
 		}
 		if t.saturated {
 			stats.Saturated++

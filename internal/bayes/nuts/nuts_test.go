@@ -50,8 +50,8 @@ func TestSamplesANormalEfficiently(t *testing.T) {
 				draws[j] = append(draws[j], z)
 			}
 		})
-		if err != nil || len(stats.Divergent) > 0 || stats.Saturated > 0 || summary.EBFMI(stats.Energy) < 0.7 {
-			t.Fatalf("%v: %v, %d divergences, %d saturated", c, err, len(stats.Divergent), stats.Saturated)
+		if err != nil || stats.Divergences > 0 || stats.Saturated > 0 || summary.EBFMI(stats.Energy) < 0.7 {
+			t.Fatalf("%v: %v, %d divergences, %d saturated", c, err, stats.Divergences, stats.Saturated)
 		}
 		summarizer := summary.NewSummarizer(summary.Options{}, 1, usual.Draws)
 		for j, z := range draws {
@@ -99,8 +99,8 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 	var draws []float64
 	stats, err := Run(t.Context(), metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(4, 4)), settings, func(_ int, x []float64) { draws = append(draws, x[0]) })
 	s := summary.NewSummarizer(summary.Options{}, 1, len(draws)).Diagnose(draws)
-	if err != nil || len(stats.Divergent) == 0 || math.Abs(s.Mean-math.Sqrt(2/math.Pi)) > 4*s.MCSEMean {
-		t.Errorf("%v, %d divergences, mean %v ± %v", err, len(stats.Divergent), s.Mean, s.MCSEMean)
+	if err != nil || stats.Divergences == 0 || math.Abs(s.Mean-math.Sqrt(2/math.Pi)) > 4*s.MCSEMean {
+		t.Errorf("%v, %d divergences, mean %v ± %v", err, stats.Divergences, s.Mean, s.MCSEMean)
 	}
 }
 

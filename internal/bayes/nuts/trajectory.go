@@ -63,8 +63,9 @@ func (s *span) join(next *span) (turned bool) {
 
 // outcome describes one iteration.
 type outcome struct {
-	accept, energy      float64
-	diverged, saturated bool
+	accept, energy float64
+	diverged       *edge // where it did, or nil
+	saturated      bool
 }
 
 // sampler builds trajectories, in memory that it allocates once.
@@ -80,7 +81,7 @@ type sampler struct {
 	initialEnergy float64
 	steps         int
 	acceptSum     float64
-	diverged      bool
+	diverged      *edge
 	candidate     point
 	weight        float64
 }
@@ -128,7 +129,7 @@ func (s *sampler) leapfrog(e *edge, step float64) float64 {
 func (s *sampler) transition(step float64) outcome {
 	s.refresh()
 	s.whole.set(s.edges[0].momentum)
-	s.steps, s.acceptSum, s.diverged = 0, 0, false
+	s.steps, s.acceptSum, s.diverged = 0, 0, nil
 	weight, facing, ended := 1.0, 1, false
 	directions := s.rng.Uint64()
 	for depth := 0; depth < len(s.spans) && !ended; depth++ {
@@ -158,7 +159,8 @@ func (s *sampler) build(e *edge, step float64, depth int, built *span) bool {
 	}
 	s.steps++
 	gain := s.leapfrog(e, step) - s.initialEnergy
-	if s.diverged = !(gain < divergentError) || math.IsInf(gain, -1); s.diverged {
+	if !(gain < divergentError) || math.IsInf(gain, -1) {
+		s.diverged = e
 		return false
 	}
 	const largestLog = 600 // a weight beyond it, met only on the way in from a poor start, would overflow

@@ -20,7 +20,7 @@ func (l layout) halfStart(half int) int {
 }
 
 // directLags is about how many lags' dot products cost as much as all lags by Fourier transform.
-func (l layout) directLags() int { return 12 * bits.Len(uint(l.halfLength())) }
+func (l layout) directLags() int { return 40 * bits.Len(uint(l.halfLength())) }
 
 // variances are W and var⁺ of Vehtari et al. (2021), eqs. 2 and 3.
 type variances struct{ within, pooled float64 }
