@@ -9,10 +9,11 @@ import (
 // cost is what one request takes of a fresh server.
 type cost struct{ seconds, gradients, megabytes float64 }
 
+const repeats = 3
+
 // measure gives the median time of a few fresh servers, and the greatest of their peaks. A request that is meant
 // to be refused need not converge.
 func measure(binary, model, data string, refused bool) (cost, error) {
-	const repeats = 3
 	var c cost
 	var times []float64
 	for range repeats {

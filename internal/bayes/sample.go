@@ -24,7 +24,7 @@ const waryDepth = 6
 const (
 	maxTries        = 5
 	mostGradients   = 4_000_000
-	fewestGradients = 100_000
+	fewestGradients = 250_000
 	budgetCost      = 2e10 // gradients × operations
 )
 

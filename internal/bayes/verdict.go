@@ -18,6 +18,14 @@ const (
 	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
 )
 
+// Among thousands of well-mixed group effects, a few pass greatestRHat by chance: under NUTS the folded draws have an
+// autocorrelation of about ½, which makes that about one in 2,000. So one in excusedOneIn may go up to excusedRHat,
+// which chance does not reach.
+const (
+	excusedOneIn = 100
+	excusedRHat  = 1.02
+)
+
 // mostProbed bounds the search for an endless coordinate, which takes a few gradients for each.
 const mostProbed = 2000
 
@@ -56,6 +64,7 @@ type verdict struct {
 	chains                             []*chain
 	stats                              []nuts.Stats
 	rhat, bulk, tail, monteCarlo       worst
+	unmixed                            bool
 	ebfmi                              float64
 	endless                            []model.Support // those along which the density has infinite mass
 	divergences, saturated, iterations int
@@ -72,6 +81,7 @@ func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*c
 			v.endless = append(v.endless, s)
 		}
 	}
+	excuses := len(r.Summary) / excusedOneIn
 	for q, entry := range r.Summary {
 		c := *entry.Convergence
 		isParameter := r.Quantities[q].Role == model.Parameter
@@ -80,6 +90,10 @@ func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*c
 				continue
 			}
 			c = summary.Convergence{RHat: math.Inf(1)}
+		}
+		if c.RHat > greatestRHat {
+			excuses--
+			v.unmixed = v.unmixed || excuses < 0 || c.RHat > excusedRHat || r.Memory.Labels[r.Quantities[q].Variable.Name] == nil
 		}
 		if c.RHat > v.rhat.value {
 			v.rhat = worst{c.RHat, q}
@@ -101,7 +115,7 @@ func (v verdict) leastESS() float64 { return min(v.bulk.value, v.tail.value) }
 
 // isShort reports whether the draws are too few, or the chains too different, for the summaries to be trusted.
 func (v verdict) isShort() bool {
-	return v.rhat.value > greatestRHat || v.leastESS() < leastESS || v.monteCarlo.value > mostMonteCarlo
+	return v.unmixed || v.leastESS() < leastESS || v.monteCarlo.value > mostMonteCarlo
 }
 
 func (v verdict) isLost() bool { return v.rhat.value > hopelessRHat }
