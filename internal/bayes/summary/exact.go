@@ -16,6 +16,8 @@ const MaxNumbers = 5_000_000
 type Quantity struct {
 	Name string
 	dist.Distribution
+	// OmitPeak leaves out the mode and the HDI, for a density whose shape is not known.
+	OmitPeak bool
 }
 
 // Joint is a distribution of several quantities, known in closed form.
@@ -28,7 +30,7 @@ type Joint struct {
 // Single is the Joint of one quantity.
 func Single(name string, d dist.Distribution) Joint {
 	return Joint{
-		Quantities: []Quantity{{name, d}},
+		Quantities: []Quantity{{Name: name, Distribution: d}},
 		Draw:       func(rng *rand.Rand, draw []float64) { draw[0] = d.Rand(rng) },
 	}
 }
@@ -40,7 +42,7 @@ func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Tabl
 	}
 	table := make(Table, len(joint.Quantities))
 	for i, quantity := range joint.Quantities {
-		table[i] = Entry{quantity.Name, describe(ctx, quantity.Distribution, options)}
+		table[i] = Entry{quantity.Name, describe(ctx, quantity, options)}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -71,19 +73,20 @@ func (o Options) CheckSize(quantities int) error {
 }
 
 // describe leaves its lists unfinished if ctx ends: a beta-binomial's take milliseconds an item.
-func describe(ctx context.Context, d dist.Distribution, options Options) Summary {
-	level := options.level()
+func describe(ctx context.Context, quantity Quantity, options Options) Summary {
+	d, level := quantity.Distribution, options.level()
 	tail := (1 - level) / 2
 	s := Summary{
 		Mean:     d.Mean(),
 		SD:       d.SD(),
 		Median:   d.Quantile(0.5),
-		Mode:     new(d.Mode()),
 		Interval: Interval{level, d.Quantile(tail), d.UpperQuantile(tail)},
-		HDI:      &Interval{Level: level},
-		Density:  exactDensity(d, options.DensityPoints),
+		Density:  exactDensity(ctx, d, options.DensityPoints),
 	}
-	s.HDI.Lower, s.HDI.Upper = dist.HDI(d, level)
+	if !quantity.OmitPeak {
+		s.Mode, s.HDI = new(d.Mode()), &Interval{Level: level}
+		s.HDI.Lower, s.HDI.Upper = dist.HDI(d, level)
+	}
 	for i := 0; i < len(options.Quantiles) && ctx.Err() == nil; i++ {
 		s.Quantiles = append(s.Quantiles, Quantile{options.Quantiles[i], d.Quantile(options.Quantiles[i])})
 	}
@@ -103,7 +106,7 @@ func threshold(d dist.Distribution, value float64) Threshold {
 	return t
 }
 
-func exactDensity(d dist.Distribution, points int) []Point {
+func exactDensity(ctx context.Context, d dist.Distribution, points int) []Point {
 	if points == 0 {
 		return nil
 	}
@@ -112,5 +115,10 @@ func exactDensity(d dist.Distribution, points int) []Point {
 	if points == 1 {
 		lower = d.Quantile(0.5)
 	}
-	return densityGrid(lower, upper, points, d.Support().Discrete, func(x float64) float64 { return math.Exp(d.LogDensity(x)) })
+	return densityGrid(lower, upper, points, d.Support().Discrete, func(x float64) float64 {
+		if ctx.Err() != nil {
+			return math.NaN()
+		}
+		return math.Exp(d.LogDensity(x))
+	})
 }

@@ -1,0 +1,58 @@
+package compare
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+)
+
+const codePriorSensitive = "prior_sensitive"
+
+// PriorWarnings holds the verdicts against those under other priors, of which there are none if those leave a
+// posterior improper. It warns if a probability of being best moves far, or by a little across the usual bar.
+func PriorWarnings(names []string, verdicts, others []Verdict, otherPriors string) []fault.Warning {
+	const far, little, bar = 0.1, 0.02, 0.95
+	if others == nil {
+		return []fault.Warning{fault.Warn(codePriorSensitive, "under %s an arm would have no posterior at all, so the verdict hangs on the prior; collect more data", otherPriors)}
+	}
+	for i, verdict := range verdicts {
+		p, other := verdict.ProbBest, others[i].ProbBest
+		if change := math.Abs(p - other); change > far || change > little && (p >= bar) != (other >= bar) {
+			return []fault.Warning{fault.Warn(codePriorSensitive,
+				"the probability that %s is best is %.3g, but would be %.3g under %s, so the verdict hangs on the prior; collect more data, or be sure of the prior",
+				fault.Quote(names[i]), p, other, otherPriors)}
+		}
+	}
+	return nil
+}
+
+// SplitWarnings tests the number of units in each arm against the intended shares, by Pearson's χ². A broken split
+// usually means that units were lost from one arm, and not at random.
+func SplitWarnings(names []string, units, allocation []float64) []fault.Warning {
+	const falseAlarm = 0.001
+	total, scale := floats.Sum(units), floats.Max(allocation)
+	shares := floats.ScaleTo(make([]float64, len(units)), 1/scale, allocation)
+	floats.Scale(1/floats.Sum(shares), shares)
+	chiSquare, worst, worstTerm := 0.0, 0, 0.0
+	for i, share := range shares {
+		gap := units[i] - total*share
+		term := gap * gap / (total * share)
+		if chiSquare += term; term > worstTerm {
+			worst, worstTerm = i, term
+		}
+	}
+	// The exact binomial tail must agree, since χ² overstates the evidence where an arm expects few units.
+	_, p := dist.Gamma{Shape: float64(len(units)-1) / 2, Rate: 0.5}.Tails(chiSquare)
+	own := dist.Binomial{Trials: total, Prob: shares[worst]}
+	atMost, _ := own.Tails(units[worst])
+	_, atLeast := own.Tails(units[worst] - 1)
+	if !(p < falseAlarm) || min(atMost, atLeast) > 10*falseAlarm {
+		return nil
+	}
+	return []fault.Warning{fault.Warn("sample_ratio_mismatch",
+		"%s has %.4g%% of the units, where %.4g%% were intended; chance gives such a split with probability %.2g, so look for a fault in assignment or logging before trusting the comparison",
+		fault.Quote(names[worst]), 100*units[worst]/total, 100*shares[worst], p)}
+}

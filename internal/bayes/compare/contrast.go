@@ -1,0 +1,94 @@
+package compare
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+)
+
+// contrasts are the ways in which an arm is set against the control.
+type contrasts struct {
+	difference difference
+	ratio      *ratio // nil if the arms can be negative
+}
+
+func (c contrasts) joint() summary.Joint {
+	quantities := []summary.Quantity{{Name: "difference", Distribution: c.difference, OmitPeak: true}}
+	if c.ratio != nil {
+		quantities = append(quantities, summary.Quantity{Name: "ratio", Distribution: c.ratio, OmitPeak: true})
+	}
+	return summary.Joint{Quantities: quantities, Draw: func(rng *rand.Rand, draw []float64) {
+		x, y := c.difference.draw(rng)
+		draw[0] = x - y
+		if c.ratio != nil {
+			draw[1] = c.ratio.divide(rng, x, y)
+		}
+	}}
+}
+
+// pair is what the difference and the ratio share.
+type pair struct {
+	arm, control dist.Distribution
+}
+
+func (p pair) draw(rng *rand.Rand) (arm, control float64) {
+	return p.arm.Rand(rng), p.control.Rand(rng)
+}
+
+// Mode is NaN: a contrast may have several peaks, and none is sought.
+func (pair) Mode() float64 { return math.NaN() }
+
+// cut is a distribution seen at one value.
+type cut struct {
+	lower, upper, density float64
+}
+
+// flipped is the cut of the negated variable at the negated value.
+func (c cut) flipped() cut { return cut{c.upper, c.lower, c.density} }
+
+// completed takes the greater tail from the lesser, so that they add to 1.
+func (c cut) completed() cut {
+	if c.lower < c.upper {
+		return cut{c.lower, 1 - c.lower, c.density}
+	}
+	return cut{1 - c.upper, c.upper, c.density}
+}
+
+// tie is a value y of the control with the value x of the arm that gives a contrast the
+// value c at which it is cut.
+type tie[P point] struct {
+	x, y      P
+	logLength float64 // log of y's derivative in the variable of integration
+	logSlope  float64 // log ∂x/∂c, or −Inf to leave out the density
+}
+
+// convolve cuts a contrast that rises with the arm X, by conditioning on the control Y:
+//
+//	P(C ≤ c) = ∫ f_Y(y) F_X(x) dy,   f_C(c) = ∫ f_Y(y) f_X(x) ∂x/∂c dy.
+func convolve[P point](x, y arm[P], landmarks []landmark, tieAt func(node) tie[P]) cut {
+	// One cut takes well under a millisecond, so cancellation is left to the callers' loops.
+	integrals := integrate(context.Background(), landmarks, 3, func(n node, values []float64) {
+		t := tieAt(n)
+		logWeight := y.logDensity(t.y) + t.logLength
+		clear(values)
+		if weight := math.Exp(logWeight); weight > 0 {
+			lower, upper := x.tails(t.x)
+			values[0], values[1] = weight*lower, weight*upper
+		}
+		values[2] = math.Exp(logWeight + t.logSlope + x.logDensity(t.x))
+	})
+	return cut{integrals[0], integrals[1], integrals[2]}
+}
+
+// poleAt returns the logSlope of a tie between equal values, and what to add to the density.
+// Where two densities rise to the same edge with shapes that sum to 1 or less, their
+// product has no integral.
+func poleAt(equal bool, shapes float64) (logSlope, density float64) {
+	if equal && shapes <= 1 {
+		return math.Inf(-1), math.Inf(1)
+	}
+	return 0, 0
+}

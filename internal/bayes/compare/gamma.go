@@ -1,0 +1,111 @@
+package compare
+
+import (
+	"math"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/special"
+)
+
+// gammaArm is a gamma posterior, whose coordinate is the log.
+type gammaArm struct {
+	dist              dist.Gamma
+	logRate, logGamma float64 // log b and log Γ(a)
+}
+
+func newGammaArm(d dist.Gamma) gammaArm {
+	logGamma, _ := math.Lgamma(d.Shape)
+	return gammaArm{dist: d, logRate: math.Log(d.Rate), logGamma: logGamma}
+}
+
+// bulk returns the mean and the SD with the shape raised to at least 1, as betaArm's does.
+func (g gammaArm) bulk() (mean, sd float64) {
+	raised := dist.Gamma{Shape: max(g.dist.Shape, 1), Rate: g.dist.Rate}
+	return raised.Mean(), raised.SD()
+}
+
+func (g gammaArm) landmark() landmark { return g.landmarkLess(0) }
+
+// landmarkLess is the landmark of the part of X − gap that is positive.
+func (g gammaArm) landmarkLess(gap float64) landmark {
+	mean, sd := g.bulk()
+	mean = max(mean-gap, sd)
+	return landmark{centre: math.Log(mean), width: sd / mean}
+}
+
+func (gammaArm) locate(n node) (p positivePoint, logLength float64) {
+	p.value, p.log = n.exp()
+	return p, p.log + n.logStretch
+}
+
+// isNearEdge also holds where only the value, and not its product with the rate, is too small
+// to compute with. That is right for rates below 1e280.
+func (g gammaArm) isNearEdge(p positivePoint) bool {
+	const logSubnormal = -708
+	return p.log+g.logRate < logNearEdge || p.log < logSubnormal
+}
+
+func (g gammaArm) logDensity(p positivePoint) float64 {
+	if g.isNearEdge(p) {
+		return (g.dist.Shape-1)*(p.log+g.logRate) + g.logRate - g.logGamma
+	}
+	if math.IsInf(p.value*g.dist.Rate, 1) {
+		return math.Inf(-1)
+	}
+	return g.dist.LogDensity(p.value)
+}
+
+func (g gammaArm) tails(p positivePoint) (lower, upper float64) {
+	if g.isNearEdge(p) {
+		return tailsFromLog(g.dist.Shape*(p.log+g.logRate) - math.Log(g.dist.Shape) - g.logGamma)
+	}
+	return g.dist.Tails(p.value)
+}
+
+func gammaContrasts(x, y gammaArm) contrasts {
+	arm, control := x.dist, y.dist
+	both := pair{arm, control}
+	xMean, xSD := x.bulk()
+	yMean, ySD := y.bulk()
+	return contrasts{
+		difference: difference{
+			pair:   both,
+			mean:   gammaMeanGap(arm, control),
+			spread: math.Hypot(xSD, ySD),
+			ahead:  func(gap float64) cut { return cutGammaDifference(x, y, gap) },
+			behind: func(gap float64) cut { return cutGammaDifference(y, x, gap) },
+		}.withOrigin(arm == control),
+		ratio: &ratio{
+			pair: both, armShape: arm.Shape, controlShape: control.Shape,
+			inverseMean:      control.Rate / (control.Shape - 1),
+			inverseVariation: 1 / (control.Shape - 2),
+			logBulk:          landmark{math.Log(xMean / yMean), math.Hypot(xSD/xMean, ySD/yMean)},
+			inside:           func(r float64) cut { return cutGammaRatio(arm, control, r) },
+		},
+	}
+}
+
+// gammaMeanGap is the difference of two means, which may agree in most of their digits.
+func gammaMeanGap(x, y dist.Gamma) float64 {
+	return cross(x.Shape, y.Rate, y.Shape, x.Rate) / x.Rate / y.Rate
+}
+
+// cutGammaDifference cuts X − Y at gap ≥ 0.
+func cutGammaDifference(x, y gammaArm, gap float64) cut {
+	logSlope, pole := poleAt(gap == 0, x.dist.Shape+y.dist.Shape)
+	c := convolve(x, y, []landmark{x.landmarkLess(gap), y.landmark()}, func(n node) tie[positivePoint] {
+		p, logLength := y.locate(n)
+		return tie[positivePoint]{x: p.plus(gap), y: p, logLength: logLength, logSlope: logSlope}
+	})
+	return cut{c.lower, c.upper, c.density + pole}
+}
+
+// cutGammaRatio cuts X/Y at r > 0. With both rates scaled to 1, the ratio is the odds of a
+// beta variable that has the two shapes.
+func cutGammaRatio(x, y dist.Gamma, r float64) cut {
+	share := newBetaArm(dist.Beta{Alpha: x.Shape, Beta: y.Shape})
+	odds := positive(x.Rate / y.Rate).times(positive(r))
+	p := unitPointAt(odds.value, odds.log)
+	lower, upper := share.tails(p)
+	return cut{lower, upper, math.Exp(share.logDensity(p) + p.low.log + p.high.log - special.Log(r))}
+}
