@@ -1,0 +1,211 @@
+package pool
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+	"bayesd/internal/parallel"
+)
+
+// The grid is a trapezoid rule in w, the coordinate of the population's sd, and within each
+// such row another in u, that of its mean. Rows have their own centres and steps, so they
+// follow the funnel of a hierarchical posterior. On a normal hump the rule's relative error
+// is 2·exp(−2π²(width/step)²), which is 5e-11 at a step of 0.9 widths.
+const (
+	depth       = 21   // how far the log density is followed below its peak: to 1e-9
+	leastDepth  = 5    // the same within a row that hardly counts
+	longestStep = 0.35 // since priors fall off as exp(−eᵗ), whatever the width at the peak
+	mostSteps   = 4000 // in one direction
+
+	fineStep, coarseStep = 0.5, 0.9 // in widths
+	manyUnits            = 200      // from which the posterior is normal enough for coarseStep
+)
+
+// posterior is the distribution of the population, given the units.
+type posterior[D dist.Distribution] struct {
+	family   family[D]
+	distinct []observation // equal units share their work
+	repeats  []float64     // of each distinct observation
+	kinds    []int         // each unit's index in distinct
+
+	step float64  // in widths
+	rows []row[D] // by rising sd
+	sd   *curve
+}
+
+// row holds the nodes that share one sd.
+type row[D dist.Distribution] struct {
+	top     peak
+	logMass float64
+	weight  float64 // sums to 1 over the rows
+	mean    *curve  // its weights are those of the nodes
+	nodes   []D
+}
+
+// integrate lays the grid. A refusal has the given pointer.
+func integrate[D dist.Distribution](ctx context.Context, f family[D], units []observation, pointer string) (*posterior[D], error) {
+	p := &posterior[D]{family: f, step: fineStep}
+	if len(units) >= manyUnits {
+		p.step = coarseStep
+	}
+	p.group(units)
+	laid := p.layRows(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if !laid {
+		return nil, fault.At(pointer, "these data span more orders of magnitude than can be pooled; check them for a slip, or rescale them")
+	}
+	return p, nil
+}
+
+func (p *posterior[D]) group(units []observation) {
+	seen := make(map[observation]int)
+	p.kinds = make([]int, len(units))
+	for i, unit := range units {
+		kind, ok := seen[unit]
+		if !ok {
+			kind = len(p.distinct)
+			seen[unit] = kind
+			p.distinct, p.repeats = append(p.distinct, unit), append(p.repeats, 0)
+		}
+		p.kinds[i] = kind
+		p.repeats[kind]++
+	}
+}
+
+// logDensity is that of (u, w), up to a constant. It is −Inf once ctx ends, which ends every search.
+func (p *posterior[D]) logDensity(ctx context.Context, u, w float64) float64 {
+	const block = 256 // fixed, so that the sum does not depend on the number of cores
+	population, logPrior := p.family.population(u, w)
+	if !(logPrior > math.Inf(-1)) {
+		return math.Inf(-1)
+	}
+	sums := make([]float64, (len(p.distinct)+block-1)/block)
+	err := parallel.For(ctx, len(sums), func(b int) error {
+		sum := 0.0
+		for i := b * block; i < min((b+1)*block, len(p.distinct)); i++ {
+			if unit := p.distinct[i]; unit.size > 0 {
+				sum += p.repeats[i] * p.family.logEvidence(population, unit)
+			}
+		}
+		sums[b] = sum
+		return nil
+	})
+	if total := logPrior + floats.Sum(sums); err == nil && !math.IsNaN(total) {
+		return total
+	}
+	return math.Inf(-1)
+}
+
+// rowPeak finds the best u at w, starting from that of a row nearby.
+func (p *posterior[D]) rowPeak(ctx context.Context, w float64, near peak) peak {
+	// A probability near 0 or 1 cannot have a large sd, so the start may have to move inwards.
+	for range 20 {
+		if _, logPrior := p.family.population(near.at, w); logPrior > math.Inf(-1) {
+			break
+		}
+		near.at *= 0.7
+	}
+	return climb(func(u float64) float64 { return p.logDensity(ctx, u, w) }, near.at, 0.7*near.width, 1)
+}
+
+// summit finds the heaviest row, by Laplace's approximation to the mass of each.
+func (p *posterior[D]) summit(ctx context.Context) (outer, inner peak) {
+	u, w := p.family.start()
+	inner = peak{at: u, width: 1 / math.Sqrt(float64(len(p.kinds)))}
+	logMass := func(w float64) float64 {
+		top := p.rowPeak(ctx, w, inner)
+		if !top.found {
+			return math.Inf(-1)
+		}
+		inner = top
+		return top.height + math.Log(top.width)
+	}
+	// Precise units that agree and a vague one that does not make two humps, so look widely first.
+	const looks, apart = 7, 3
+	best, bestInner := peak{at: w, height: math.Inf(-1)}, inner
+	for i := range looks {
+		at := w - apart*float64(i)
+		if height := logMass(at); height > best.height {
+			best, bestInner = peak{at: at, height: height}, inner
+		}
+	}
+	inner = bestInner
+	outer = climb(logMass, best.at, 0.5, 1)
+	return outer, p.rowPeak(ctx, outer.at, inner)
+}
+
+func (p *posterior[D]) layRows(ctx context.Context) (ok bool) {
+	outer, inner := p.summit(ctx)
+	if !outer.found || !inner.found {
+		return false
+	}
+	// Where u and w are correlated, rows must lie as close as w's width at a fixed u.
+	width := outer.width
+	if across := climb(func(w float64) float64 { return p.logDensity(ctx, inner.at, w) }, outer.at, 0.7*width, 1); across.found {
+		width = min(width, across.width)
+	}
+	step := min(p.step*width, longestStep)
+	centre := p.layRow(ctx, outer.at, inner, math.Inf(-1))
+	rows, before := spread(centre, depth, func(r row[D]) float64 { return r.logMass }, func(k int, last row[D]) row[D] {
+		w := outer.at + float64(k)*step
+		return p.layRow(ctx, w, p.rowPeak(ctx, w, last.top), inner.height-depth)
+	})
+	if centre.mean == nil || len(rows) < 3 {
+		return false
+	}
+	logMasses := make([]float64, len(rows))
+	for i, r := range rows {
+		logMasses[i] = r.logMass
+	}
+	_, axis := p.family.axes()
+	p.rows, p.sd = rows, newCurve(axis, outer.at-float64(before)*step, step, logMasses)
+	for i := range rows {
+		rows[i].weight = p.sd.weights[i]
+	}
+	return p.sd.SD() > 0 && p.sd.SD() < math.Inf(1)
+}
+
+// layRow follows the row at w from its peak down to about the floor. A row that cannot be laid has no mass.
+func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor float64) row[D] {
+	if !top.found {
+		return row[D]{logMass: math.Inf(-1)}
+	}
+	step := min(p.step*top.width, longestStep)
+	at := func(k int, _ float64) float64 { return p.logDensity(ctx, top.at+float64(k)*step, w) }
+	heights, before := spread(at(0, 0), min(max(top.height-floor, leastDepth), depth), func(h float64) float64 { return h }, at)
+	if len(heights) < 3 {
+		return row[D]{logMass: math.Inf(-1)}
+	}
+	axis, _ := p.family.axes()
+	mean := newCurve(axis, top.at-float64(before)*step, step, heights)
+	nodes := make([]D, len(heights))
+	for i := range nodes {
+		nodes[i], _ = p.family.population(mean.position(float64(i)), w)
+	}
+	return row[D]{top: top, logMass: floats.LogSumExp(heights) + math.Log(step), mean: mean, nodes: nodes}
+}
+
+// spread makes the items at k = ±1, ±2, … until they fall that far below the highest. It
+// returns them in order, with the number that come before the centre.
+func spread[T any](centre T, fall float64, height func(T) float64, next func(k int, last T) T) (items []T, before int) {
+	items, highest := []T{centre}, height(centre)
+	for _, direction := range []int{-1, 1} {
+		slices.Reverse(items)
+		before = len(items) - 1
+		for k := 1; k <= mostSteps; k++ {
+			item := next(direction*k, items[len(items)-1])
+			if !(height(item) > highest-fall) {
+				break
+			}
+			items, highest = append(items, item), max(highest, height(item))
+		}
+	}
+	return items, before
+}

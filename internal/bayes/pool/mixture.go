@@ -1,0 +1,101 @@
+package pool
+
+import (
+	"math"
+	"math/rand/v2"
+	"sort"
+
+	"bayesd/internal/bayes/dist"
+)
+
+// moments accumulates those of a mixture, by Welford's update.
+type moments struct {
+	weight, mean    float64
+	between, within float64 // weighted sums of the two parts of the variance
+}
+
+func (m *moments) add(weight, mean, sd float64) {
+	if weight == 0 {
+		return
+	}
+	before, gap := m.weight, mean-m.mean
+	m.weight += weight
+	share := weight / m.weight
+	m.mean += share * gap
+	m.between += before * share * gap * gap
+	m.within += weight * sd * sd
+}
+
+func (m *moments) variance() float64 { return (m.between + m.within) / m.weight }
+func (m *moments) Mean() float64     { return m.mean }
+func (m *moments) SD() float64       { return math.Sqrt(m.variance()) }
+
+// mixture is a weighted sum of distributions with one support. The weights sum to 1.
+type mixture[D dist.Law] struct {
+	weights []float64
+	parts   []D
+	moments
+}
+
+func (m *mixture[D]) include(weight float64, part D) {
+	if weight > 0 {
+		m.weights, m.parts = append(m.weights, weight), append(m.parts, part)
+		m.add(weight, part.Mean(), part.SD())
+	}
+}
+
+func (m *mixture[D]) Support() dist.Support { return m.parts[0].Support() }
+func (m *mixture[D]) Mode() float64         { return modeOf(m) }
+
+func (m *mixture[D]) LogDensity(x float64) float64 {
+	density := 0.0
+	for i, part := range m.parts {
+		density += m.weights[i] * math.Exp(part.LogDensity(x))
+	}
+	return math.Log(density)
+}
+
+func (m *mixture[D]) Tails(x float64) (lower, upper float64) {
+	for i, part := range m.parts {
+		below, above := part.Tails(x)
+		lower += m.weights[i] * below
+		upper += m.weights[i] * above
+	}
+	return lower / (lower + upper), upper / (lower + upper)
+}
+
+func (m *mixture[D]) Rand(rng *rand.Rand) float64 {
+	rest := rng.Float64()
+	for i, weight := range m.weights {
+		if rest -= weight; rest < 0 {
+			return m.parts[i].Rand(rng)
+		}
+	}
+	return m.parts[len(m.parts)-1].Rand(rng)
+}
+
+// modeOf is the top of the hump that holds the median, or the boundary if the density rises
+// all the way to it. The highest point would not do: any mixture with a gamma or beta shape
+// below 1, however slight its weight, is infinite at a boundary.
+func modeOf(d dist.Law) float64 {
+	median := dist.Numerical{Law: d}.Quantile(0.5)
+	if d.Support().Discrete {
+		falls := func(k int) bool { return d.LogDensity(float64(k)+1) <= d.LogDensity(float64(k)) }
+		return float64(sort.Search(int(median+d.SD())+1, falls))
+	}
+	const precision, negligible = 0.01, 1e-6
+	axis, _, width := dist.AxisOf(d)
+	start := axis.Position(median)
+	if math.IsInf(start, 0) {
+		return median
+	}
+	top := climb(func(t float64) float64 { return d.LogDensity(axis.Value(t)) }, start, min(width, 1)/4, precision)
+	mode := axis.Value(top.at)
+	if lower, upper := d.Tails(mode); math.IsInf(axis.Lower, -1) || (top.found && min(lower, upper) > negligible) {
+		return mode
+	}
+	if top.at > start && !math.IsInf(axis.Upper, 1) {
+		return axis.Upper
+	}
+	return axis.Lower
+}

@@ -1,0 +1,142 @@
+// Package pool estimates many units at once, as draws from a population whose mean and sd
+// are integrated over by quadrature. Only ranks and requested draws depend on the seed.
+//
+// A family (poisson.go, binomial.go, normal.go) gives the population's conjugate algebra and
+// hyperprior. grid.go lays nodes over the population's posterior, and marginal.go mixes the
+// conjugate posteriors at those nodes.
+package pool
+
+import (
+	"context"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
+	"bayesd/internal/parallel"
+)
+
+// MaxUnits bounds the units of one request. Callers enforce it, and that there are at least two.
+const MaxUnits = 100_000
+
+// Options say what to report.
+type Options struct {
+	Summary  summary.Options
+	Minimize bool // whether the lowest value ranks first
+	Top      int  // the last rank that ProbTop counts; zero means 1
+	Seed     uint64
+}
+
+// Rank is a unit's place, where 1 is best, with an interval at the summary's level.
+type Rank struct {
+	Median int `json:"median"`
+	Lower  int `json:"lower"`
+	Upper  int `json:"upper"`
+}
+
+// Unit is what is known of one unit.
+type Unit struct {
+	Summary summary.Table
+	Rank    Rank
+	ProbTop float64
+}
+
+// Result describes the population, a unit not yet seen, and the units in the order given.
+type Result struct {
+	Population summary.Table // "mean" and "sd"
+	NewUnit    summary.Table
+	Units      []Unit
+	Warnings   []fault.Warning
+}
+
+// observation is one unit's data: events over an exposure, successes in trials, or an
+// estimate with the reciprocal of its standard error. The zero value is no data.
+type observation struct{ value, size float64 }
+
+func observations(values, sizes []float64) []observation {
+	units := make([]observation, len(values))
+	for i := range units {
+		units[i] = observation{values[i], sizes[i]}
+	}
+	return units
+}
+
+// family is a kind of population, D, with a likelihood to which it is conjugate.
+type family[D dist.Distribution] interface {
+	// axes give the population's mean and sd the coordinates u and w.
+	axes() (mean, sd dist.Axis)
+	// start is a rough guess at u and w.
+	start() (u, w float64)
+	// population also gives the log hyperprior density of (u, w) up to a constant, which is
+	// −Inf or NaN where there is no such population.
+	population(u, w float64) (population D, logPrior float64)
+	// logEvidence is log p(unit | population), up to a term in the unit alone.
+	logEvidence(population D, unit observation) float64
+	update(population D, unit observation) D
+	// withMoments reports false if rounding leaves no such member of the family.
+	withMoments(mean, variance float64) (D, bool)
+}
+
+// logSpreadPrior is the log density of log s, for s ~ Exponential(1). Each family measures
+// the differences between its units by an s without dimension.
+func logSpreadPrior(s float64) float64 { return dist.Gamma{Shape: 2, Rate: 1}.LogDensity(s) }
+
+// analyse pools the units, and calls the value of each by the name of the quantity.
+func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity string, units []observation, o Options) (*Result, error) {
+	if err := o.Summary.CheckSize(len(units) + 3); err != nil {
+		return nil, err
+	}
+	p, err := integrate(ctx, f, units, "/units")
+	if err != nil {
+		return nil, err
+	}
+	quantities := func(i int) summary.Joint {
+		switch i {
+		case 0:
+			return summary.Single("mean", dist.Numerical{Law: p.populationMean()})
+		case 1:
+			return summary.Single("sd", dist.Numerical{Law: p.sd})
+		case 2:
+			return summary.Single(quantity, dist.Numerical{Law: p.marginal(observation{})})
+		}
+		return summary.Single(quantity, dist.Numerical{Law: p.marginal(p.distinct[i-3])})
+	}
+	withoutDraws := o.Summary
+	withoutDraws.Draws = 0
+	described := make(summary.Table, 3+len(p.distinct))
+	err = parallel.For(ctx, len(described), func(i int) error {
+		table, err := summary.Exact(ctx, quantities(i), withoutDraws, 0)
+		copy(described[i:], table)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	result := &Result{Population: described[:2:2], NewUnit: described[2:3:3], Units: make([]Unit, len(units)), Warnings: p.warnings("units")}
+	for i, kind := range p.kinds {
+		result.Units[i].Summary = summary.Table{described[3+kind]}
+	}
+	if err := p.addRanks(ctx, result, o); err != nil {
+		return nil, err
+	}
+	if err := p.addDraws(ctx, result, o); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// warnings speak up when the data say next to nothing about the population's sd.
+func (p *posterior[D]) warnings(noun string) []fault.Warning {
+	const enough = 5
+	informative := 0
+	for _, kind := range p.kinds {
+		if p.distinct[kind].size > 0 {
+			informative++
+		}
+	}
+	if informative >= enough {
+		return nil
+	}
+	return []fault.Warning{fault.Warn("few_units",
+		"with data on only %d of the %s, how much they differ rests largely on the hyperprior; %d or more let the data speak", informative, noun, enough)}
+}
