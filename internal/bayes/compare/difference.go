@@ -15,6 +15,7 @@ type difference struct {
 	pair
 	origin, mean float64
 	spread       float64 // roughly the SD, but always finite
+	farthest     float64 // if not 0, the gap past which a quantile counts as infinite
 
 	// ahead cuts the gap at a value that is not negative, and behind cuts its negative.
 	ahead, behind func(gap float64) cut
@@ -90,6 +91,9 @@ func (d difference) atScore(z float64) float64 {
 		}
 		return d.cutGap(distance)
 	})
+	if d.farthest > 0 && distance > d.farthest {
+		distance = limit
+	}
 	return d.origin + side*min(distance, limit)
 }
 

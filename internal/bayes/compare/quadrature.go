@@ -72,14 +72,17 @@ func (c cell) node(v float64) node {
 // reaching is the v of a positive offset, short of where sinh overflows.
 func (c cell) reaching(offset float64) float64 { return min(math.Asinh(offset/c.scale), 700) }
 
-// horizon is a distance from which all the landmarks look like one point.
-func horizon(landmarks []landmark) float64 {
-	extent := 0.0
+// extent is the size of the region in which the landmarks lie, within a factor of 2.
+func extent(landmarks []landmark) float64 {
+	size := 0.0
 	for _, l := range landmarks {
-		extent = max(extent, l.width, math.Abs(l.centre-landmarks[0].centre))
+		size = max(size, l.width, math.Abs(l.centre-landmarks[0].centre))
 	}
-	return min(1e30*extent, 1e300)
+	return size
 }
+
+// horizon is a distance from which all the landmarks look like one point.
+func horizon(landmarks []landmark) float64 { return min(1e20*extent(landmarks), 1e300) }
 
 // cellsAround returns cells in ascending order. A landmark goes without one if a narrower
 // is close by, since that one's steps will have grown to fit it.
@@ -123,8 +126,8 @@ func integrate(ctx context.Context, landmarks []landmark, count int, f integrand
 		q.cover(cells[i-1], 1, cells[i-1].reaching(half))
 		q.cover(cells[i], -1, cells[i].reaching(half))
 	}
-	q.coverTail(cells[0], -1)
-	q.coverTail(cells[len(cells)-1], 1)
+	q.coverTail(cells[0], -1, extent(landmarks))
+	q.coverTail(cells[len(cells)-1], 1, extent(landmarks))
 	q.refine(ctx, splitsPerLandmark*len(landmarks))
 	return q.totals
 }
@@ -140,12 +143,14 @@ func (q *quadrature) cover(c cell, side, end float64) {
 	}
 }
 
-// coverTail lays panels outwards until one adds nothing.
-func (q *quadrature) coverTail(c cell, side float64) {
+// coverTail lays panels outwards until one adds nothing. It goes at least the given distance,
+// over which the power tail of a far landmark is still gathering mass.
+func (q *quadrature) coverTail(c cell, side, distance float64) {
 	const (
-		least    = 3   // far enough to see any normal peak that does not underflow
-		greatest = 1e7 // a t with 1e-3 degrees of freedom has fallen by e⁻¹⁰⁰⁰⁰
+		normalReach = 3   // far enough to see any normal peak that does not underflow
+		greatest    = 1e7 // a t with 1e-3 degrees of freedom has fallen by e⁻¹⁰⁰⁰⁰
 	)
+	least := max(normalReach, c.reaching(distance))
 	for v := 0.0; v < greatest; {
 		end := nextEdge(v)
 		if v < c.horizon {

@@ -78,7 +78,9 @@ func studentContrasts(arm, control dist.StudentT) contrasts {
 		origin: arm.Location - control.Location,
 		mean:   arm.Mean() - control.Mean(),
 		spread: math.Hypot(arm.Scale, control.Scale),
-		ahead:  cutGap,
-		behind: cutGap,
+		// Past this the horizon, in units of a scale, would overflow.
+		farthest: 1e270 * min(arm.Scale, control.Scale, 1),
+		ahead:    cutGap,
+		behind:   cutGap,
 	}.withOrigin(true)}
 }
