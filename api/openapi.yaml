@@ -17,6 +17,7 @@ servers:
 tags:
   - {name: posterior, description: Exact posteriors of conjugate models.}
   - {name: predictive, description: "Exact predictions: prior predictive without `data`, posterior predictive with it."}
+  - {name: decide, description: "Comparisons, pooling, alerts, priors and batches."}
   - {name: models, description: Models written in textbook notation.}
   - {name: operations, description: "Probes, metrics and this document."}
 
@@ -316,6 +317,340 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/StudentTPrediction"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/binomial:
+    post:
+      operationId: compareBinomial
+      tags: [decide]
+      summary: Compare probabilities
+      description: |
+        Each of 2 to 100 arms is updated as by `/v1/posterior/binomial`. The first is the control.
+        `goal` defaults to `maximize`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompareBinomialRequest"}
+            example:
+              arms:
+                - {name: old, data: {successes: 120, trials: 2400}}
+                - {name: new, data: {successes: 153, trials: 2380}}
+              allocation: [1, 1]
+              summary: {thresholds: [1.02]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BetaComparison"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/poisson:
+    post:
+      operationId: comparePoisson
+      tags: [decide]
+      summary: Compare rates of events
+      description: |
+        Each of 2 to 100 arms is updated as by `/v1/posterior/poisson`. The first is the control.
+        `goal` defaults to `maximize`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ComparePoissonRequest"}
+            example:
+              arms:
+                - {name: stable, data: {counts: 41, exposures: 900}}
+                - {name: canary, data: {counts: 9, exposures: 100}}
+              goal: minimize
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GammaComparison"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/exponential:
+    post:
+      operationId: compareExponential
+      tags: [decide]
+      summary: Compare rates, from waiting times
+      description: |
+        Each of 2 to 100 arms is updated as by `/v1/posterior/exponential`. The first is the control.
+        `goal` is required, since the longest times have the lowest rate.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompareExponentialRequest"}
+            example:
+              arms:
+                - {name: steel, data: {events: 21, total_time: 182}}
+                - {name: alloy, data: {events: 9, total_time: 359}}
+              goal: minimize
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GammaComparison"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/normal:
+    post:
+      operationId: compareNormal
+      tags: [decide]
+      summary: Compare means
+      description: |
+        Each of 2 to 100 arms is updated as by `/v1/posterior/normal`. The first is the control.
+        `goal` defaults to `maximize`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompareNormalRequest"}
+            example:
+              arms:
+                - {name: control, data: {"n": 180, mean: 52.2, sd: 12.4}}
+                - {name: variant, data: {"n": 175, mean: 55.1, sd: 13.7}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NormalInvChi2Comparison"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/pool/poisson:
+    post:
+      operationId: poolPoisson
+      tags: [decide]
+      summary: Pool and rank many units' rates
+      description: |
+        Each unit's `rate` comes from a population whose parameters are integrated over.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PoolPoissonRequest"}
+            example:
+              units:
+                - {name: north, data: {counts: 12, exposures: 3.1}}
+                - {name: south, data: {counts: 2, exposures: 0.2}}
+                - {name: west, data: {counts: 31, exposures: 11}}
+              goal: minimize
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Pooled"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/pool/binomial:
+    post:
+      operationId: poolBinomial
+      tags: [decide]
+      summary: Pool and rank many units' probabilities
+      description: |
+        Each unit's `probability` comes from a population whose parameters are integrated over.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PoolBinomialRequest"}
+            example:
+              units:
+                - {name: north, data: {successes: 18, trials: 140}}
+                - {name: south, data: {successes: 0, trials: 9}}
+                - {name: west, data: {successes: 46, trials: 810}}
+              top: 2
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Pooled"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/pool/normal:
+    post:
+      operationId: poolNormal
+      tags: [decide]
+      summary: Pool and rank many units' means
+      description: |
+        Each unit's `mean` comes from a population whose parameters are integrated over.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PoolNormalRequest"}
+            example:
+              units:
+                - {name: north, data: {estimate: 28, se: 15}}
+                - {name: south, data: {estimate: 8, se: 10}}
+                - {name: west, data: {estimate: -3, se: 16}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Pooled"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/anomaly/poisson:
+    post:
+      operationId: anomalyPoisson
+      tags: [decide]
+      summary: How unusual is a count?
+      description: |
+        Each period has a rate of its own, pooled, so that ordinary overdispersion raises no alarm.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AnomalyRequest"}
+            example:
+              history: {counts: [41, 77, 35, 52, 29, 64, 48, 90, 33, 56]}
+              current: {counts: [61, 250]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Anomalies"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/elicit/gamma:
+    post:
+      operationId: elicitGamma
+      tags: [decide]
+      summary: A prior for a rate, from a belief
+      description: |
+        Give an interval, or a mean and an sd. Summarises `value`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Belief"}
+            example:
+              lower: 0.3
+              upper: 1.5
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/GammaPrior"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/elicit/beta:
+    post:
+      operationId: elicitBeta
+      tags: [decide]
+      summary: A prior for a probability, from a belief
+      description: |
+        Give an interval, or a mean and an sd. Summarises `value`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Belief"}
+            example:
+              lower: 0.02
+              upper: 0.1
+              level: 0.9
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BetaPrior"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/elicit/normal:
+    post:
+      operationId: elicitNormal
+      tags: [decide]
+      summary: A prior for a mean, from a belief
+      description: |
+        Give an interval, or a mean and an sd. Summarises `value`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Belief"}
+            example:
+              lower: 70
+              upper: 130
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NormalPrior"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/elicit/scaled-inv-chi2:
+    post:
+      operationId: elicitScaledInvChi2
+      tags: [decide]
+      summary: A prior for a variance, from a belief
+      description: |
+        Give an interval, or a mean and an sd. Summarises `value`.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Belief"}
+            example:
+              mean: 4
+              sd: 2
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ScaledInvChi2Prior"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/batch:
+    post:
+      operationId: batch
+      tags: [decide]
+      summary: Many exact questions in one call
+      description: |
+        Up to 10,000 requests to the routes above, answered in parallel. One refusal does not spoil the rest.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BatchRequest"}
+            example:
+              requests:
+                - {path: /v1/posterior/poisson, body: {data: {counts: 3}}}
+                - {path: /v1/elicit/beta, body: {lower: 0.1, upper: 0.3}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BatchReply"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/models/check:
@@ -929,6 +1264,350 @@ components:
           properties:
             posterior: {$ref: "#/components/schemas/MeasurementDistribution"}
             predictive: {$ref: "#/components/schemas/StudentT"}
+
+    # Decisions
+
+    Goal: {type: string, enum: [maximize, minimize], description: Which way is better.}
+    Allocation:
+      description: The intended share of each arm, on any scale, such as `[50, 50]`. A split that chance cannot explain gets a warning.
+      type: array
+      items: {type: number, exclusiveMinimum: 0}
+    Verdict:
+      type: object
+      required: [name, summary, prob_best, expected_loss]
+      properties:
+        name: {type: string}
+        summary: {$ref: "#/components/schemas/Summaries"}
+        prob_best: {$ref: "#/components/schemas/Probability"}
+        expected_loss: {type: [number, "null"], description: "E|best − this arm|; `null` if an arm has no mean."}
+        vs_control:
+          description: For every arm but the first. Its summary has `difference` and, except for `normal`, `ratio`.
+          type: object
+          required: [prob_better, summary]
+          properties:
+            prob_better: {$ref: "#/components/schemas/Probability"}
+            summary: {$ref: "#/components/schemas/Summaries"}
+    CompareBinomialRequest:
+      type: object
+      additionalProperties: false
+      required: [arms]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              prior: {$ref: "#/components/schemas/Beta"}
+              data: {$ref: "#/components/schemas/TrialData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    ComparePoissonRequest:
+      type: object
+      additionalProperties: false
+      required: [arms]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              prior: {$ref: "#/components/schemas/Gamma"}
+              data: {$ref: "#/components/schemas/CountData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    CompareExponentialRequest:
+      type: object
+      additionalProperties: false
+      required: [arms, goal]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              prior: {$ref: "#/components/schemas/Gamma"}
+              data: {$ref: "#/components/schemas/TimeData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    CompareNormalRequest:
+      type: object
+      additionalProperties: false
+      required: [arms]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              prior: {$ref: "#/components/schemas/NormalInvChi2"}
+              data: {$ref: "#/components/schemas/NormalData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    BetaComparison:
+      type: object
+      required: [goal, arms, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        arms:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Verdict"
+              - type: object
+                required: [posterior]
+                properties:
+                  posterior: {$ref: "#/components/schemas/Beta"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    GammaComparison:
+      type: object
+      required: [goal, arms, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        arms:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Verdict"
+              - type: object
+                required: [posterior]
+                properties:
+                  posterior: {$ref: "#/components/schemas/Gamma"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    NormalInvChi2Comparison:
+      type: object
+      required: [goal, arms, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        arms:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Verdict"
+              - type: object
+                required: [posterior]
+                properties:
+                  posterior: {$ref: "#/components/schemas/NormalInvChi2"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Name: {type: string, maxLength: 1000}
+    Estimate:
+      type: object
+      additionalProperties: false
+      required: [estimate, se]
+      properties:
+        estimate: {type: number}
+        se: {type: number, exclusiveMinimum: 0, description: Its standard error.}
+    PoolPoissonRequest:
+      type: object
+      additionalProperties: false
+      required: [units]
+      properties:
+        units:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              data: {$ref: "#/components/schemas/CountData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        top: {$ref: "#/components/schemas/Top"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    PoolBinomialRequest:
+      type: object
+      additionalProperties: false
+      required: [units]
+      properties:
+        units:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              data: {$ref: "#/components/schemas/TrialData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        top: {$ref: "#/components/schemas/Top"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    PoolNormalRequest:
+      type: object
+      additionalProperties: false
+      required: [units]
+      properties:
+        units:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              data: {$ref: "#/components/schemas/Estimate"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        top: {$ref: "#/components/schemas/Top"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    Top: {type: integer, minimum: 1, maximum: 100000, default: 1, description: The worst rank that `prob_top` counts.}
+    Summarised:
+      type: object
+      required: [summary]
+      properties:
+        summary: {$ref: "#/components/schemas/Summaries"}
+    Pooled:
+      type: object
+      required: [goal, population, new_unit, units, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        population: {$ref: "#/components/schemas/Summarised"}
+        new_unit: {$ref: "#/components/schemas/Summarised"}
+        units:
+          type: array
+          items:
+            type: object
+            required: [name, summary, rank, prob_top]
+            properties:
+              name: {type: string}
+              summary: {$ref: "#/components/schemas/Summaries"}
+              rank:
+                description: From seeded draws. Rank 1 is the best by `goal`.
+                type: object
+                required: [median, lower, upper]
+                properties:
+                  median: {type: integer}
+                  lower: {type: integer}
+                  upper: {type: integer}
+              prob_top: {$ref: "#/components/schemas/Probability"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    AnomalyRequest:
+      type: object
+      additionalProperties: false
+      required: [history, current]
+      properties:
+        history: {$ref: "#/components/schemas/CountData"}
+        current: {$ref: "#/components/schemas/CountData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    Anomalies:
+      type: object
+      required: [current, warnings]
+      properties:
+        current:
+          type: array
+          items:
+            description: The predictive probabilities of a count as high, and as low, as the one seen.
+            type: object
+            required: [summary, at_least, at_most]
+            properties:
+              summary: {$ref: "#/components/schemas/Summaries"}
+              at_least: {$ref: "#/components/schemas/Probability"}
+              at_most: {$ref: "#/components/schemas/Probability"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Belief:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/IntervalBelief"
+        - $ref: "#/components/schemas/MomentBelief"
+    IntervalBelief:
+      description: An equal-tailed interval.
+      type: object
+      additionalProperties: false
+      required: [lower, upper]
+      properties:
+        lower: {type: number}
+        upper: {type: number}
+        level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    MomentBelief:
+      type: object
+      additionalProperties: false
+      required: [mean, sd]
+      properties:
+        mean: {type: number}
+        sd: {type: number, exclusiveMinimum: 0}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    GammaPrior:
+      type: object
+      required: [prior, summary]
+      properties:
+        prior: {$ref: "#/components/schemas/Gamma"}
+        summary: {$ref: "#/components/schemas/Summaries"}
+    BetaPrior:
+      type: object
+      required: [prior, summary]
+      properties:
+        prior: {$ref: "#/components/schemas/Beta"}
+        summary: {$ref: "#/components/schemas/Summaries"}
+    NormalPrior:
+      type: object
+      required: [prior, summary]
+      properties:
+        prior: {$ref: "#/components/schemas/Normal"}
+        summary: {$ref: "#/components/schemas/Summaries"}
+    ScaledInvChi2Prior:
+      type: object
+      required: [prior, summary]
+      properties:
+        prior: {$ref: "#/components/schemas/VarianceDistribution"}
+        summary: {$ref: "#/components/schemas/Summaries"}
+    BatchRequest:
+      type: object
+      additionalProperties: false
+      required: [requests]
+      properties:
+        requests:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [path, body]
+            properties:
+              path: {type: string}
+              body: {type: object, additionalProperties: true, description: Validated as that route validates it.}
+    BatchReply:
+      type: object
+      required: [replies]
+      properties:
+        replies:
+          description: In request order, each exactly what its route would have answered.
+          type: array
+          items:
+            type: object
+            required: [status, body]
+            properties:
+              status: {type: integer}
+              body: {type: object, additionalProperties: true}
 
     # Models
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"bayesd/internal/fault"
 )
@@ -52,7 +53,8 @@ type Schema struct {
 // reported as a *fault.Error.
 func Decode[Request any](ctx context.Context, schema Schema, body []byte) (*Request, error) {
 	request := new(Request)
-	r := newReader(ctx, body)
+	_, holdsRaw := any(request).(interface{ holdsRaw() })
+	r := newReader(ctx, body, jsontext.AllowDuplicateNames(holdsRaw))
 	defer r.release()
 	document, err := r.document(request)
 	if err != nil {

@@ -56,6 +56,9 @@ func describeAs(kind string, schema *openapi3.Schema) string {
 		}
 		return "text"
 	case openapi3.TypeArray:
+		if schema.MinItems > 0 {
+			return fmt.Sprintf("a list of at least %d", schema.MinItems)
+		}
 		if schema.MaxItems != nil {
 			return fmt.Sprintf("a list of at most %d items", *schema.MaxItems)
 		}

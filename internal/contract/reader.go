@@ -45,9 +45,9 @@ type reader struct {
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
-func newReader(ctx context.Context, text []byte) *reader {
+func newReader(ctx context.Context, text []byte, options jsontext.Options) *reader {
 	decoder, _ := decoders.Get().(*jsontext.Decoder)
-	decoder.Reset(bytes.NewBuffer(text))
+	decoder.Reset(bytes.NewBuffer(text), options)
 	return &reader{ctx: ctx, text: text, decoder: decoder}
 }
 
@@ -110,6 +110,9 @@ func (r *reader) object(target reflect.Value) (outline, error) {
 	members := map[string]outline{}
 	unknown := 0
 	return members, r.members(func(name string) (err error) {
+		if _, repeated := members[name]; repeated {
+			return &jsontext.SyntacticError{JSONPointer: r.decoder.StackPointer(), Err: jsontext.ErrDuplicateName}
+		}
 		if field, ok := fields[name]; ok {
 			members[name], err = r.value(target.FieldByIndex(field.Index))
 			return err

@@ -58,8 +58,11 @@ func newWriter(t reflect.Type) writer {
 			return target(text, v.Elem())
 		}
 	case reflect.Slice:
-		if t == reflect.TypeFor[Draws]() {
+		switch t {
+		case reflect.TypeFor[Draws]():
 			return writeDraws
+		case reflect.TypeFor[Raw]():
+			return func(text []byte, v reflect.Value) []byte { return append(text, v.Bytes()...) }
 		}
 		if name, value, ok := Member(t.Elem()); ok {
 			write := writerOf(value.Type)

@@ -3,7 +3,9 @@
 package fault
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -52,6 +54,20 @@ func At(pointer, format string, args ...any) *Error {
 func (e *Error) WithKind(kind Kind) *Error {
 	e.Kind = kind
 	return e
+}
+
+// Under moves a refusal's pointers below a prefix, for a part of a request that was judged on its own.
+// Any other error is returned as it is.
+func Under(prefix string, err error) error {
+	refusal, isRefusal := errors.AsType[*Error](err)
+	if !isRefusal {
+		return err
+	}
+	moved := &Error{Kind: refusal.Kind, Faults: slices.Clone(refusal.Faults)}
+	for i := range moved.Faults {
+		moved.Faults[i].Pointer = prefix + moved.Faults[i].Pointer
+	}
+	return moved
 }
 
 // Warning is advice that does not invalidate an answer. Its code is stable.

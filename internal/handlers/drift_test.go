@@ -51,7 +51,7 @@ func TestRoutesAreThoseOfTheSpec(t *testing.T) {
 
 func TestWireTypesAreThoseOfTheSpec(t *testing.T) {
 	spec := loadSpec(t)
-	for _, e := range endpoints() {
+	for _, e := range new(Server).endpoints() {
 		operation := spec.Paths.Value(e.path).Post
 		compareShape(t, e.path+" request", e.request, operation.RequestBody.Value.Content.Get(mediaJSON).Schema.Value)
 		compareShape(t, e.path+" reply", e.reply, operation.Responses.Status(http.StatusOK).Value.Content.Get(mediaJSON).Schema.Value)
@@ -96,7 +96,7 @@ func compareShape(t *testing.T, place string, goType reflect.Type, schemas ...*o
 	}
 	var holds []string
 	switch kind := goType.Kind(); {
-	case goType == reflect.TypeFor[contract.Table]():
+	case goType == reflect.TypeFor[contract.Table](), goType == reflect.TypeFor[contract.Raw]():
 		holds = []string{"object", "array"}
 	case goType == reflect.TypeFor[contract.Numbers]() || goType == reflect.TypeFor[contract.Flags]():
 		holds = append([]string{"array"}, scalarTypes[goType.Elem().Kind()]...)

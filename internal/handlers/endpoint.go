@@ -26,8 +26,11 @@ type input struct {
 	uploads []upload
 }
 
-func endpoints() []endpoint {
-	return slices.Concat(posteriorEndpoints, predictiveEndpoints, modelEndpoints)
+// exactEndpoints answer in closed form or by quadrature, and may be part of a batch.
+var exactEndpoints = slices.Concat(posteriorEndpoints, predictiveEndpoints, compareEndpoints, poolEndpoints, elicitEndpoints)
+
+func (s *Server) endpoints() []endpoint {
+	return slices.Concat(exactEndpoints, modelEndpoints, []endpoint{post("/v1/batch", s.batch)})
 }
 
 // post makes an endpoint of a function from a valid request to its reply.

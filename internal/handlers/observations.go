@@ -3,6 +3,8 @@ package handlers
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/contract"
@@ -20,6 +22,13 @@ func (d countData) counts() conjugate.Counts {
 	return conjugate.Counts{Counts: d.Counts, Exposures: d.Exposures}
 }
 
+func (d countData) units() float64 {
+	if d.Exposures == nil {
+		return float64(len(d.Counts))
+	}
+	return floats.Sum(d.Exposures)
+}
+
 type trialData struct {
 	Successes contract.Numbers `json:"successes"`
 	Trials    contract.Numbers `json:"trials"`
@@ -28,6 +37,8 @@ type trialData struct {
 func (d trialData) batches() conjugate.Batches {
 	return conjugate.Batches{Successes: d.Successes, Trials: d.Trials}
 }
+
+func (d trialData) units() float64 { return floats.Sum(d.Trials) }
 
 type categoryData struct {
 	Counts contract.Numbers `json:"counts"`
@@ -45,6 +56,13 @@ func (d timeData) update(prior dist.Gamma) (conjugate.Update[dist.Gamma], error)
 		return conjugate.ExponentialTotals(prior, d.Events, d.TotalTime)
 	}
 	return conjugate.Exponential(prior, conjugate.Lifetimes{Times: d.Times, Censored: d.Censored})
+}
+
+func (d timeData) units() float64 {
+	if d.Times == nil {
+		return math.NaN()
+	}
+	return float64(len(d.Times))
 }
 
 type meanData struct {
@@ -68,6 +86,8 @@ func (d normalData) sample() conjugate.Sample {
 	}
 	return conjugate.SampleWith(d.N, d.Mean, d.SD)
 }
+
+func (d normalData) units() float64 { return d.N + float64(len(d.Values)) }
 
 type varianceData struct {
 	Values               contract.Numbers `json:"values"`

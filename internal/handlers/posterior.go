@@ -9,13 +9,13 @@ import (
 )
 
 var posteriorEndpoints = []endpoint{
-	post("/v1/posterior/poisson", posteriorPoisson),
-	post("/v1/posterior/exponential", posteriorExponential),
-	post("/v1/posterior/binomial", posteriorBinomial),
+	post("/v1/posterior/poisson", posterior(updatePoisson)),
+	post("/v1/posterior/exponential", posterior(updateExponential)),
+	post("/v1/posterior/binomial", posterior(updateBinomial)),
 	post("/v1/posterior/normal-mean", posteriorNormalMean),
 	post("/v1/posterior/normal-variance", posteriorNormalVariance),
-	post("/v1/posterior/normal", posteriorNormal),
-	post("/v1/posterior/multinomial", posteriorMultinomial),
+	post("/v1/posterior/normal", posterior(updateNormal)),
+	post("/v1/posterior/multinomial", posterior(updateMultinomial)),
 }
 
 // reporting is the part of a request that says how to present the answer.
@@ -64,74 +64,66 @@ type updateReply[Family any] struct {
 	Warnings    []fault.Warning `json:"warnings"`
 }
 
-// report words an update as a reply, with its distributions written by wire.
-func report[Core, Family any](ctx context.Context, r reporting, prior Core, update conjugate.Update[Core], wire func(Core) *Family) (*updateReply[Family], error) {
-	table, err := summary.Exact(ctx, update.Quantities, r.Summary, r.seed())
-	if err != nil {
-		return nil, err
-	}
-	return &updateReply[Family]{wire(prior), wire(update.Posterior), table, update.PriorWeight, update.LogEvidence, update.Warnings}, nil
+// updated is an update whose distributions are as they travel.
+type updated[Family any] struct {
+	prior, posterior *Family
+	conjugate.Evidence
 }
 
-func posteriorPoisson(ctx context.Context, r *poissonRequest) (*updateReply[gamma], error) {
-	prior := r.Prior.orDefault(conjugate.JeffreysPoisson)
-	update, err := conjugate.Poisson(prior, r.Data.counts())
-	if err != nil {
-		return nil, err
-	}
-	return report(ctx, r.reporting, prior, update, gammaOf)
+func wired[Core, Family any](prior Core, update conjugate.Update[Core], wire func(Core) *Family) updated[Family] {
+	return updated[Family]{wire(prior), wire(update.Posterior), update.Evidence}
 }
 
-func posteriorExponential(ctx context.Context, r *exponentialRequest) (*updateReply[gamma], error) {
-	prior := r.Prior.orDefault(conjugate.JeffreysExponential)
-	update, err := r.Data.update(prior)
+func (u updated[Family]) report(ctx context.Context, r reporting, err error) (*updateReply[Family], error) {
 	if err != nil {
 		return nil, err
 	}
-	return report(ctx, r.reporting, prior, update, gammaOf)
+	table, err := summary.Exact(ctx, u.Quantities, r.Summary, r.seed())
+	return &updateReply[Family]{u.prior, u.posterior, table, u.PriorWeight, u.LogEvidence, u.Warnings}, err
 }
 
-func posteriorBinomial(ctx context.Context, r *binomialRequest) (*updateReply[beta], error) {
-	prior := r.Prior.orDefault()
-	update, err := conjugate.Binomial(prior, r.Data.batches())
-	if err != nil {
-		return nil, err
+// posterior is the route of a model that needs only a prior and data.
+func posterior[Family, Data any](update func(*Family, Data) (updated[Family], error)) func(context.Context, *updateRequest[Family, Data]) (*updateReply[Family], error) {
+	return func(ctx context.Context, r *updateRequest[Family, Data]) (*updateReply[Family], error) {
+		u, err := update(r.Prior, r.Data)
+		return u.report(ctx, r.reporting, err)
 	}
-	return report(ctx, r.reporting, prior, update, betaOf)
+}
+
+func updatePoisson(given *gamma, data countData) (updated[gamma], error) {
+	prior := given.orDefault(conjugate.JeffreysPoisson)
+	update, err := conjugate.Poisson(prior, data.counts())
+	return wired(prior, update, gammaOf), err
+}
+
+func updateExponential(given *gamma, data timeData) (updated[gamma], error) {
+	prior := given.orDefault(conjugate.JeffreysExponential)
+	update, err := data.update(prior)
+	return wired(prior, update, gammaOf), err
+}
+
+func updateBinomial(given *beta, data trialData) (updated[beta], error) {
+	update, err := conjugate.Binomial(given.orDefault(), data.batches())
+	return wired(given.orDefault(), update, betaOf), err
+}
+
+func updateNormal(given *normalInvChi2, data normalData) (updated[normalInvChi2], error) {
+	update, err := conjugate.Normal(given.orDefault(), data.sample())
+	return wired(given.orDefault(), update, given.like), err
+}
+
+func updateMultinomial(given *dirichlet, data categoryData) (updated[dirichlet], error) {
+	prior := given.orDefault(len(data.Counts))
+	update, err := conjugate.Multinomial(prior, data.Counts)
+	return wired(prior, update, dirichletOf), err
 }
 
 func posteriorNormalMean(ctx context.Context, r *normalMeanRequest) (*updateReply[normal], error) {
-	prior := r.Prior.orDefault()
-	update, err := conjugate.NormalMean(prior, r.Data.sample(), r.KnownSD)
-	if err != nil {
-		return nil, err
-	}
-	return report(ctx, r.reporting, prior, update, normalOf)
+	update, err := conjugate.NormalMean(r.Prior.orDefault(), r.Data.sample(), r.KnownSD)
+	return wired(r.Prior.orDefault(), update, normalOf).report(ctx, r.reporting, err)
 }
 
 func posteriorNormalVariance(ctx context.Context, r *normalVarianceRequest) (*updateReply[variance], error) {
-	prior := r.Prior.orDefault()
-	update, err := r.Data.update(prior, r.KnownMean)
-	if err != nil {
-		return nil, err
-	}
-	return report(ctx, r.reporting, prior, update, r.Prior.like)
-}
-
-func posteriorNormal(ctx context.Context, r *updateRequest[normalInvChi2, normalData]) (*updateReply[normalInvChi2], error) {
-	prior := r.Prior.orDefault()
-	update, err := conjugate.Normal(prior, r.Data.sample())
-	if err != nil {
-		return nil, err
-	}
-	return report(ctx, r.reporting, prior, update, r.Prior.like)
-}
-
-func posteriorMultinomial(ctx context.Context, r *updateRequest[dirichlet, categoryData]) (*updateReply[dirichlet], error) {
-	prior := r.Prior.orDefault(len(r.Data.Counts))
-	update, err := conjugate.Multinomial(prior, r.Data.Counts)
-	if err != nil {
-		return nil, err
-	}
-	return report(ctx, r.reporting, prior, update, dirichletOf)
+	update, err := r.Data.update(r.Prior.orDefault(), r.KnownMean)
+	return wired(r.Prior.orDefault(), update, r.Prior.like).report(ctx, r.reporting, err)
 }

@@ -120,8 +120,8 @@ func predictiveStudentT(ctx context.Context, r *studentTRequest) (*studentTReply
 		return nil, err
 	}
 	p, d := prior.like(update.Posterior), update.Posterior.Predict()
-	posterior := &meanOrVariance{variance{Family: p.Family, DF: &p.DF, ScaleSquared: &p.ScaleSquared}, &p.Mean, &p.Count}
-	return predict(ctx, r.reporting, d, posterior, studentTOf(d), update.Warnings)
+	written := &meanOrVariance{variance{Family: p.Family, DF: &p.DF, ScaleSquared: &p.ScaleSquared}, &p.Mean, &p.Count}
+	return predict(ctx, r.reporting, d, written, studentTOf(d), update.Warnings)
 }
 
 func predictAboutKnownMean(ctx context.Context, r *studentTRequest) (*studentTReply, error) {

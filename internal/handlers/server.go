@@ -4,7 +4,9 @@ package handlers
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -35,6 +37,8 @@ type Server struct {
 	config   Config
 	log      *slog.Logger
 	metrics  *metrics
+	paths    []string
+	schemas  map[string]contract.Schema // by path
 	draining atomic.Bool
 }
 
@@ -44,13 +48,14 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version)}
+	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version), schemas: map[string]contract.Schema{}}
 	s.Use(middleware.GetHead)
-	for _, e := range endpoints() {
+	for _, e := range s.endpoints() {
 		schema, err := spec.Request(e.path)
 		if err != nil {
 			return nil, err
 		}
+		s.schemas[e.path] = schema
 		s.route(http.MethodPost, e.path, s.compute(e, schema))
 	}
 	s.route(http.MethodGet, "/healthz", s.health)
@@ -58,10 +63,8 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 	s.route(http.MethodGet, "/metrics", s.metrics.serve())
 	s.route(http.MethodGet, "/openapi.yaml", serveSpec)
 
-	paths := spec.Paths.InMatchingOrder()
-	s.NotFound(s.observe(unmatchedRoute, func(_ http.ResponseWriter, r *http.Request) error {
-		return refuse(http.StatusNotFound, "there is no route "+fault.Quote(r.URL.Path)+" in /openapi.yaml"+fault.Suggest(r.URL.Path, paths))
-	}))
+	s.paths = slices.Sorted(maps.Keys(spec.Paths.Map()))
+	s.NotFound(s.observe(unmatchedRoute, func(_ http.ResponseWriter, r *http.Request) error { return s.noRoute(r.URL.Path) }))
 	s.MethodNotAllowed(s.observe(unmatchedRoute, s.wrongMethod))
 	return s, nil
 }
@@ -74,6 +77,10 @@ type handler func(http.ResponseWriter, *http.Request) error
 
 func (s *Server) route(method, path string, h handler) {
 	s.Method(method, path, s.observe(path, h))
+}
+
+func (s *Server) noRoute(path string) error {
+	return refuse(http.StatusNotFound, "there is no route "+fault.Quote(path)+" in /openapi.yaml"+fault.Suggest(path, s.paths))
 }
 
 func (s *Server) wrongMethod(w http.ResponseWriter, r *http.Request) error {

@@ -16,7 +16,8 @@ type Batches struct {
 	Successes, Trials []float64
 }
 
-func (b Batches) totals() (successes, trials float64, err error) {
+// Totals checks the data and adds them up.
+func (b Batches) Totals() (successes, trials float64, err error) {
 	if err := checkParallel("trials", len(b.Trials), "successes", len(b.Successes)); err != nil {
 		return 0, 0, err
 	}
@@ -32,7 +33,7 @@ func (b Batches) totals() (successes, trials float64, err error) {
 // Binomial updates the probability θ of yᵢ ~ Binomial(nᵢ, θ): Beta(α, β) becomes
 // Beta(α + Σy, β + Σ(n−y)).
 func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
-	successes, trials, err := data.totals()
+	successes, trials, err := data.Totals()
 	if err != nil {
 		return Update[dist.Beta]{}, err
 	}
@@ -59,7 +60,7 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 	for i, n := range data.Trials {
 		spread.add(data.Successes[i]-n*p, n*p*(1-p), n/trials, p, n)
 	}
-	update.Warnings = append(update.Warnings, spread.warnings("batches", "probability")...)
+	update.Warnings = append(update.Warnings, spread.warnings("batches", "probability", "/v1/pool/binomial does")...)
 	return update, nil
 }
 

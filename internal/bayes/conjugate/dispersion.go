@@ -39,7 +39,7 @@ func (d *dispersion) add(residual, variance, share, p, trials float64) {
 	d.unit += weight * variance * (1 - share)
 }
 
-func (d *dispersion) warnings(observations, quantity string) []fault.Warning {
+func (d *dispersion) warnings(observations, quantity, routesThatDo string) []fault.Warning {
 	ratio := 1 + d.statistic/d.unit
 	if d.unit == 0 || ratio < leastDispersion {
 		return nil
@@ -51,6 +51,6 @@ func (d *dispersion) warnings(observations, quantity string) []fault.Warning {
 		return nil
 	}
 	return []fault.Warning{fault.Warn(codeOverdispersion,
-		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, by a factor of about %.2g; let the %s vary between them",
-		observations, ratio, quantity, math.Sqrt(ratio), quantity)}
+		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, by a factor of about %.2g; let the %s vary between them, as %s",
+		observations, ratio, quantity, math.Sqrt(ratio), quantity, routesThatDo)}
 }

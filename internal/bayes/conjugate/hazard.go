@@ -54,7 +54,7 @@ func hazardWarnings(data Lifetimes, events float64) []fault.Warning {
 		trend = "falls"
 	}
 	return []fault.Warning{fault.Warn(codeHazard,
-		"the hazard %s with time (a Weibull shape of about %.2g fits, where the exponential has 1), so one rate does not describe these times and its interval is not to be trusted; use a Weibull model",
+		"the hazard %s with time (a Weibull shape of about %.2g fits, where the exponential has 1), so one rate does not describe these times and its interval is not to be trusted; fit a Weibull with /v1/models/fit",
 		trend, shape)}
 }
 

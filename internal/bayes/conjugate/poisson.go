@@ -24,7 +24,8 @@ func (c Counts) exposure(i int) float64 {
 	return c.Exposures[i]
 }
 
-func (c Counts) totals() (events, exposure float64, err error) {
+// Totals checks the data and adds them up.
+func (c Counts) Totals() (events, exposure float64, err error) {
 	if c.Exposures == nil {
 		return sum(c.Counts), float64(len(c.Counts)), nil
 	}
@@ -41,7 +42,7 @@ func (c Counts) totals() (events, exposure float64, err error) {
 
 // Poisson updates the rate λ of yᵢ ~ Poisson(λ xᵢ): Gamma(a, b) becomes Gamma(a + Σy, b + Σx).
 func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
-	events, exposure, err := data.totals()
+	events, exposure, err := data.Totals()
 	if err != nil {
 		return Update[dist.Gamma]{}, err
 	}
@@ -62,7 +63,7 @@ func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
 		share := data.exposure(i) / exposure
 		spread.add(count-events*share, events*share, share, 0, math.Inf(1))
 	}
-	update.Warnings = append(update.Warnings, spread.warnings("counts", "rate")...)
+	update.Warnings = append(update.Warnings, spread.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
 	return update, nil
 }
 
