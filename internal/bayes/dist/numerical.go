@@ -23,12 +23,13 @@ type Law interface {
 type Numerical struct{ Law }
 
 // Quantile inverts the lower tail.
-func (d Numerical) Quantile(p float64) float64 { return d.invert(p, 1-p) }
+func (d Numerical) Quantile(p float64) float64 { return d.invert(p, 1-p, math.NaN()) }
 
 // UpperQuantile inverts the upper tail.
-func (d Numerical) UpperQuantile(q float64) float64 { return d.invert(1-q, q) }
+func (d Numerical) UpperQuantile(q float64) float64 { return d.invert(1-q, q, math.NaN()) }
 
-func (d Numerical) invert(lower, upper float64) float64 {
+// invert searches from near, or if that is NaN from a normal approximation.
+func (d Numerical) invert(lower, upper, near float64) float64 {
 	support, z := d.Support(), special.NormalInverse(lower, upper)
 	switch {
 	case support.Discrete:
@@ -39,7 +40,11 @@ func (d Numerical) invert(lower, upper float64) float64 {
 		return support.Upper
 	}
 	axis, centre, width := AxisOf(d)
-	root := special.FindRoot(math.Exp(centre+z*min(width, 2)), func(v float64) special.Residual {
+	start := axis.Position(near)
+	if math.IsNaN(start) || math.IsInf(start, 0) {
+		start = centre + z*min(width, 2)
+	}
+	root := special.FindRoot(math.Exp(start), func(v float64) special.Residual {
 		x := axis.Value(math.Log(v))
 		below, above := d.Tails(x)
 		slope := math.Exp(d.LogDensity(x)) * axis.Slope(x)
@@ -59,13 +64,15 @@ func (d Numerical) highestDensity(level float64) (lower, upper float64) {
 		return shortestRun(d, level)
 	}
 	const lopsided = 1e7 // a ratio at which the interval has as good as reached a boundary
-	ends := func(ratio float64) (lower, upper float64) {
+	lower, upper = math.NaN(), math.NaN()
+	moveEnds := func(ratio float64) {
 		below, above := special.FromOdds(ratio)
-		return d.Quantile(below * (1 - level)), d.UpperQuantile(above * (1 - level))
+		below, above = below*(1-level), above*(1-level)
+		lower, upper = d.invert(below, 1-below, lower), d.invert(1-above, above, upper)
 	}
 	lastRatio, lastGap := math.NaN(), math.NaN()
-	lower, upper = ends(special.FindRoot(1, func(ratio float64) special.Residual {
-		lower, upper := ends(ratio)
+	moveEnds(special.FindRoot(1, func(ratio float64) special.Residual {
+		moveEnds(ratio)
 		gap := d.LogDensity(lower) - d.LogDensity(upper)
 		if math.IsNaN(gap) || ratio > lopsided || ratio < 1/lopsided {
 			return special.Residual{}

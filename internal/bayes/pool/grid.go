@@ -115,29 +115,29 @@ func (p *posterior[D]) rowPeak(ctx context.Context, w float64, near peak) peak {
 	return climb(func(u float64) float64 { return p.logDensity(ctx, u, w) }, near.at, 0.7*near.width, 1)
 }
 
-// summit finds the heaviest row, by Laplace's approximation to the mass of each.
+// summit finds the highest point: its w, and its u within that row.
 func (p *posterior[D]) summit(ctx context.Context) (outer, inner peak) {
 	u, w := p.family.start()
 	inner = peak{at: u, width: 1 / math.Sqrt(float64(len(p.kinds)))}
-	logMass := func(w float64) float64 {
+	profile := func(w float64) float64 {
 		top := p.rowPeak(ctx, w, inner)
 		if !top.found {
 			return math.Inf(-1)
 		}
 		inner = top
-		return top.height + math.Log(top.width)
+		return top.height
 	}
 	// Precise units that agree and a vague one that does not make two humps, so look widely first.
 	const looks, apart = 7, 3
 	best, bestInner := peak{at: w, height: math.Inf(-1)}, inner
 	for i := range looks {
 		at := w - apart*float64(i)
-		if height := logMass(at); height > best.height {
+		if height := profile(at); height > best.height {
 			best, bestInner = peak{at: at, height: height}, inner
 		}
 	}
 	inner = bestInner
-	outer = climb(logMass, best.at, 0.5, 1)
+	outer = climb(profile, best.at, 0.5, 1)
 	return outer, p.rowPeak(ctx, outer.at, inner)
 }
 
@@ -155,7 +155,9 @@ func (p *posterior[D]) layRows(ctx context.Context) (ok bool) {
 	centre := p.layRow(ctx, outer.at, inner, math.Inf(-1))
 	rows, before := spread(centre, depth, func(r row[D]) float64 { return r.logMass }, func(k int, last row[D]) row[D] {
 		w := outer.at + float64(k)*step
-		return p.layRow(ctx, w, p.rowPeak(ctx, w, last.top), inner.height-depth)
+		top := p.rowPeak(ctx, w, last.top)
+		top.width = min(top.width, 1.5*last.top.width) // curvature says too little of a flat top
+		return p.layRow(ctx, w, top, inner.height-depth)
 	})
 	if centre.mean == nil || len(rows) < 3 {
 		return false

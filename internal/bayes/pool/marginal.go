@@ -30,7 +30,12 @@ func (p *posterior[D]) populationMean() *mixture[*curve] {
 
 // marginal is the posterior of a unit: its conjugate posteriors, mixed over the nodes.
 func (p *posterior[D]) marginal(unit observation) *mixture[D] {
-	m := new(mixture[D])
+	return p.marginalIn(new(mixture[D]), unit)
+}
+
+// marginalIn is marginal in the memory of m.
+func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
+	*m = mixture[D]{weights: m.weights[:0], parts: m.parts[:0]}
 	var pending cluster[D]
 	flush := func() {
 		if pending.weight > 0 {
@@ -45,12 +50,12 @@ func (p *posterior[D]) marginal(unit observation) *mixture[D] {
 			parts = append(parts, p.family.update(node, unit))
 			whole.include(r.weight*r.mean.weights[i], parts[i].Mean(), parts[i].SD())
 		}
-		i := max(floats.MaxIdx(r.mean.weights), 1)
-		comb := parts[i].SD() < tooNarrow*math.Abs(parts[i].Mean()-parts[i-1].Mean())
+		heaviest := floats.MaxIdx(r.mean.weights)
+		comb := parts[heaviest].SD() < tooNarrow*gapAt(parts, heaviest)
 		var ok bool
 		if whole.merged, ok = p.family.withMoments(whole.mean, whole.variance()); !ok || (!comb && !whole.uniform()) {
 			for i, part := range parts {
-				m.include(r.weight*r.mean.weights[i], part)
+				m.includeAs(r.weight*r.mean.weights[i], part, p.widened(part, gapAt(parts, i)))
 			}
 			continue
 		}
@@ -71,6 +76,23 @@ func (p *posterior[D]) marginal(unit observation) *mixture[D] {
 	return m
 }
 
+// gapAt is the distance from a part's mean to that of its nearer neighbour.
+func gapAt[D dist.Law](parts []D, i int) float64 {
+	i = min(max(i, 1), len(parts)-2)
+	return min(math.Abs(parts[i].Mean()-parts[i-1].Mean()), math.Abs(parts[i+1].Mean()-parts[i].Mean()))
+}
+
+// widened smooths the comb at the narrow end of a row that cannot be merged, as when no unit
+// has an event. Half a gap leaves a ripple of about 1% in those parts' density.
+func (p *posterior[D]) widened(part D, gap float64) D {
+	if part.SD() < gap/2 {
+		if wider, ok := p.family.withMoments(part.Mean(), gap*gap/4); ok {
+			return wider
+		}
+	}
+	return part
+}
+
 // cluster is several parts of a mixture, and the one that may stand for them.
 type cluster[D dist.Law] struct {
 	moments
@@ -83,4 +105,9 @@ func (c *cluster[D]) include(weight, mean, sd float64) {
 	c.sds.add(weight, sd, 0)
 }
 
-func (c *cluster[D]) uniform() bool { return c.between+c.sds.between < alike*c.within }
+// unevenness is how much the parts' means and sds vary, as a share of the whole variance.
+func (c *cluster[D]) unevenness() float64 {
+	return (c.between + c.sds.between) / (c.between + c.within)
+}
+
+func (c *cluster[D]) uniform() bool { return c.unevenness() < alike }

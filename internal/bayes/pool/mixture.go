@@ -37,9 +37,12 @@ type mixture[D dist.Law] struct {
 	moments
 }
 
-func (m *mixture[D]) include(weight float64, part D) {
+func (m *mixture[D]) include(weight float64, part D) { m.includeAs(weight, part, part) }
+
+// includeAs takes the moments of part, and the shape of its stand-in.
+func (m *mixture[D]) includeAs(weight float64, part, standIn D) {
 	if weight > 0 {
-		m.weights, m.parts = append(m.weights, weight), append(m.parts, part)
+		m.weights, m.parts = append(m.weights, weight), append(m.parts, standIn)
 		m.add(weight, part.Mean(), part.SD())
 	}
 }

@@ -89,7 +89,7 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	if err != nil {
 		return nil, err
 	}
-	quantities := func(i int) summary.Joint {
+	quantities := func(scratch *mixture[D], i int) summary.Joint {
 		switch i {
 		case 0:
 			return summary.Single("mean", dist.Numerical{Law: p.populationMean()})
@@ -98,13 +98,13 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 		case 2:
 			return summary.Single(quantity, dist.Numerical{Law: p.marginal(observation{})})
 		}
-		return summary.Single(quantity, dist.Numerical{Law: p.marginal(p.distinct[i-3])})
+		return summary.Single(quantity, p.unitDistribution(scratch, p.distinct[i-3], o.Summary.Level))
 	}
 	withoutDraws := o.Summary
 	withoutDraws.Draws = 0
 	described := make(summary.Table, 3+len(p.distinct))
-	err = parallel.For(ctx, len(described), func(i int) error {
-		table, err := summary.Exact(ctx, quantities(i), withoutDraws, 0)
+	err = parallel.WithState(ctx, len(described), func() *mixture[D] { return new(mixture[D]) }, func(scratch *mixture[D], i int) error {
+		table, err := summary.Exact(ctx, quantities(scratch, i), withoutDraws, 0)
 		copy(described[i:], table)
 		return err
 	})

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -73,16 +74,22 @@ func TestAgreesWithFit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{})
-			pooled := map[string]summary.Entry{"mu": all[0], "tau": all[1]}
-			for i, unit := range all[3:] {
-				pooled[fmt.Sprintf("theta[%d]", i+1)] = unit
+			var sampled summary.Table
+			var ends summary.Options
+			for quantity := range strings.FieldsSeq("mu tau theta[1] theta[2] theta[3] theta[4] theta[5] theta[6] theta[7] theta[8]") {
+				s := fit.Summary[slices.IndexFunc(fit.Summary, func(e summary.Entry) bool { return e.Name == quantity })]
+				sampled, ends.Thresholds = append(sampled, s), append(ends.Thresholds, s.Interval.Lower, s.Interval.Upper)
 			}
-			for quantity, got := range pooled {
-				want := fit.Summary[slices.IndexFunc(fit.Summary, func(e summary.Entry) bool { return e.Name == quantity })]
-				if math.Abs(got.Mean-want.Mean) > 4*want.MCSEMean || math.Abs(got.Median-want.Median) > 5*want.MCSEMean ||
-					math.Abs(got.SD/want.SD-1) > 4*math.Sqrt(2/want.ESSTail) {
-					t.Errorf("%s: mean %v, median %v, sd %v; sampled %v ± %v, %v, %v", quantity, got.Mean, got.Median, got.SD, want.Mean, want.MCSEMean, want.Median, want.SD)
+			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{Summary: ends})
+			for i, got := range slices.Delete(all, 2, 3) {
+				want, quantity := sampled[i], sampled[i].Name
+				if math.Abs(got.Mean-want.Mean) > 4*want.MCSEMean || math.Abs(got.Median-want.Median) > 5*want.MCSEMean {
+					t.Errorf("%s: mean %v and median %v; sampled %v ± %v and %v", quantity, got.Mean, got.Median, want.Mean, want.MCSEMean, want.Median)
+				}
+				// Tails stand in for the sd, which a sampler estimates poorly when they are long.
+				at := got.Thresholds[2*i:]
+				if tolerance := 4 * math.Sqrt(0.025*0.975/want.ESSTail); math.Abs(at[0].Below-0.025) > tolerance || math.Abs(at[1].Above-0.025) > tolerance {
+					t.Errorf("%s: the sampled interval leaves out %v and %v", quantity, at[0].Below, at[1].Above)
 				}
 			}
 		})
@@ -99,8 +106,9 @@ func TestDrawsAgreeWithSummaries(t *testing.T) {
 		for i, s := range all {
 			slices.Sort(s.Draws)
 			below := func(x float64) float64 { return stat.CDF(x, stat.Empirical, s.Draws, nil) }
-			for _, miss := range []float64{below(s.Median) - 0.5, below(s.Interval.Lower) - 0.1, below(s.Interval.Upper) - 0.9, below(s.HDI.Upper) - below(s.HDI.Lower) - 0.8} {
-				if s.HDI.Lower > 0 && math.Abs(miss) > 4*0.5/math.Sqrt(draws) {
+			inHDI := below(s.HDI.Upper) - below(math.Nextafter(s.HDI.Lower, math.Inf(-1)))
+			for _, miss := range []float64{below(s.Median) - 0.5, below(s.Interval.Lower) - 0.1, below(s.Interval.Upper) - 0.9, inHDI - 0.8} {
+				if math.Abs(miss) > 4*0.5/math.Sqrt(draws) {
 					t.Errorf("%v, quantity %d: off by %v", c.values, i, miss)
 				}
 			}
@@ -140,6 +148,9 @@ func TestUnitsOfMeasureDoNotMatter(t *testing.T) {
 }
 
 func TestAwkwardData(t *testing.T) {
+	if testing.Short() {
+		t.Skip("vague posteriors need large grids")
+	}
 	for name, c := range map[string]struct {
 		model         model
 		values, sizes []float64

@@ -1,0 +1,66 @@
+package pool
+
+import "bayesd/internal/bayes/dist"
+
+// A summary's searches evaluate a mixture about a hundred times. With many units they
+// search a sketch of it, which has far fewer parts.
+const (
+	sketchFrom  = 30    // distinct units
+	sketchFully = 300   // with fewer there is time for a finer sketch
+	sketchTail  = 0.005 // the least tail that a sketch is trusted for
+	// sketchLoss bounds a merged part's weight × unevenness, which its error in probability follows.
+	sketchLoss     = 0.001
+	jShapedCaution = 8 // the most by which sketchLoss is divided
+)
+
+// unitDistribution is the posterior of a unit, fit for intervals at the given level. It lasts
+// until scratch is used again.
+func (p *posterior[D]) unitDistribution(scratch *mixture[D], unit observation, level float64) dist.Distribution {
+	full := p.marginalIn(scratch, unit)
+	if len(p.distinct) < sketchFrom || (1-level)/2 < sketchTail {
+		return dist.Numerical{Law: full}
+	}
+	return sketched{dist.Numerical{Law: p.sketch(full)}, dist.Numerical{Law: full}}
+}
+
+// sketch merges runs of parts, the more freely the lighter they are. It keeps the mean and sd.
+func (p *posterior[D]) sketch(full *mixture[D]) *mixture[D] {
+	m := new(mixture[D])
+	var run cluster[D]
+	// A J-shaped density's low quantiles hang on its shape, which moments keep less well.
+	_, _, width := dist.AxisOf(full)
+	loss := sketchLoss / min(max(width*width, 1), jShapedCaution)
+	loss *= min(float64(len(p.distinct))/sketchFully, 1)
+	for i, part := range full.parts {
+		longer := run
+		longer.include(full.weights[i], part.Mean(), part.SD())
+		var ok bool
+		if longer.merged, ok = p.family.withMoments(longer.mean, longer.variance()); !ok || longer.weight*longer.unevenness() > loss {
+			m.include(run.weight, run.merged)
+			longer = cluster[D]{merged: part}
+			longer.include(full.weights[i], part.Mean(), part.SD())
+		}
+		run = longer
+	}
+	m.include(run.weight, run.merged)
+	m.moments = full.moments
+	return m
+}
+
+// sketched takes its mode, HDI and central quantiles from a sketch, and all else from the full mixture.
+type sketched struct {
+	dist.Numerical
+	full dist.Numerical
+}
+
+func (d sketched) LogDensity(x float64) float64           { return d.full.LogDensity(x) }
+func (d sketched) Tails(x float64) (lower, upper float64) { return d.full.Tails(x) }
+func (d sketched) Quantile(p float64) float64             { return d.trusted(p).Quantile(p) }
+func (d sketched) UpperQuantile(q float64) float64        { return d.trusted(q).UpperQuantile(q) }
+
+func (d sketched) trusted(p float64) dist.Numerical {
+	if min(p, 1-p) < sketchTail {
+		return d.full
+	}
+	return d.Numerical
+}
