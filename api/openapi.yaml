@@ -682,6 +682,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Reading"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/models/fit:
@@ -717,6 +719,113 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FitReply"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Events"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/DrawsTable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/simulate:
+    post:
+      operationId: simulateModel
+      tags: [models]
+      summary: Draw from the prior and the prior predictive
+      description: |
+        As `fit`, but the outcomes may be absent, and any that are given are ignored. `predictions` is for the data's rows.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FitRequest"}
+            example:
+              model: |
+                y ~ Poisson(rate)
+                log(rate) = a + b * x
+                a ~ Normal(3, 0.5)
+                b ~ Normal(0, 0.2)
+              data: {x: [-1, 0, 1]}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/FitForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FitReply"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Events"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/DrawsTable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/predict:
+    post:
+      operationId: predictFromFit
+      tags: [models]
+      summary: Predict from a stored fit
+      description: |
+        `fit` is what `"include": ["fit"]` returned, from this release or any earlier one.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PredictRequest"}
+            example:
+              fit:
+                format: 1
+                model: "y ~ Normal(b * x, 1)\nb ~ Normal(0, 1)"
+                columns: ["y", x]
+                constants: []
+                statistics: []
+                labels: []
+                converged: true
+                draws: 3
+                quantities: [{name: b, draws: ZmZmZmZm9j8AAAAAAAD4P5qZmZmZmfk/}]
+              data: {x: [2]}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/PredictForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PredictReply"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Events"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/compare:
+    post:
+      operationId: compareModels
+      tags: [models]
+      summary: Compare models by how they predict
+      description: |
+        Fits 2 to 20 models of the same outcomes, and ranks them by PSIS-LOO.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ModelsRequest"}
+            example:
+              models:
+                - {name: level, model: "y ~ Normal(a, s); a ~ Normal(0, 10); s ~ Exponential(1)"}
+                - {name: line, model: "y ~ Normal(a + b * x, s); a ~ Normal(0, 10); b ~ Normal(0, 5); s ~ Exponential(1)"}
+              data:
+                x: [0, 1, 2, 3, 4, 5, 6, 7]
+                "y": [1.2, 3.9, 4.6, 7.1, 7.8, 9.9, 10.4, 13]
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/ModelsForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ModelsReply"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
 
   /healthz:
@@ -1631,7 +1740,7 @@ components:
     Include:
       description: What to add to the reply.
       type: array
-      items: {type: string, enum: [draws]}
+      items: {type: string, enum: [draws, loo, checks, fit]}
     CheckRequest:
       type: object
       additionalProperties: false
@@ -1712,6 +1821,9 @@ components:
               rows: {type: integer}
               missing: {type: integer}
         warnings: {$ref: "#/components/schemas/Warnings"}
+        loo: {$ref: "#/components/schemas/LOO"}
+        checks: {$ref: "#/components/schemas/Checks"}
+        fit: {$ref: "#/components/schemas/PortableFit"}
         predictions: {$ref: "#/components/schemas/Predictions"}
         draws:
           description: For each quantity, its draws by chain and then by iteration.
@@ -1721,6 +1833,198 @@ components:
             items:
               type: array
               items: {$ref: "#/components/schemas/Figure"}
+    Events:
+      description: |
+        Server-sent events. `progress` comes a few times a second, with `phase` and, while chains run, `try`, `chain`,
+        `iteration` and `iterations`. Then comes one `result`, with the JSON reply, or one `problem`.
+      type: string
+    DrawsTable:
+      description: A row for each draw, with `.chain`, `.iteration` and `.draw`. The header `Bayesd-Converged` has the verdict.
+      type: string
+    LOO:
+      description: The expected log predictive density of rows left out, by Pareto-smoothed importance sampling.
+      type: object
+      required: [elpd, se, p_loo, max_pareto_k, high_pareto_k, waic, outcomes, rows]
+      properties:
+        elpd: {$ref: "#/components/schemas/Figure"}
+        se: {$ref: "#/components/schemas/Figure"}
+        p_loo: {$ref: "#/components/schemas/Figure"}
+        max_pareto_k: {$ref: "#/components/schemas/Figure"}
+        high_pareto_k:
+          type: array
+          description: The first 100 rows whose estimate is unreliable.
+          items:
+            type: object
+            required: [outcome, row, pareto_k]
+            properties:
+              outcome: {type: string}
+              row: {type: integer}
+              pareto_k: {$ref: "#/components/schemas/Figure"}
+        waic: {$ref: "#/components/schemas/WAIC"}
+        outcomes: {$ref: "#/components/schemas/Names"}
+        rows: {type: integer}
+    WAIC:
+      type: object
+      required: [elpd, se, p_waic]
+      properties:
+        elpd: {$ref: "#/components/schemas/Figure"}
+        se: {$ref: "#/components/schemas/Figure"}
+        p_waic: {$ref: "#/components/schemas/Figure"}
+    Checks:
+      description: Posterior predictive checks, by outcome.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/OutcomeChecks"}
+    OutcomeChecks:
+      type: object
+      required: [mean, sd, min, max, share_of_zeros, coverage]
+      properties:
+        mean: {$ref: "#/components/schemas/Statistic"}
+        sd: {$ref: "#/components/schemas/Statistic"}
+        min: {$ref: "#/components/schemas/Statistic"}
+        max: {$ref: "#/components/schemas/Statistic"}
+        share_of_zeros: {$ref: "#/components/schemas/Statistic"}
+        coverage:
+          type: array
+          description: The share of the rows that lie in their predictive interval.
+          items:
+            type: object
+            required: [level, share]
+            properties:
+              level: {$ref: "#/components/schemas/Probability"}
+              share: {$ref: "#/components/schemas/Probability"}
+    Statistic:
+      description: A figure of the data, and the shares of replicated data sets in which it is as high, and as low.
+      type: object
+      required: [observed, replicated, at_least, at_most]
+      properties:
+        observed: {$ref: "#/components/schemas/Figure"}
+        replicated: {$ref: "#/components/schemas/Summary"}
+        at_least: {$ref: "#/components/schemas/Probability"}
+        at_most: {$ref: "#/components/schemas/Probability"}
+    PortableFit:
+      description: All that predicting needs, and none of the data's rows. Store it as it is.
+      type: object
+      additionalProperties: false
+      required: [format, model, columns, constants, statistics, labels, converged, draws, quantities]
+      properties:
+        format: {type: integer, enum: [1]}
+        model: {$ref: "#/components/schemas/ModelText"}
+        columns: {$ref: "#/components/schemas/Names"}
+        constants:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name]
+            properties:
+              name: {type: string}
+              number: {type: number}
+              label: {type: string}
+        statistics:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of, value]
+            properties:
+              of: {type: string}
+              value: {type: number}
+        labels:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of, values]
+            properties:
+              of: {type: string}
+              values: {$ref: "#/components/schemas/Names"}
+        converged: {type: boolean}
+        draws: {type: integer, minimum: 1, maximum: 64000000}
+        quantities:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, draws]
+            properties:
+              name: {type: string}
+              draws: {type: string, description: "Little-endian float64, in base64."}
+    PredictRequest:
+      type: object
+      additionalProperties: false
+      required: [fit, data]
+      properties:
+        fit: {$ref: "#/components/schemas/PortableFit"}
+        data: {$ref: "#/components/schemas/Table"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    PredictForm:
+      type: object
+      required: [fit, data]
+      properties:
+        fit: {$ref: "#/components/schemas/PortableFit"}
+        data: {$ref: "#/components/schemas/TableFile"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    PredictReply:
+      type: object
+      required: [predictions, warnings]
+      properties:
+        predictions: {$ref: "#/components/schemas/Predictions"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Candidates:
+      type: array
+      minItems: 2
+      items:
+        type: object
+        additionalProperties: false
+        required: [name, model]
+        properties:
+          name: {$ref: "#/components/schemas/Name"}
+          model: {$ref: "#/components/schemas/ModelText"}
+    ModelsRequest:
+      type: object
+      additionalProperties: false
+      required: [models, data]
+      properties:
+        models: {$ref: "#/components/schemas/Candidates"}
+        data: {$ref: "#/components/schemas/Table"}
+        method: {$ref: "#/components/schemas/Method"}
+        chains: {$ref: "#/components/schemas/Chains"}
+        draws: {$ref: "#/components/schemas/DrawsPerChain"}
+        seed: {$ref: "#/components/schemas/Seed"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+    ModelsForm:
+      type: object
+      required: [models, data]
+      properties:
+        models: {$ref: "#/components/schemas/Candidates"}
+        data: {$ref: "#/components/schemas/TableFile"}
+        method: {$ref: "#/components/schemas/Method"}
+        chains: {$ref: "#/components/schemas/Chains"}
+        draws: {$ref: "#/components/schemas/DrawsPerChain"}
+        seed: {$ref: "#/components/schemas/Seed"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+    ModelsReply:
+      type: object
+      required: [models, warnings]
+      properties:
+        models:
+          type: array
+          description: In request order. Differences are from the best, and weights are those of stacking.
+          items:
+            type: object
+            required: [name, method, loo, elpd_difference, se_difference, weight, diagnostics, warnings]
+            properties:
+              name: {type: string}
+              method: {$ref: "#/components/schemas/MethodUsed"}
+              loo: {$ref: "#/components/schemas/LOO"}
+              elpd_difference: {$ref: "#/components/schemas/Figure"}
+              se_difference: {$ref: "#/components/schemas/Figure"}
+              weight: {$ref: "#/components/schemas/Figure"}
+              diagnostics: {$ref: "#/components/schemas/Diagnostics"}
+              warnings: {$ref: "#/components/schemas/Warnings"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
     Predictions:
       description: For each new row, a summary of each quantity that varies by row, and of each outcome.
       type: array

@@ -43,6 +43,10 @@ type Request struct {
 	NewData *table.Table
 	// ReturnsDraws means that the draws will be written out, which has a lower limit.
 	ReturnsDraws bool
+	// LOO and Checks ask for those parts of the result.
+	LOO, Checks bool
+
+	looOrder []int // of the outcomes, so that the rows of different models line up
 }
 
 // Limits on quantities × chains × draws. Each value takes 8 bytes to hold, and 20 to write out.
@@ -67,6 +71,8 @@ type Result struct {
 	Diagnostics  Diagnostics
 	Observations []model.Observations
 	Predictions  []summary.Table // for each new row
+	LOO          *LOO
+	Checks       []OutcomeCheck
 	Warnings     []fault.Warning
 
 	bound *model.Bound
@@ -74,40 +80,73 @@ type Result struct {
 
 // Fit finds the posterior of a model's parameters.
 func Fit(ctx context.Context, request Request) (*Result, error) {
-	r, err := newResult(ctx, request)
+	r, err := newResult(ctx, request, false)
 	if err != nil {
 		return nil, err
 	}
+	r.Method = methodFor(r.Model, request.Method)
+	return r, r.run(ctx, request, map[Method]func(context.Context) error{Exact: r.solve, Quap: r.approximate, NUTS: r.sample}[r.Method])
+}
+
+// Simulate draws from the prior and, for the data's rows unless others are given, from the prior predictive. The
+// outcomes may be absent from the data.
+func Simulate(ctx context.Context, request Request) (*Result, error) {
+	r, err := newResult(ctx, request, true)
+	if err != nil {
+		return nil, err
+	}
+	if r.Method, r.Observations = Exact, nil; request.NewData == nil && len(r.With(model.Outcome)) > 0 {
+		request.NewData = request.Data
+	}
+	return r, r.run(ctx, request, r.drawPrior)
+}
+
+// run fills the draws by infer, and then makes of them what was asked for.
+func (r *Result) run(ctx context.Context, request Request, infer func(context.Context) error) (err error) {
 	// The new rows are checked now, rather than after a long fit.
 	var forecast *forecast
 	if request.NewData != nil {
 		if forecast, err = newForecast(ctx, r.Fit, request.NewData, request.Summary, request.Seed); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	switch r.Method = methodFor(r.Model, request.Method); r.Method {
-	case Exact:
-		err = r.solve(ctx)
-	case Quap:
-		err = r.approximate(ctx)
-	default:
-		err = r.sample(ctx)
-	}
-	if err != nil {
-		return nil, err
+	if err := infer(ctx); err != nil {
+		return err
 	}
 	r.Warnings = slices.Concat(r.Warnings, r.undefinedQuantities(), r.bound.Warnings())
+	if request.LOO || request.Checks {
+		progressOf(ctx).setPhase("checking")
+		if err := r.examine(ctx, request); err != nil {
+			return err
+		}
+	}
 	if forecast != nil {
 		var warnings []fault.Warning
 		r.Predictions, warnings, err = forecast.run(ctx)
 		r.Warnings = append(r.Warnings, warnings...)
 	}
-	return r, err
+	return err
+}
+
+func (r *Result) examine(ctx context.Context, request Request) error {
+	examiner, err := r.bound.Examiner(ctx, r.Draws, request.Seed)
+	if err == nil && request.Checks {
+		err = r.check(ctx, examiner)
+	}
+	if err != nil || !request.LOO {
+		return err
+	}
+	outcomes := scored(examiner)
+	for i, k := range request.looOrder {
+		outcomes[i] = scored(examiner)[k]
+	}
+	return r.crossValidate(ctx, examiner, outcomes)
 }
 
 // newResult binds a model to its data and, if they are within the limits, makes room for its draws.
-func newResult(ctx context.Context, request Request) (*Result, error) {
-	bound, err := bind(ctx, request.Model, request.Data)
+func newResult(ctx context.Context, request Request, simulating bool) (*Result, error) {
+	progressOf(ctx).setPhase("preparing")
+	bound, err := bind(ctx, request.Model, request.Data, simulating)
 	if err != nil {
 		return nil, err
 	}
@@ -128,8 +167,10 @@ func newResult(ctx context.Context, request Request) (*Result, error) {
 	}, nil
 }
 
-func bind(ctx context.Context, text string, data *table.Table) (*model.Bound, error) {
-	m, err := model.Resolve(text, model.SchemaOf(data))
+func bind(ctx context.Context, text string, data *table.Table, simulating bool) (*model.Bound, error) {
+	schema := model.SchemaOf(data)
+	schema.Simulating = simulating && len(schema.Columns) > 0
+	m, err := model.Resolve(text, schema)
 	if err != nil {
 		return nil, err
 	}

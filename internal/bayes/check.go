@@ -51,7 +51,7 @@ func Check(ctx context.Context, text string, data *table.Table) (*Reading, error
 		return nil, err
 	}
 	for _, q := range bound.Quantities {
-		if q.Role == model.Parameter || q.Role == model.Simulated {
+		if q.Role != model.Derived && q.Role != model.Computed {
 			reading.Parameters = append(reading.Parameters, q.Name)
 		}
 	}

@@ -9,18 +9,23 @@ import (
 	"bayesd/internal/bayes/summary"
 )
 
-// solve answers with independent draws, and in closed form where there is one: for the parameter of a
-// conjugate model or, in a model with no outcome, for each one whose prior stands alone.
+// drawPrior gives independent draws, and a closed form for each parameter whose prior stands alone.
+func (r *Result) drawPrior(ctx context.Context) error {
+	r.Diagnostics.Converged = true
+	marginals, err := r.bound.DrawPrior(r.Draws, summary.NewRand(r.Settings.Seed, streamIndependent))
+	if err != nil {
+		return err
+	}
+	return r.summarise(ctx, marginals)
+}
+
+// solve answers a conjugate model in closed form, and one with no outcome by its prior.
 func (r *Result) solve(ctx context.Context) error {
+	if !r.IsConjugate() {
+		return r.drawPrior(ctx)
+	}
 	r.Diagnostics.Converged = true
 	rng := summary.NewRand(r.Settings.Seed, streamIndependent)
-	if !r.IsConjugate() {
-		marginals, err := r.bound.DrawPrior(r.Draws, rng)
-		if err != nil {
-			return err
-		}
-		return r.summarise(ctx, marginals)
-	}
 	posterior, warnings, err := r.bound.Exact()
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
 	"bayesd/internal/parallel"
@@ -14,6 +15,23 @@ import (
 
 // MaxPredictions bounds the summaries of one request for predictions: new rows × quantities.
 const MaxPredictions = 500_000
+
+// Predict applies a stored fit to new rows. With the fit's own seed, it answers as the fit itself would have.
+func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, options summary.Options, seed uint64) ([]summary.Table, []fault.Warning, error) {
+	fit, err := stored.Open()
+	if err != nil {
+		return nil, nil, fault.Under("/fit", err)
+	}
+	f, err := newForecast(ctx, fit, data, options, seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, warnings, err := f.run(ctx)
+	if !stored.Converged {
+		warnings = append(warnings, fault.Warn("not_converged", "the fit had not converged, so these predictions cannot be trusted"))
+	}
+	return rows, warnings, err
+}
 
 // forecast is new rows that are ready to be predicted, once the fit's draws are filled in.
 type forecast struct {
@@ -36,6 +54,7 @@ func newForecast(ctx context.Context, fit model.Fit, data *table.Table, options 
 
 // run summarises, for each new row, the quantities that vary by row and the outcomes.
 func (f *forecast) run(ctx context.Context) ([]summary.Table, []fault.Warning, error) {
+	progressOf(ctx).setPhase("predicting")
 	rows := make([]summary.Table, f.Rows)
 	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, f.draws) }
 	err := parallel.WithState(ctx, f.Rows, newSummarizer, func(summarizer *summary.Summarizer, row int) error {

@@ -35,6 +35,9 @@ func (r *Result) approximate(ctx context.Context) error {
 	if i := slices.IndexFunc(supports, func(s model.Support) bool { return s.Pooled }); i >= 0 {
 		return declined("the prior of %s has a scale that is a parameter, and the density grows without bound as that goes to 0, so there is no mode", r.quoted(supports[i]))
 	}
+	if i := slices.IndexFunc(supports, func(s model.Support) bool { return s.Tied }); i >= 0 {
+		return declined("%s is one of shares that add up to 1, which normal variables cannot", r.quoted(supports[i]))
+	}
 	const starts = 4
 	chains, err := climb(ctx, posterior, starts, r.Settings.Seed, mode.Settings{Tolerance: 1e-6, Rounds: 40, Probe: metric.Precise})
 	if err != nil {

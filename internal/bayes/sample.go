@@ -47,6 +47,7 @@ func (r *Result) sample(ctx context.Context) error {
 	}
 	budget := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
 	for try := 1; ; try++ {
+		progressOf(ctx).setPhase("sampling")
 		stats := make([]nuts.Stats, len(chains))
 		spent := r.Diagnostics.GradientEvaluations
 		err := parallel.For(ctx, len(chains), func(i int) (err error) {
@@ -55,7 +56,10 @@ func (r *Result) sample(ctx context.Context) error {
 				c.metric.FitBends(c.Curves())
 				c.disperse()
 			}
-			stats[i], err = nuts.Run(ctx, c.metric, c.rng, settings, func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) })
+			stats[i], err = nuts.Run(ctx, c.metric, c.rng, settings, nuts.Observer{
+				Keep: func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) },
+				Tick: progressOf(ctx).chain(try, i, settings.WarmUp, settings.WarmUp+settings.Draws*settings.Thin),
+			})
 			return err
 		})
 		if err == nil {

@@ -14,6 +14,7 @@ import (
 // each from its draws, or from its marginal distribution where that is given.
 func (r *Result) summarise(ctx context.Context, marginals map[int]dist.Distribution) error {
 	s := r.Settings
+	progressOf(ctx).setPhase("summarising")
 	if err := r.bound.Complete(r.Draws, summary.NewRand(s.Seed, streamSimulated)); err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*c
 	excuses := len(r.Summary) / excusedOneIn
 	for q, entry := range r.Summary {
 		c := *entry.Convergence
-		isParameter := r.Quantities[q].Role == model.Parameter
+		isParameter := r.Quantities[q].Role == model.Parameter || r.Quantities[q].Role == model.Outcome // imputed
 		if math.IsNaN(c.RHat) {
 			if !isParameter { // a constant, or undefined
 				continue

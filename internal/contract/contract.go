@@ -8,6 +8,8 @@ package contract
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,7 +41,8 @@ func (c Contract) Request(path string) (Schema, error) {
 		return Schema{}, fmt.Errorf("the API document has no POST %s", path)
 	}
 	content := item.Post.RequestBody.Value.Content
-	return Schema{content["application/json"].Schema.Value, content["multipart/form-data"] != nil}, nil
+	offers := slices.Sorted(maps.Keys(item.Post.Responses.Status(200).Value.Content))
+	return Schema{content["application/json"].Schema.Value, content["multipart/form-data"] != nil, offers}, nil
 }
 
 // Schema is the shape of one request.
@@ -47,6 +50,8 @@ type Schema struct {
 	*openapi3.Schema
 	// TakesForm means that the same request may come as multipart/form-data.
 	TakesForm bool
+	// Offers are the media types of the reply, application/json first.
+	Offers []string
 }
 
 // Decode parses the JSON in body and validates it. What the caller got wrong is

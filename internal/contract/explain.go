@@ -61,9 +61,13 @@ func (e *explainer) explainItems(schema *openapi3.Schema, items []outline, at js
 
 func (e *explainer) explainObject(schema *openapi3.Schema, members map[string]outline, at jsontext.Pointer) {
 	form := closestForm(schema, members)
-	// The wrong family makes every other field wrong too.
+	// The wrong family, or format, makes every other field wrong too.
 	if family, given := members["family"]; given && form.Properties["family"] != nil && !form.Properties["family"].Value.IsMatching(family) {
 		e.add(at.AppendToken("family"), "family must be %s here, not %s", families(schema), show(family))
+		return
+	}
+	if format, given := members["format"]; given && form.Properties["format"] != nil && !form.Properties["format"].Value.IsMatching(format) {
+		e.add(at.AppendToken("format"), "this release reads format %s, not %s; if a newer release wrote it, upgrade this one", describe(form.Properties["format"].Value), show(format))
 		return
 	}
 	var intended []string

@@ -7,7 +7,10 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/munnerz/goautoneg"
 
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
@@ -20,10 +23,11 @@ type endpoint struct {
 	answer         func(ctx context.Context, schema contract.Schema, in input) (document, error)
 }
 
-// input is a request's body.
+// input is a request's body, and the media type in which it wants the reply.
 type input struct {
 	json    []byte
 	uploads []upload
+	accept  string
 }
 
 // exactEndpoints answer in closed form or by quadrature, and may be part of a batch.
@@ -45,6 +49,9 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			if err != nil {
 				return nil, err
 			}
+			if r, ok := document(request).(interface{ prepareFor(mediaType string) }); ok {
+				r.prepareFor(in.accept)
+			}
 			return answer(ctx, request)
 		},
 	}
@@ -59,20 +66,48 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), timeout)
 		defer cancel()
+		accept, err := negotiate(w, r, schema.Offers)
+		if err != nil {
+			return err
+		}
 		in, err := s.readInput(w, r, schema)
+		if in.accept = accept; err != nil {
+			return err
+		}
+		answer := func(ctx context.Context) (document, error) {
+			reply, err := e.answer(ctx, schema, in)
+			if errors.Is(err, context.DeadlineExceeded) {
+				err = refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", timeout))
+			}
+			return reply, err
+		}
+		if accept == mediaEvents {
+			return stream(ctx, w, answer)
+		}
+		reply, err := answer(ctx)
 		if err != nil {
 			return err
 		}
-		reply, err := e.answer(ctx, schema, in)
-		if errors.Is(err, context.DeadlineExceeded) {
-			return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", timeout))
+		if draws, ok := reply.(*fitReply); ok && accept == mediaCSV {
+			draws.writeCSV(w)
+		} else {
+			writeJSON(w, http.StatusOK, mediaJSON, reply)
 		}
-		if err != nil {
-			return err
-		}
-		writeJSON(w, http.StatusOK, mediaJSON, reply)
 		return nil
 	}
+}
+
+// negotiate picks the media type that the caller likes best, which is JSON if any will do.
+func negotiate(w http.ResponseWriter, r *http.Request, offers []string) (string, error) {
+	accept := r.Header.Get("Accept")
+	if accept == "" || accept == "*/*" {
+		return mediaJSON, nil
+	}
+	w.Header().Set("Vary", "Accept")
+	if chosen := goautoneg.Negotiate(strings.ToLower(accept), offers); chosen != "" {
+		return chosen, nil
+	}
+	return "", refuse(http.StatusNotAcceptable, "this route answers with "+fault.List(offers, "or")+", not "+fault.Quote(accept))
 }
 
 // timeout reads the query, in which nothing else may stand: an ignored ?seed=7 would change the question.

@@ -7,6 +7,7 @@ import (
 
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
@@ -15,6 +16,9 @@ import (
 var modelEndpoints = []endpoint{
 	post("/v1/models/check", checkModel),
 	post("/v1/models/fit", fitModel),
+	post("/v1/models/simulate", simulateModel),
+	post("/v1/models/predict", predictFromFit),
+	post("/v1/models/compare", compareModels),
 }
 
 // withData is the part of a request that may come as an uploaded file.
@@ -54,6 +58,15 @@ type fitRequest struct {
 	Predict withData `json:"predict"`
 }
 
+func (r *fitRequest) includes(part string) bool { return slices.Contains(r.Include, part) }
+
+// prepareFor asks for what a view of the reply needs.
+func (r *fitRequest) prepareFor(mediaType string) {
+	if mediaType == mediaCSV {
+		r.Include = append(r.Include, "draws")
+	}
+}
+
 type fitReply struct {
 	Method       bayes.Method         `json:"method"`
 	Model        string               `json:"model"`
@@ -61,25 +74,79 @@ type fitReply struct {
 	Diagnostics  bayes.Diagnostics    `json:"diagnostics"`
 	Observations []model.Observations `json:"observations"`
 	Warnings     []fault.Warning      `json:"warnings"`
+	LOO          *bayes.LOO           `json:"loo,omitzero"`
+	Checks       []bayes.OutcomeCheck `json:"checks,omitzero"`
 	Predictions  []summary.Table      `json:"predictions,omitzero"`
 	Draws        contract.Draws       `json:"draws,omitzero"`
+	Fit          *portable.Fit        `json:"fit,omitzero"`
 }
 
-func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
-	request := bayes.Request{
-		Model: r.Model, Data: r.Data.Table, Settings: r.settings(),
-		NewData: r.Predict.Data.Table, ReturnsDraws: slices.Contains(r.Include, "draws"),
+func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
+
+func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
+	if r.includes("loo") || r.includes("checks") || r.includes("fit") {
+		return nil, fault.At("/include", "a simulation can include only draws; the rest need a fit to data")
 	}
-	result, err := bayes.Fit(ctx, request)
+	return r.answer(ctx, bayes.Simulate)
+}
+
+func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bayes.Request) (*bayes.Result, error)) (*fitReply, error) {
+	result, err := infer(ctx, bayes.Request{
+		Model: r.Model, Data: r.Data.Table, Settings: r.settings(), NewData: r.Predict.Data.Table,
+		ReturnsDraws: r.includes("draws") || r.includes("fit"), LOO: r.includes("loo"), Checks: r.includes("checks"),
+	})
 	if err != nil {
 		return nil, err
 	}
 	reply := &fitReply{
 		Method: result.Method, Model: result.Understood().String(), Summary: result.Summary, Diagnostics: result.Diagnostics,
-		Observations: result.Observations, Warnings: result.Warnings, Predictions: result.Predictions,
+		Observations: result.Observations, Warnings: result.Warnings, LOO: result.LOO, Checks: result.Checks, Predictions: result.Predictions,
 	}
-	for q := 0; request.ReturnsDraws && q < len(result.Draws); q++ {
-		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Quantities[q].Name, Chains: slices.Collect(slices.Chunk(result.Draws[q], request.Draws))})
+	for q := 0; r.includes("draws") && q < len(result.Draws); q++ {
+		chains := slices.Collect(slices.Chunk(result.Draws[q], result.Settings.Draws))
+		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Quantities[q].Name, Chains: chains})
+	}
+	if r.includes("fit") {
+		reply.Fit = portable.Of(result.Fit, result.Diagnostics.Converged)
 	}
 	return reply, nil
+}
+
+type predictRequest struct {
+	Fit portable.Fit `json:"fit"`
+	withData
+	reporting
+}
+
+type predictReply struct {
+	Predictions []summary.Table `json:"predictions"`
+	Warnings    []fault.Warning `json:"warnings"`
+}
+
+func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, error) {
+	rows, warnings, err := bayes.Predict(ctx, &r.Fit, r.Data.Table, r.Summary, r.seed())
+	return &predictReply{rows, warnings}, err
+}
+
+type modelsRequest struct {
+	Models []bayes.Candidate `json:"models"`
+	withData
+	sampling
+}
+
+type modelsReply struct {
+	Models   []bayes.Standing `json:"models"`
+	Warnings []fault.Warning  `json:"warnings"`
+}
+
+func compareModels(ctx context.Context, r *modelsRequest) (*modelsReply, error) {
+	names := make([]string, len(r.Models))
+	for i, m := range r.Models {
+		names[i] = m.Name
+	}
+	if err := checkMembers("models", names, bayes.MaxCandidates, r.Summary, 0); err != nil {
+		return nil, err
+	}
+	standings, warnings, err := bayes.Compare(ctx, r.Models, r.Data.Table, r.settings())
+	return &modelsReply{standings, warnings}, err
 }

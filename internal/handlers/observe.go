@@ -1,11 +1,12 @@
 package handlers
 
 import (
-	"fmt"
+	"errors"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"time"
+
+	"bayesd/internal/parallel"
 )
 
 // unmatchedRoute stands for every path that is no route, so that labels stay bounded.
@@ -22,10 +23,12 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 
 		status, level := http.StatusOK, slog.LevelDebug
 		var cause slog.Attr
-		if err := recovering(h, w, r); err != nil {
+		if err := parallel.Recovering(func() error { return h(w, r) }); err != nil {
 			p := problemOf(err)
 			status, level = p.Status, slog.LevelInfo
-			writeJSON(w, status, mediaProblem, p)
+			if _, sent := errors.AsType[sentProblem](err); !sent {
+				writeJSON(w, status, mediaProblem, p)
+			}
 			if status == http.StatusInternalServerError {
 				level, cause = slog.LevelError, slog.String("error", err.Error())
 			}
@@ -35,13 +38,4 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 		s.log.LogAttrs(r.Context(), level, "request",
 			slog.String("route", route), slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)
 	}
-}
-
-func recovering(h handler, w http.ResponseWriter, r *http.Request) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return h(w, r)
 }

@@ -34,16 +34,16 @@ func WithState[State any](ctx context.Context, n int, newState func() State, wor
 	}
 	worker := func() {
 		i := n
-		defer func() {
-			if cause := recover(); cause != nil {
-				fail(i, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		if err := Recovering(func() error {
+			state := newState()
+			for i = int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+				if err := work(state, i); err != nil {
+					return err
+				}
 			}
-		}()
-		state := newState()
-		for i = int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-			if err := work(state, i); err != nil {
-				fail(i, err)
-			}
+			return nil
+		}); err != nil {
+			fail(i, err)
 		}
 	}
 	var group sync.WaitGroup
@@ -56,4 +56,14 @@ func WithState[State any](ctx context.Context, n int, newState func() State, wor
 		return err
 	}
 	return first
+}
+
+// Recovering calls work, and turns a panic into an error, so that it costs one request and not the process.
+func Recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
 }

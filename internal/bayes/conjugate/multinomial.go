@@ -103,23 +103,6 @@ func dirichletMarginals(concentration []float64) []dist.Beta {
 	return marginals
 }
 
-// dirichletSampler breaks a stick: each category takes a beta share of what is left.
 func dirichletSampler(concentration []float64) func(*rand.Rand, []float64) {
-	later := laterSums(concentration)
-	return func(rng *rand.Rand, draw []float64) {
-		left, last := 1.0, len(draw)-1
-		for i, alpha := range concentration[:last] {
-			// Drawing the smaller part keeps its digits.
-			var taken, rest float64
-			if alpha <= later[i] {
-				taken = dist.Beta{Alpha: alpha, Beta: later[i]}.Rand(rng)
-				rest = 1 - taken
-			} else {
-				rest = dist.Beta{Alpha: later[i], Beta: alpha}.Rand(rng)
-				taken = 1 - rest
-			}
-			draw[i], left = left*taken, left*rest
-		}
-		draw[last] = left
-	}
+	return func(rng *rand.Rand, draw []float64) { dist.DrawDirichlet(rng, concentration, draw) }
 }

@@ -17,6 +17,7 @@ const (
 	Positive           // above 0
 	NonNegative        // 0 too, as a Poisson rate may be
 	Probability        // from 0 to 1
+	Correlation        // between −1 and 1
 	Whole              // a whole number from 0, which must be data
 )
 
@@ -63,6 +64,8 @@ type Family struct {
 	Standard func(z *formula.Expr, p []*formula.Expr) *formula.Expr
 	// New is the distribution at given parameters. It is nil for an improper family.
 	New func(p []float64) Distribution
+	// Joint, if not nil, stands in place of all the above.
+	Joint *Joint
 }
 
 var forms = map[string][]*Form{}

@@ -34,7 +34,8 @@ type Expr struct {
 	Unary    *Unary
 	Function *Function
 
-	bounds bounds // of an expression that is not constant
+	isDraws bool   // a constant whose rows are draws, for which speed matters more than the last bit
+	bounds  bounds // of an expression that is not constant
 }
 
 // Number is the same constant in every row.
@@ -43,6 +44,13 @@ func Number(x float64) *Expr { return Column([]float64{x}) }
 // Column is a constant for each row. The caller must not change values afterwards.
 func Column(values []float64) *Expr {
 	return &Expr{Op: OpConstant, Len: len(values), Values: values}
+}
+
+// Draws is a Column of random draws. Functions of it may differ in the last bit from those of the same numbers as data.
+func Draws(values []float64) *Expr {
+	e := Column(values)
+	e.isDraws = true
+	return e
 }
 
 // Input is that many of a program's inputs, from offset on.
@@ -77,10 +85,21 @@ func length(args ...*Expr) int {
 // Zip applies f to each row of two constants.
 func Zip(a, b *Expr, f func(x, y float64) float64) *Expr {
 	values := make([]float64, length(a, b))
-	for i := range values {
-		values[i] = f(a.At(i), b.At(i))
+	switch x, y := a.Values, b.Values; {
+	case a.Len == 1 && b.Len != 1:
+		for i := range values {
+			values[i] = f(x[0], y[i])
+		}
+	case b.Len == 1:
+		for i := range values {
+			values[i] = f(x[i], y[0])
+		}
+	default:
+		for i := range values {
+			values[i] = f(x[i], y[i])
+		}
 	}
-	return Column(values)
+	return &Expr{Op: OpConstant, Len: len(values), Values: values, isDraws: a.isDraws || b.isDraws}
 }
 
 // Add is e + other.

@@ -34,6 +34,10 @@ func (u *Unary) Of(e *Expr) *Expr {
 		return &Expr{Op: OpUnary, Len: e.Len, Args: []*Expr{e}, Unary: u, bounds: cmp.Or(u.bounds, unbounded)}
 	}
 	values := make([]float64, e.Len)
+	if e.isDraws {
+		u.Column(values, make([]float64, e.Len), e.Values)
+		return Draws(values)
+	}
 	for i, x := range e.Values {
 		values[i], _ = u.At(x)
 	}

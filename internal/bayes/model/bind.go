@@ -37,9 +37,12 @@ type Bound struct {
 	Layout
 	Memory Memory
 
-	data    *dataset
-	extents map[*Variable]extent
-	codes   map[*group]map[string][]int32 // by index: the element in each row
+	data           *dataset
+	extents        map[*Variable]extent
+	imputed        map[*Variable][]int32 // the missing rows of each outcome whose values are imputed
+	imputedInOrder []*Variable
+	imputesIn      map[*Variable]bool
+	codes          map[*group]map[string][]int32 // by index: the element in each row
 }
 
 // Bind reads the data that the model names. The table must be the one that it was resolved against.
@@ -47,12 +50,12 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 	defer catch(&err)
 	b = &Bound{
 		Model: m, Memory: Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}},
-		extents: map[*Variable]extent{}, codes: map[*group]map[string][]int32{},
+		extents: map[*Variable]extent{}, imputed: map[*Variable][]int32{}, imputesIn: map[*Variable]bool{}, codes: map[*group]map[string][]int32{},
 	}
 	b.data = newDataset(ctx, b.Memory.Statistics)
 	b.data.fitted = true
 	for _, name := range m.Columns {
-		column := must(data.Column(name))
+		column := m.withAbsent(data, name)
 		if column.Len() == 0 {
 			fail(column.Errorf(-1, "it has no rows"))
 		}
@@ -64,11 +67,19 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 	b.measure()
 	b.parseColumns()
 	b.rememberData()
+	m.setCutpoints(b.countCutpoints)
 	for _, g := range m.groups {
-		b.bindGroup(g)
+		if g.numbered != nil {
+			b.bindList(g)
+		} else {
+			b.bindGroup(g)
+		}
 	}
-	b.Layout = m.layout(b.Memory, func(v *Variable) bool { return !b.data.isText(v.formula) })
-	b.warnOfMissing()
+	if !m.schema.Simulating {
+		b.findImputed()
+		b.warnOfMissing()
+	}
+	b.Layout = m.layout(b.Memory, func(v *Variable) bool { return v.Role != Computed || !b.data.isText(v.formula) }) // a label has no summary
 	return b, nil
 }
 
@@ -195,6 +206,24 @@ func (b *Bound) bindGroup(g *group) {
 	}
 }
 
+// bindList is bindGroup for a list, whose labels are fixed.
+func (b *Bound) bindList(g *group) {
+	for _, v := range g.members {
+		b.Memory.Labels[v.Name] = g.numbered
+	}
+	element := positions(g.numbered)
+	b.codes[g] = map[string][]int32{}
+	for _, index := range g.indexes {
+		labels := b.data.indexLabels(index)
+		for _, label := range labels.Levels {
+			if _, exists := element[label]; !exists {
+				fail(index[0].Errorf("%s has no element %s, only %s", fault.Quote(g.owner().Name), fault.Quote(label), sample(g.numbered)))
+			}
+		}
+		b.codes[g][indexKey(index)] = recode(labels, element)
+	}
+}
+
 // namedElement is the label that a literal index names, which must exist.
 func (b *Bound) namedElement(index []*expr, defining [][]*expr, levels []string, element map[string]int32) table.Labels {
 	for i, e := range index {
@@ -268,7 +297,9 @@ func (b *Bound) Observations() []Observations {
 
 func (b *Bound) warnOfMissing() {
 	for _, o := range b.Observations() {
-		if o.Missing > 0 {
+		if b.Memory.Labels[o.Name] != nil {
+			b.data.warn(fault.Warn("imputed_values", "%s is missing in %d of %s, where it is imputed", fault.Quote(o.Name), o.Missing, count(o.Rows, "row")))
+		} else if o.Missing > 0 {
 			b.data.warn(fault.Warn("missing_outcomes", "%s is missing in %d of %s, which add nothing to the likelihood", fault.Quote(o.Name), o.Missing, count(o.Rows, "row")))
 		}
 	}

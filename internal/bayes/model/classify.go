@@ -20,7 +20,7 @@ func (r *resolver) order() {
 		}
 	})
 	// Nor may an outcome predict itself, though a summary of it may set a scale.
-	sorted(r.outcomes, func(v *Variable, visit func(*expr)) {
+	r.predictedInOrder = sorted(r.outcomes, func(v *Variable, visit func(*expr)) {
 		if v.Role == Outcome {
 			walkRows(visit, v.law.args...)
 		} else {
@@ -82,6 +82,7 @@ func (r *resolver) classify() {
 			r.classifyLaw(v)
 		}
 	}
+	r.markPredictors()
 	for _, v := range r.outcomes {
 		r.classifyLaw(v)
 	}
@@ -140,9 +141,8 @@ func (r *resolver) classifyLaw(v *Variable) {
 		}
 	}
 	switch {
-	case v.Role == Outcome && (!l.isRandom() || l.isImproper()):
-		fail(v.statements.law.Left.Position().Errorf("%s is in the data, so this statement would inform no parameter; if %s is meant as a parameter, rename it or the column",
-			fault.Quote(v.Name), fault.Clip(v.Name)))
+	case v.Role == Outcome && (!l.isRandom() && !v.isPredictor || l.isImproper()): // a predictor may have values to impute
+		failUninformative(v)
 	case v.Role == Outcome:
 	case !l.form.Family.Discrete && !l.isCensored():
 	case len(r.schema.Columns) > len(r.Columns) || len(r.outcomes) > 0:

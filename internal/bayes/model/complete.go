@@ -11,6 +11,8 @@ import (
 	"bayesd/internal/fault"
 )
 
+var nan = math.NaN()
+
 // Complete fills in, from the draws of the parameters, those of the simulated and derived quantities.
 func (b *Bound) Complete(draws Draws, rng *rand.Rand) (err error) {
 	defer catch(&err)
@@ -53,7 +55,7 @@ func (b *Bound) DrawPrior(draws Draws, rng *rand.Rand) (marginals map[int]dist.D
 			fail(v.law.Errorf("the prior of %s is improper, so cannot be drawn from; give it a proper one", fault.Quote(v.Name)))
 		}
 		d := b.simulate(v, draws, rng)
-		for j := 0; d.isConstant() && !v.law.isTruncated() && j < b.Memory.size(v); j++ {
+		for j := 0; d.isConstant() && !v.law.isTruncated() && !v.isJoint() && j < b.Memory.size(v); j++ {
 			marginals[b.first[v]+j] = d.at(j)
 		}
 	}
@@ -65,17 +67,26 @@ func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) distribution 
 	l := b.ofDraws()
 	d := l.scope(v, nil).distribution()
 	outputs := append(d.formulas(), d.guard)
-	values := make([]float64, len(outputs)-1)
+	values, drawn := make([]float64, len(outputs)-1), make([]float64, b.Memory.size(v))
 	l.forEachDraw(draws, outputs, func(draw int, output func(i, element int) float64) {
-		for j := range b.Memory.size(v) {
+		for j := range drawn {
 			for i := range values {
 				values[i] = output(i, j)
 			}
-			drawn := math.NaN()
-			if guard := output(len(values), j); guard == 0 {
-				drawn = drawAt(d.Family, values, rng)
+			switch guard := output(len(values), j); {
+			case guard != 0:
+				drawn[j] = nan
+			case d.Joint == nil:
+				drawn[j] = drawAt(d.Family, values, rng)
+			case j == 0:
+				d.Joint.Draw(rng, values[:len(d.p)], drawn)
 			}
-			draws[b.first[v]+j][draw] = drawn
+		}
+		if v.isOrdered {
+			slices.Sort(drawn)
+		}
+		for j, x := range drawn {
+			draws[b.first[v]+j][draw] = x
 		}
 	})
 	return d

@@ -21,14 +21,15 @@ type resolver struct {
 	variables map[string]*Variable
 	mentioned map[string]bool // on the right of some statement
 	indexed   map[string]bool // there, by something other than i
-	current   *Variable       // whose statement is being resolved
+	members   map[*syntax.Statement]member
+	current   *Variable // whose statement is being resolved
 }
 
 func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string) *resolver {
 	r := &resolver{
 		Model: &Model{schema: schema}, tree: tree, respelt: respelt,
 		columns: map[string]bool{}, used: map[string]bool{}, variables: map[string]*Variable{},
-		mentioned: map[string]bool{}, indexed: map[string]bool{},
+		mentioned: map[string]bool{}, indexed: map[string]bool{}, members: map[*syntax.Statement]member{},
 	}
 	for _, name := range schema.Columns {
 		r.columns[name] = false
@@ -139,8 +140,7 @@ func elementName(base string, indexes []syntax.Expr) (string, bool) {
 
 // define makes a variable of the left side of each statement.
 func (r *resolver) define() {
-	for i := range r.tree.Statements {
-		s := &r.tree.Statements[i]
+	for _, s := range r.splitStatements() {
 		t := targetOf(s)
 		name := r.canonical(t.name)
 		var element *syntax.Index
@@ -169,6 +169,10 @@ func (r *resolver) define() {
 		if base := r.canonical(v.name); v.element != nil && r.variables[base] != nil {
 			fail(v.errorf("%s is defined twice, here and as part of %s on line %d; keep one", fault.Quote(v.Name), base, r.variables[base].name.Line))
 		}
+		if v.statements.law != nil && slices.Contains(r.schema.absent, v.Name) { // simulated, so how it would be computed is moot
+			v.statements.formula = nil
+			r.statements = slices.DeleteFunc(r.statements, func(s statement) bool { return s.Variable == v && !s.random })
+		}
 		switch {
 		case v.statements.law == nil:
 			v.Role = Derived
@@ -184,7 +188,7 @@ func (r *resolver) checkFormula(name string, left target, right syntax.Expr) {
 	switch {
 	case isCall && functions[call.Name] == nil && dist.Lookup(call.Name) != nil && !r.isColumn(call.Name):
 		fail(call.Errorf("%s is a distribution, so needs ~ in place of =, as in %s ~ %[1]s(…)", call.Name, fault.Clip(name)))
-	case !r.isColumn(name):
+	case !r.isColumn(name) || slices.Contains(r.schema.absent, name):
 	case left.link != nil:
 		fail(left.name.Errorf("%s is a column of the data, and a link defines a new name; to model its %s, write z = %[2]s(%s) and z ~ …",
 			fault.Quote(name), left.link.name, fault.Clip(name)))
@@ -203,7 +207,9 @@ func (r *resolver) resolveStatements() {
 			continue
 		}
 		r.resolveSubscript(v, targetOf(v.statements.law).indexes)
-		v.law = r.law(v.statements.law.Right)
+		if v.law = r.severalLaw(v); v.law == nil {
+			v.law = r.law(v.statements.law.Right)
+		}
 		if v.Role == Outcome && v.statements.formula == nil {
 			v.formula = r.column(v.Name, v.name.Pos)
 		}

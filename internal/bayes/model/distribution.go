@@ -26,7 +26,7 @@ func newDistribution(l *law, value func(*expr) *formula.Expr) distribution {
 	for i, e := range l.args {
 		arg := value(e)
 		d.p = append(d.p, arg)
-		if domain := l.form.Arguments[i].Domain; domain != dist.Real && !arg.IsConstant() {
+		if domain := l.form.Arguments[i].Domain; domain != dist.Real && domain != dist.Correlation && !arg.IsConstant() {
 			d.guard = d.guard.Add(arg.Require())
 			if domain == dist.Probability {
 				d.guard = d.guard.Add(arg.Complement().Require())
@@ -122,6 +122,7 @@ var domains = map[dist.Domain]struct {
 	dist.Positive:    {"above 0", func(x float64) bool { return x > 0 && isFinite(x) }},
 	dist.NonNegative: {"0 or more", func(x float64) bool { return x >= 0 && isFinite(x) }},
 	dist.Probability: {"from 0 to 1", func(x float64) bool { return x >= 0 && x <= 1 }},
+	dist.Correlation: {"between -1 and 1", func(x float64) bool { return math.Abs(x) < 1 }},
 	dist.Whole:       {"a whole number, 0 or more", func(x float64) bool { return x >= 0 && x <= 1e15 && x == math.Trunc(x) }},
 }
 

@@ -32,7 +32,7 @@ func (m *Model) conjugacy() conjugacy {
 		return notConjugate
 	}
 	common := outcomes[0].law.conjugacy()
-	if slices.ContainsFunc(outcomes, func(v *Variable) bool { return v.law.conjugacy() != common }) || !parameters[0].law.suits(common) {
+	if slices.ContainsFunc(outcomes, func(v *Variable) bool { return v.law.conjugacy() != common || v.isPredictor }) || !parameters[0].law.suits(common) {
 		return notConjugate
 	}
 	return common
@@ -41,7 +41,7 @@ func (m *Model) conjugacy() conjugacy {
 // conjugacy is that of an outcome's law, in a model of one parameter.
 func (l *law) conjugacy() conjugacy {
 	family := l.form.Family
-	if l.isTruncated() || l.left != nil || l.until != nil || l.right != nil && family != dist.ExponentialFamily {
+	if l.written != nil || l.isImplied || l.isTruncated() || l.left != nil || l.until != nil || l.right != nil && family != dist.ExponentialFamily {
 		return notConjugate
 	}
 	last := l.args[len(l.args)-1].unaliased()

@@ -11,8 +11,9 @@ import (
 // group is the set of labels that some variables have an element for. Variables that are defined
 // element by element from one another share one.
 type group struct {
-	members []*Variable
-	indexes [][]*expr // every index of a member that the model writes
+	members  []*Variable
+	numbered []string  // its labels, if it is a list of a distribution rather than groups of the data
+	indexes  [][]*expr // every index of a member that the model writes
 }
 
 // owner is the member that the group is known by.
@@ -29,6 +30,9 @@ func (r *resolver) merge(a, b *Variable) {
 	kept, merged := r.groupOf(a), r.groupOf(b)
 	if kept == merged {
 		return
+	}
+	if merged.numbered != nil {
+		r.number(a, merged.numbered, b.name.Pos)
 	}
 	kept.members, kept.indexes = append(kept.members, merged.members...), append(kept.indexes, merged.indexes...)
 	for _, v := range merged.members {
@@ -62,7 +66,7 @@ func (r *resolver) finishGroups() {
 		if g == nil || slices.Contains(r.groups, g) {
 			continue
 		}
-		if len(g.indexes) == 0 && !r.schema.Open {
+		if len(g.indexes) == 0 && g.numbered == nil && !r.schema.Open {
 			name, written := fault.Clip(v.Name), fault.Clip(strings.Join(v.indexText, ", "))
 			fail(v.errorf("nothing says what the groups of %s are, since %s is not in the data; index it somewhere by a column of labels, as in %[1]s[group]%[3]s",
 				name, fault.Quote(written), fault.Suggest(written, r.schema.Columns)))

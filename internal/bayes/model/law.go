@@ -19,11 +19,16 @@ type law struct {
 	lower, upper *expr // of Truncated
 	// Of Censored: 1 where the true value is above or below the outcome, or the far end of its interval.
 	right, left, until *expr
+
+	// For a distribution that takes lists: the statement as it was written, or that an earlier member's stands for it too.
+	written   *syntax.Statement
+	isImplied bool
+	cutpoints *Variable // of OrderedLogit
 }
 
 func (l *law) isTruncated() bool { return l.lower != nil || l.upper != nil || l.form.Half }
 func (l *law) isCensored() bool  { return l.right != nil || l.left != nil || l.until != nil }
-func (l *law) isImproper() bool  { return l.form.Family.New == nil }
+func (l *law) isImproper() bool  { return l.form.Family.New == nil && l.form.Family.Joint == nil }
 
 // inputs are the expressions that determine the distribution, which censoring does not.
 func (l *law) inputs() []*expr {
@@ -43,6 +48,9 @@ func (r *resolver) law(e syntax.Expr) *law {
 	}
 	if !isCall {
 		fail(e.Position().Errorf("~ must be followed by one distribution, such as Normal(mu, sigma); for a formula, write ="))
+	}
+	if _, name := severalCall(call); name != "" {
+		fail(call.Errorf("%s cannot be truncated or censored", name))
 	}
 	switch strings.ToLower(call.Name) {
 	case "truncated":
@@ -100,7 +108,7 @@ func (r *resolver) form(call *syntax.Call) *dist.Form {
 		forms = dist.Lookup(located)
 	}
 	if forms == nil {
-		names := append(dist.Names(), "Truncated", "Censored")
+		names := append(dist.Names(), "Categorical", "Dirichlet", "LKJcorr", "MultiNormal", "OrderedLogit", "Truncated", "Censored")
 		hint := fault.Suggest(call.Name, names)
 		if hint == "" {
 			hint = "; the distributions are " + fault.List(names, "and")
@@ -137,9 +145,9 @@ func argumentIndex(form *dist.Form, name string) int {
 	return slices.IndexFunc(form.Arguments, func(a dist.Argument) bool { return a.Name == name || slices.Contains(a.Aliases, name) })
 }
 
-// arguments matches as R does: those with names first, and then the rest in order.
-func (r *resolver) arguments(call *syntax.Call, form *dist.Form) []*expr {
-	given, named := make([]syntax.Expr, len(form.Arguments)), make([]bool, len(form.Arguments))
+// matchArguments does as R does: those with names first, and then the rest in order.
+func matchArguments(call *syntax.Call, form *dist.Form) (given []syntax.Expr, named []bool) {
+	given, named = make([]syntax.Expr, len(form.Arguments)), make([]bool, len(form.Arguments))
 	if len(call.Args) > len(given) {
 		fail(call.Errorf("%s takes %s, not %d", signature(form), count(len(given), "argument"), len(call.Args)))
 	}
@@ -161,6 +169,11 @@ func (r *resolver) arguments(call *syntax.Call, form *dist.Form) []*expr {
 			given[slices.Index(given, nil)] = arg.Value
 		}
 	}
+	return given, named
+}
+
+func (r *resolver) arguments(call *syntax.Call, form *dist.Form) []*expr {
+	given, named := matchArguments(call, form)
 	args := make([]*expr, len(given))
 	for i, argument := range form.Arguments {
 		switch {
@@ -217,7 +230,7 @@ func (r *resolver) implyBounds() {
 		}
 		for i, arg := range v.law.args {
 			p, domain := arg.parameter(), v.law.form.Arguments[i].Domain
-			if p == nil || domain == dist.Real {
+			if p == nil || domain == dist.Real || domain == dist.Correlation || p.isJoint() {
 				continue
 			}
 			p.isPositive, p.isProbability = true, p.isProbability || domain == dist.Probability

@@ -2,7 +2,7 @@ package model
 
 import "bayesd/internal/fault"
 
-// Layout lists what a fit reports: each element of every parameter, and of every quantity that does
+// Layout lists what a fit reports: each imputed value, and each element of every parameter and of every quantity that does
 // not vary by row, in the order of the text.
 type Layout struct {
 	Quantities []Quantity
@@ -19,18 +19,17 @@ type Quantity struct {
 	Element int
 }
 
-// layout needs to be told which formulas of constants are numbers, since a label cannot be reported.
-func (m *Model) layout(memory Memory, isNumber func(*Variable) bool) Layout {
+func (m *Model) layout(memory Memory, wanted func(*Variable) bool) Layout {
 	l := Layout{first: map[*Variable]int{}}
 	for _, v := range m.Variables {
-		if v.byRow || v.Role == Outcome || v.Role == Computed && !isNumber(v) {
+		if (v.byRow || v.Role == Outcome) && memory.Labels[v.Name] == nil || !wanted(v) {
 			continue
 		}
 		if l.first[v] = len(l.Quantities); l.first[v]+memory.size(v) > MaxQuantities {
 			fail(v.errorf("with the %s of %s, the model has more than the limit of %d parameters and derived quantities; is it indexed by the right column?",
 				count(memory.size(v), "element"), fault.Quote(v.Name), MaxQuantities).WithKind(fault.TooLarge))
 		}
-		if v.group == nil {
+		if memory.Labels[v.Name] == nil {
 			l.Quantities = append(l.Quantities, Quantity{v.Name, v, 0})
 		}
 		for i, label := range memory.Labels[v.Name] {

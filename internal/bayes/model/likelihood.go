@@ -104,6 +104,7 @@ func (s *scope) flag(e *expr) *formula.Expr {
 	if e == nil {
 		return formula.Number(0)
 	}
+	s.data.requirePresent(e)
 	flags := s.lower(e)
 	if i := slices.IndexFunc(flags.Values, func(x float64) bool { return x != 0 && x != 1 }); i >= 0 {
 		fail(s.errorAt(e, i, "censoring is marked by 1 where the value is only a bound, and 0 elsewhere, not by %s", fault.Number(flags.Values[i])))

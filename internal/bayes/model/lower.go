@@ -54,6 +54,8 @@ func (s *scope) lower(e *expr) *formula.Expr {
 	}
 	s.charge(e)
 	switch {
+	case !e.random && s.owner.Role == Outcome && s.imputes(e):
+		return s.lowerImputed(e)
 	case !e.random:
 		s.data.requirePresent(e)
 		return s.constant(e)
@@ -107,7 +109,7 @@ func (s *scope) constant(e *expr) *formula.Expr {
 func (s *scope) variable(e *expr) *formula.Expr {
 	v := e.variable
 	switch {
-	case v.byRow:
+	case v.byRow || v.Role == Computed:
 		if s.memo[v] == nil {
 			s.memo[v] = v.unlinked(s.lower(v.formula))
 		}
@@ -129,6 +131,7 @@ func (s *scope) variable(e *expr) *formula.Expr {
 // choose is ifelse. Each branch is evaluated only on rows that choose it, since it may be undefined on
 // the others: those borrow such a row, and are then multiplied by zero.
 func (s *scope) choose(e *expr) *formula.Expr {
+	s.data.requirePresent(e.args[0])
 	condition, sum := s.lower(e.args[0]), formula.Number(0)
 	work := cmp.Or(s.branchWork, new(int))
 	for branch, value := range e.args[1:] {

@@ -44,6 +44,8 @@ type Variable struct {
 	byRow     bool
 	// Whether a parameter is used directly where only a positive number, or a probability, can stand.
 	isPositive, isProbability bool
+	isOrdered                 bool // its elements increase
+	isPredictor               bool // an outcome that another outcome's distribution uses
 }
 
 func (v *Variable) errorf(format string, args ...any) *fault.Error {
@@ -57,6 +59,10 @@ type Schema struct {
 	Constants []string
 	// Open means that there are no data yet, so that any undefined name is taken for a column.
 	Open bool
+	// Simulating means that outcomes may be absent.
+	Simulating bool
+
+	absent []string // those that are
 }
 
 // Model is a model whose names are resolved.
@@ -70,8 +76,10 @@ type Model struct {
 	statements []statement
 	ordered    []*Variable // each after those that it depends on
 	outcomes   []*Variable
-	groups     []*group
-	schema     Schema
+	// predictedInOrder has each outcome after those that predict it, among other variables.
+	predictedInOrder []*Variable
+	groups           []*group
+	schema           Schema
 }
 
 // statement is one of a variable's two possible statements.
@@ -86,7 +94,7 @@ func Resolve(text string, schema Schema) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A name that is refused for not being in the data may be a column in another letter case.
+	// A name that is refused for not being in the data may be a column in another letter case, or an outcome to simulate.
 	// Which it is shows only at the end, so resolving starts again with each that is found.
 	const maxRespellings = 20
 	respelt := map[string]string{}
@@ -97,10 +105,17 @@ func Resolve(text string, schema Schema) (*Model, error) {
 			return m, err
 		}
 		column, found := caseTwin(absent.name, schema.Columns)
-		if _, tried := respelt[absent.name]; !found || tried || len(respelt) == maxRespellings {
+		_, tried := respelt[absent.name]
+		switch {
+		case len(respelt)+len(schema.absent) == maxRespellings:
+			return nil, absent.refusal
+		case found && !tried:
+			respelt[absent.name] = column
+		case schema.Simulating && !slices.Contains(schema.absent, absent.name):
+			schema.Columns, schema.absent = append(slices.Clone(schema.Columns), absent.name), append(schema.absent, absent.name)
+		default:
 			return nil, absent.refusal
 		}
-		respelt[absent.name] = column
 	}
 }
 
@@ -121,6 +136,7 @@ func resolve(tree *syntax.Model, schema Schema, respelt map[string]string) (m *M
 	r.order()
 	r.classify()
 	r.checkUses()
+	r.checkSeveral()
 	r.implyBounds()
 	return r.Model, nil
 }

@@ -38,7 +38,7 @@ type Posterior struct {
 // parameter is a variable's place among the coordinates.
 type parameter struct {
 	*Variable
-	offset, size int
+	offset, size int // among the coordinates
 	quantity     int // its first in the layout
 	prior        distribution
 	lower, upper *formula.Expr
@@ -58,9 +58,16 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 	byVariable := p.place(b, purpose)
 	l := &lowering{b, map[*Variable]*formula.Expr{}}
 	for _, v := range b.ordered {
-		if v.Role == Parameter {
+		switch {
+		case v.Role != Parameter:
+		case v.isJoint():
+			p.addJointPrior(l.scope(v, nil), byVariable[v], purpose)
+		default:
 			p.addPrior(l.scope(v, nil), byVariable[v], purpose)
 		}
+	}
+	for _, v := range b.imputedInOrder {
+		p.addPrior(l.scope(v, b.imputed[v]), byVariable[v], purpose)
 	}
 	for _, v := range b.With(Outcome) {
 		p.terms = append(p.terms, l.likelihood(v)...)
@@ -86,8 +93,11 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 // place orders the coordinates from the shortest variable to the longest, so that the dense come first.
 func (p *Posterior) place(b *Bound, purpose Purpose) map[*Variable]*parameter {
 	byVariable := map[*Variable]*parameter{}
-	for _, v := range b.With(Parameter) {
+	for _, v := range append(b.With(Parameter), b.imputedInOrder...) {
 		byVariable[v] = &parameter{Variable: v, size: b.Memory.size(v), quantity: b.first[v]}
+		if joint := v.law.form.Family.Joint; joint != nil {
+			byVariable[v].size -= joint.Spare
+		}
 		p.parameters = append(p.parameters, byVariable[v])
 	}
 	slices.SortStableFunc(p.parameters, func(a, b *parameter) int { return cmp.Compare(a.size, b.size) })

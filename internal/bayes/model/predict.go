@@ -33,6 +33,7 @@ type Predictor struct {
 	given    map[string]bool // the model's columns that the new data have
 	// unobserved holds the outcomes that the new data lack. Whatever uses one uses its predicted values.
 	unobserved map[*Variable]bool
+	imputed    map[*Variable][]int32 // nil unless the rows are the fitted ones
 
 	mutex     sync.Mutex // guards what follows
 	data      *dataset
@@ -42,10 +43,8 @@ type Predictor struct {
 	newLabels map[string]bool
 }
 
-// Predictor checks that the new data have what the model needs.
-func (f Fit) Predictor(ctx context.Context, data *table.Table, seed uint64) (p *Predictor, err error) {
-	defer catch(&err)
-	p = &Predictor{
+func (f Fit) newPredictor(ctx context.Context, seed uint64) *Predictor {
+	p := &Predictor{
 		fit: f, seed: seed, data: newDataset(ctx, f.Memory.Statistics),
 		elements: map[*group]map[string]int32{}, given: map[string]bool{}, unobserved: map[*Variable]bool{},
 		needs: map[*Variable]need{}, simulates: map[*expr]bool{}, indexes: map[*expr]table.Labels{}, newLabels: map[string]bool{},
@@ -53,6 +52,13 @@ func (f Fit) Predictor(ctx context.Context, data *table.Table, seed uint64) (p *
 	for _, g := range f.groups {
 		p.elements[g] = positions(f.Memory.Labels[g.owner().Name])
 	}
+	return p
+}
+
+// Predictor checks that the new data have what the model needs.
+func (f Fit) Predictor(ctx context.Context, data *table.Table, seed uint64) (p *Predictor, err error) {
+	defer catch(&err)
+	p = f.newPredictor(ctx, seed)
 	p.readColumns(data)
 	p.chooseTargets(data)
 	p.warnOfKeptConstants(data)
@@ -76,7 +82,9 @@ func (p *Predictor) readColumns(data *table.Table) {
 		}
 	}
 	for _, v := range p.fit.With(Outcome) {
-		sources(v.formula, func(column string) { p.unobserved[v] = p.unobserved[v] || p.data.columns[column] == nil })
+		sources(v.formula, func(column string) {
+			p.unobserved[v] = p.unobserved[v] || p.data.columns[column] == nil || p.fit.schema.Simulating
+		})
 	}
 }
 
@@ -197,11 +205,15 @@ func (p *Predictor) Row(row int) (draws [][]float64, err error) {
 	defer catch(&err)
 	r := p.row(row)
 	for _, v := range p.Targets {
-		value := r.predicted(v)
-		if value.Len == 1 {
-			value = formula.Column(slices.Repeat(value.Values, p.fit.Draws.Count()))
-		}
-		draws = append(draws, value.Values)
+		draws = append(draws, p.column(r.predicted(v)))
 	}
 	return draws, nil
+}
+
+// column has a value for each draw, even if they are all the same.
+func (p *Predictor) column(value *formula.Expr) []float64 {
+	if value.Len == 1 {
+		return slices.Repeat(value.Values, p.fit.Draws.Count())
+	}
+	return value.Values
 }

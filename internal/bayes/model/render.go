@@ -13,6 +13,13 @@ import (
 func (m *Model) Understood() *syntax.Model {
 	understood := &syntax.Model{}
 	for _, s := range m.statements {
+		if s.random && s.law.isImplied {
+			continue
+		}
+		if s.random && s.law.written != nil {
+			understood.Statements = append(understood.Statements, *s.law.written)
+			continue
+		}
 		statement := syntax.Statement{Left: s.left(), Random: s.random}
 		if s.random {
 			statement.Right = s.law.tree(s.Variable)

@@ -65,7 +65,11 @@ func (r *resolver) name(n *syntax.Name) *expr {
 	if hint == "" {
 		hint = "; give it a prior with ~, a formula with =, or a column" + r.columnList()
 	}
-	fail(n.Errorf("%s is neither defined in the model nor in the data%s", fault.Quote(name), hint))
+	refusal := n.Errorf("%s is neither defined in the model nor in the data%s", fault.Quote(name), hint)
+	if v := r.current; r.schema.Simulating && v.Role == Outcome && v.formula == nil && v.statements.formula != nil && n.Line == v.statements.formula.Left.Position().Line {
+		fail(&notInData{v.Name, refusal})
+	}
+	fail(refusal)
 	return nil
 }
 
@@ -145,6 +149,8 @@ func (r *resolver) call(e *syntax.Call) *expr {
 	switch {
 	case f == nil && dist.Lookup(e.Name) != nil:
 		fail(e.Errorf("%s is a distribution, which can stand only right of ~", e.Name))
+	case e.Name == "c" && !r.isKnown("c"), e.Name == "softmax":
+		fail(e.Errorf("%s(…) can stand only as an argument of MultiNormal, Dirichlet or Categorical", e.Name))
 	case f == nil && links[e.Name] != nil:
 		fail(e.Errorf("%s is a link, which can stand only on the left, as in %s(p) = …", e.Name, e.Name))
 	case f == nil && (r.variables[e.Name] != nil || r.isColumn(e.Name)):

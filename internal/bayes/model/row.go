@@ -36,7 +36,7 @@ func (r rowScope) value(e *expr) *formula.Expr {
 	case e.kind == kindVariable && e.variable.group != nil:
 		return r.element(e)
 	case e.kind == kindVariable && e.variable.Role == Parameter:
-		return formula.Column(r.fit.Draws[r.fit.first[e.variable]])
+		return formula.Draws(r.fit.Draws[r.fit.first[e.variable]])
 	case e.kind == kindVariable:
 		return r.predicted(e.variable)
 	case e.isCall("ifelse"):
@@ -86,6 +86,8 @@ func (r rowScope) predicted(v *Variable) *formula.Expr {
 	key := rowKey{Variable: v}
 	switch {
 	case r.memo[key] != nil:
+	case r.imputed[v] != nil:
+		r.memo[key] = r.imputedOrObserved(v)
 	case v.Role == Outcome:
 		r.memo[key] = r.draw(v, r.stream(v.Name, uint64(r.row)))
 	default:
@@ -108,14 +110,14 @@ func (r rowScope) element(e *expr) *formula.Expr {
 		r.label = r.labelOf(e)
 	}
 	if element, seen := r.elements[v.group][r.label]; seen {
-		return formula.Column(r.fit.Draws[r.fit.first[v]+int(element)])
+		return formula.Draws(r.fit.Draws[r.fit.first[v]+int(element)])
 	}
 	key, name := rowKey{v, r.label}, v.Name+"["+r.label+"]"
 	switch {
 	case r.memo[key] != nil:
 	case v.Role == Derived:
 		r.memo[key] = v.unlinked(r.value(v.formula))
-	case v.law.isRandom():
+	case v.law.isRandom() && v.group.numbered == nil:
 		r.memo[key] = r.draw(v, r.stream(name, 0))
 		r.mutex.Lock()
 		r.newLabels[name] = true

@@ -36,7 +36,7 @@ func (q *parameter) priorVaries() bool {
 
 // priorQuantile is NaN for a prior that is improper or depends on other parameters.
 func (q *parameter) priorQuantile(element int, probability float64) float64 {
-	if q.prior.New == nil || !q.prior.isConstant() {
+	if q.prior.New == nil || q.isOrdered || !q.prior.isConstant() {
 		return math.NaN()
 	}
 	lower, upper := q.bounds(element)
@@ -80,6 +80,8 @@ type Support struct {
 	Improper                 bool
 	// Pooled means that the prior's scale depends on other parameters.
 	Pooled bool
+	// Tied means that it is one of some shares that add up to 1, the last of which has no coordinate.
+	Tied bool
 }
 
 // Supports describes every element of every parameter, in the order of the coordinates.
@@ -99,7 +101,7 @@ func (p *Posterior) Supports() []Support {
 			pooled = !scale.IsConstant()
 		}
 		for j := range q.size {
-			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Pooled: pooled}
+			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Pooled: pooled && q.Role == Parameter, Tied: q.prior.Family == dist.DirichletFamily}
 			s.Lower, s.Upper = q.bounds(j)
 			s.ChosenLower = isAt(chosenLower, j, s.Lower) && (s.Lower != 0 || !q.isPositive && !q.law.form.Half)
 			s.ChosenUpper = isAt(chosenUpper, j, s.Upper) && (s.Upper != 1 || !q.isProbability)
@@ -131,6 +133,8 @@ func (p *Posterior) Curves() []metric.Curve {
 	for _, q := range p.parameters {
 		curve := metric.Curve{At: formula.Exp.At}
 		switch {
+		case q.isJoint():
+			curve.At = nil
 		case q.lower == nil && q.upper == nil:
 			continue
 		case slices.ContainsFunc(p.pools, func(pool *pool) bool { return pool.parameter == q }):

@@ -33,9 +33,22 @@ type Stats struct {
 // last tunes the step size alone.
 var windowEnds = []float64{0.05, 0.2, 0.4, 0.75}
 
-// Run samples from the centre of m, adapts m, and leaves its centre at the last draw. It passes each
-// kept draw to keep, which must not hold on to it.
-func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Settings, keep func(draw int, x []float64)) (Stats, error) {
+// Observer is told of a chain's progress.
+type Observer struct {
+	// Keep is given each kept draw, and must not hold on to it.
+	Keep func(draw int, x []float64)
+	// Tick, if not nil, is told after each iteration how many are done, the warm-up's included.
+	Tick func(done int)
+}
+
+func (o Observer) tick(done int) {
+	if o.Tick != nil {
+		o.Tick(done)
+	}
+}
+
+// Run samples from the centre of m, adapts m, and leaves its centre at the last draw.
+func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Settings, observer Observer) (Stats, error) {
 	s := newSampler(m, rng, settings.MaxDepth)
 	s.restart()
 	step := newStepSize(s.firstStepSize(), settings.Accept)
@@ -43,7 +56,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 	warmUp := func(until float64, window *metric.Window) {
 		for ; done < int(until*float64(settings.WarmUp)) && ctx.Err() == nil; done++ {
 			step.learn(s.transition(step.current).accept)
-			if window != nil {
+			if observer.tick(done + 1); window != nil {
 				window.Add(s.current.u, s.current.gradient)
 			}
 		}
@@ -67,6 +80,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 		const jitter = 0.2
 		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
 		stats.Energy[i] = t.energy
+		observer.tick(done + i + 1)
 		if t.diverged != nil {
 			const recorded = 20
 			if stats.Divergences++; stats.Divergences <= recorded {
@@ -77,7 +91,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 			stats.Saturated++
 		}
 		if (i+1)%settings.Thin == 0 {
-			keep(i/settings.Thin, m.Position(s.current.u))
+			observer.Keep(i/settings.Thin, m.Position(s.current.u))
 		}
 	}
 	m.Recentre(s.current.u)

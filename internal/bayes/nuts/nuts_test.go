@@ -42,14 +42,14 @@ func TestSamplesANormalEfficiently(t *testing.T) {
 		target.factor = 1
 
 		draws := make([][]float64, n)
-		stats, err := Run(t.Context(), m, rng, usual, func(draw int, x []float64) {
+		stats, err := Run(t.Context(), m, rng, usual, Observer{Keep: func(draw int, x []float64) {
 			if draw == 0 {
 				target.Gradients = 0
 			}
 			for j, z := range target.Standardise(x) {
 				draws[j] = append(draws[j], z)
 			}
-		})
+		}})
 		if err != nil || stats.Divergences > 0 || stats.Saturated > 0 || summary.EBFMI(stats.Energy) < 0.7 {
 			t.Fatalf("%v: %v, %d divergences, %d saturated", c, err, stats.Divergences, stats.Saturated)
 		}
@@ -75,7 +75,7 @@ func TestWarmUpLearnsCorrelations(t *testing.T) {
 		m := metric.New(target, target.Mean, []int{n}) // diagonal, to learn the units only
 		m.FitCurvature(rng, metric.Quick)
 		learner := metric.New(m, make([]float64, n), []int{shape[1]})
-		if _, err := Run(t.Context(), learner, rng, Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}, func(int, []float64) {}); err != nil {
+		if _, err := Run(t.Context(), learner, rng, Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}, Observer{Keep: func(int, []float64) {}}); err != nil {
 			t.Fatal(err)
 		}
 		if change := learner.FitCurvature(rng, metric.Precise).Change; change > 1.25 {
@@ -97,7 +97,7 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 	settings := usual
 	settings.Draws = 20_000
 	var draws []float64
-	stats, err := Run(t.Context(), metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(4, 4)), settings, func(_ int, x []float64) { draws = append(draws, x[0]) })
+	stats, err := Run(t.Context(), metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(4, 4)), settings, Observer{Keep: func(_ int, x []float64) { draws = append(draws, x[0]) }})
 	s := summary.NewSummarizer(summary.Options{}, 1, len(draws)).Diagnose(draws)
 	if err != nil || stats.Divergences == 0 || math.Abs(s.Mean-math.Sqrt(2/math.Pi)) > 4*s.MCSEMean {
 		t.Errorf("%v, %d divergences, mean %v ± %v", err, stats.Divergences, s.Mean, s.MCSEMean)
@@ -107,10 +107,10 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 func TestStopsAtTheNextIterationWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	kept := 0
-	_, err := Run(ctx, metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(5, 5)), usual, func(int, []float64) {
+	_, err := Run(ctx, metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(5, 5)), usual, Observer{Keep: func(int, []float64) {
 		kept++
 		cancel()
-	})
+	}})
 	if !errors.Is(err, context.Canceled) || kept != 1 {
 		t.Errorf("%v after %d draws", err, kept)
 	}

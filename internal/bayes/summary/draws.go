@@ -63,7 +63,7 @@ func (s *Summarizer) describe(draws []float64) (summary Summary, ranked bool) {
 	if ranked {
 		e = newEmpirical(s.ranking.values)
 	}
-	level := s.options.level()
+	level := s.options.IntervalLevel()
 	tail := (1 - level) / 2
 	summary = Summary{
 		Median:   e.quantile(0.5),

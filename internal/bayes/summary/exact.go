@@ -74,7 +74,7 @@ func (o Options) CheckSize(quantities int) error {
 
 // describe leaves its lists unfinished if ctx ends: a beta-binomial's take milliseconds an item.
 func describe(ctx context.Context, quantity Quantity, options Options) Summary {
-	d, level := quantity.Distribution, options.level()
+	d, level := quantity.Distribution, options.IntervalLevel()
 	tail := (1 - level) / 2
 	s := Summary{
 		Mean:     d.Mean(),

@@ -16,7 +16,8 @@ type Options struct {
 // DefaultLevel is the mass of an interval unless the caller says otherwise.
 const DefaultLevel = 0.95
 
-func (o Options) level() float64 {
+// IntervalLevel is the mass of an interval.
+func (o Options) IntervalLevel() float64 {
 	if o.Level == 0 {
 		return DefaultLevel
 	}

@@ -1,0 +1,158 @@
+package dist
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// Categorical is the distribution on 1, …, K with P(X = k) = Probs[k−1].
+type Categorical struct {
+	Probs []float64
+}
+
+// Support is the whole numbers from 1 to K.
+func (d Categorical) Support() Support {
+	return Support{Lower: 1, Upper: float64(len(d.Probs)), Discrete: true}
+}
+
+// LogDensity is log P(X = x).
+func (d Categorical) LogDensity(x float64) float64 {
+	if d.Support().excludes(x) || math.IsNaN(x) {
+		return math.Inf(-1)
+	}
+	return math.Log(d.Probs[int(x)-1])
+}
+
+// Tails returns P(X ≤ x) and P(X > x).
+func (d Categorical) Tails(x float64) (lower, upper float64) {
+	for k, p := range d.Probs {
+		if float64(k+1) <= x {
+			lower += p
+		} else {
+			upper += p
+		}
+	}
+	return min(lower, 1), min(upper, 1)
+}
+
+// Quantile inverts the lower tail.
+func (d Categorical) Quantile(p float64) float64 { return discreteQuantile(d, p, 1-p, 1) }
+
+// UpperQuantile inverts the upper tail.
+func (d Categorical) UpperQuantile(q float64) float64 { return discreteQuantile(d, 1-q, q, 1) }
+
+// Mean treats the categories as numbers.
+func (d Categorical) Mean() float64 { return d.expect(func(k float64) float64 { return k }) }
+
+// SD treats the categories as numbers.
+func (d Categorical) SD() float64 {
+	mean := d.Mean()
+	return math.Sqrt(d.expect(func(k float64) float64 { return (k - mean) * (k - mean) }))
+}
+
+func (d Categorical) expect(f func(k float64) float64) (sum float64) {
+	for k, p := range d.Probs {
+		sum += p * f(float64(k+1))
+	}
+	return sum
+}
+
+// Mode is the first of the likeliest categories.
+func (d Categorical) Mode() float64 { return float64(slices.Index(d.Probs, slices.Max(d.Probs)) + 1) }
+
+// Rand draws one value.
+func (d Categorical) Rand(rng *rand.Rand) float64 {
+	left, last := rng.Float64(), len(d.Probs)-1
+	for k, p := range d.Probs[:last] {
+		if left -= p; left < 0 {
+			return float64(k + 1)
+		}
+	}
+	return float64(last + 1)
+}
+
+func oneToCount(p []*formula.Expr) (lower, upper *formula.Expr) {
+	return formula.Number(1), formula.Number(float64(len(p)))
+}
+
+// SoftmaxFamily has a score for each category, whose probability is proportional to its exponential.
+var SoftmaxFamily = &Family{
+	Discrete: true,
+	Bounds:   oneToCount,
+	LogDensity: func(k *formula.Expr, scores []*formula.Expr) *formula.Expr {
+		logTotal := scores[0]
+		for _, score := range scores[1:] { // log(eᵃ + eᵇ) = a + softplus(b − a)
+			logTotal = logTotal.Add(formula.Softplus.Of(score.Sub(logTotal)))
+		}
+		return byCategory(k, scores).Sub(logTotal)
+	},
+	New: func(scores []float64) Distribution {
+		probs, greatest, total := make([]float64, len(scores)), slices.Max(scores), 0.0
+		for k, score := range scores {
+			probs[k] = math.Exp(score - greatest)
+			total += probs[k]
+		}
+		for k := range probs {
+			probs[k] /= total
+		}
+		return Categorical{probs}
+	},
+}
+
+// byCategory is options[k−1] in each row.
+func byCategory(k *formula.Expr, options []*formula.Expr) *formula.Expr {
+	if !slices.ContainsFunc(options, func(e *formula.Expr) bool { return e.Len > 1 }) {
+		index := make([]int32, k.Len)
+		for i, category := range k.Values {
+			index[i] = int32(category) - 1
+		}
+		return formula.Concat(options...).Gather(index)
+	}
+	sum := formula.Number(0)
+	for i, option := range options {
+		sum = sum.Add(isCategory(k, i+1).Mul(option))
+	}
+	return sum
+}
+
+func isCategory(k *formula.Expr, category int) *formula.Expr {
+	return formula.Zip(k, formula.Number(float64(category)), func(k, category float64) float64 {
+		if k == category {
+			return 1
+		}
+		return 0
+	})
+}
+
+// OrderedLogitFamily has the parameters φ and then K−1 increasing cutpoints, with P(X ≤ k) = inv_logit(cₖ − φ).
+// The difference of two such terms is the product
+//
+//	inv_logit(cₖ − φ) · inv_logit(φ − cₖ₋₁) · (1 − exp(cₖ₋₁ − cₖ)),
+//
+// which does not cancel, and of which the first and last categories have one factor each.
+var OrderedLogitFamily = &Family{
+	Discrete: true,
+	Bounds:   oneToCount,
+	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+		phi, cuts, none := p[0], p[1:], formula.Number(0)
+		above, below, gaps := append(slices.Clone(cuts), none), append([]*formula.Expr{none}, cuts...), []*formula.Expr{none}
+		for i := 1; i < len(cuts); i++ {
+			gaps = append(gaps, formula.Log1mExp.Of(cuts[i-1].Sub(cuts[i])))
+		}
+		return byCategory(k, append(gaps, none)).
+			Sub(isCategory(k, len(p)).Complement().Mul(formula.Softplus.Of(phi.Sub(byCategory(k, above))))).
+			Sub(isCategory(k, 1).Complement().Mul(formula.Softplus.Of(byCategory(k, below).Sub(phi))))
+	},
+	New: func(p []float64) Distribution {
+		probs, before := make([]float64, len(p)), 0.0
+		for k, cut := range p[1:] {
+			upTo, _ := formula.InvLogit.At(cut - p[0])
+			probs[k], before = upTo-before, upTo
+		}
+		probs[len(p)-1] = 1 - before
+		return Categorical{probs}
+	},
+}

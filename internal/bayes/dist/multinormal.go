@@ -1,0 +1,33 @@
+package dist
+
+import "bayesd/internal/bayes/formula"
+
+// ConditionalNormal gives the mean and sd of the last of some jointly normal variables, given the values of those before
+// it. A multivariate normal is the product of these, so all that works for a normal works for it. The correlations are in
+// the order of Pairs.
+//
+// With L the Cholesky factor of the correlations, each variable is mean + sd·(L e) for independent standard normal e.
+func ConditionalNormal(means, sds, correlations, earlier []*formula.Expr) (mean, sd *formula.Expr) {
+	size := len(means)
+	correlation := map[[2]int]*formula.Expr{}
+	for n, pair := range Pairs(size) {
+		correlation[pair] = correlations[n]
+	}
+	factor, e := make([][]*formula.Expr, size), make([]*formula.Expr, size)
+	for i := range size {
+		left, explained := formula.Number(1), formula.Number(0)
+		for j := range i {
+			entry := correlation[[2]int{j, i}]
+			for k := range j {
+				entry = entry.Sub(factor[i][k].Mul(factor[j][k]))
+			}
+			entry = entry.Div(factor[j][j])
+			factor[i], left, explained = append(factor[i], entry), left.Sub(entry.Square()), explained.Add(entry.Mul(e[j]))
+		}
+		factor[i] = append(factor[i], formula.Sqrt.Of(left))
+		if mean, sd = means[i].Add(sds[i].Mul(explained)), sds[i].Mul(factor[i][i]); i < len(earlier) {
+			e[i] = earlier[i].Sub(mean).Div(sd)
+		}
+	}
+	return mean, sd
+}

@@ -1,0 +1,99 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+	"bayesd/internal/table"
+)
+
+// Observed is an outcome's rows, for evaluating a fit on the data that it was fitted to.
+type Observed struct {
+	*Variable
+	// Values is NaN in a row that is missing.
+	Values []float64
+	// Sights is how each row was seen, in a code that is the same for every model: exactly (0), or as some kind of bound.
+	Sights                          []uint8
+	Discrete, Censored, IsPredictor bool
+
+	until []float64
+}
+
+// Examiner evaluates a fit on its own data, one row at a time with all the draws as a column. Its methods may be
+// called from several goroutines.
+type Examiner struct {
+	Outcomes []Observed
+
+	predictor *Predictor
+}
+
+// Examiner takes over the bound model's data, so the model must not be used at the same time.
+func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Examiner, err error) {
+	defer catch(&err)
+	p := Fit{b.Model, b.Layout, b.Memory, draws}.newPredictor(ctx, seed)
+	p.data, p.imputed = b.data, b.imputed
+	x = &Examiner{predictor: p}
+	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	for _, v := range b.With(Outcome) {
+		p.unobserved[v] = b.imputed[v] != nil
+		rows := max(b.extents[v].rows, 1)
+		o := Observed{
+			Variable: v, Values: slices.Repeat([]float64{nan}, rows), Sights: make([]uint8, rows), until: make([]float64, rows),
+			Discrete: v.law.form.Family.Discrete, IsPredictor: b.imputed[v] != nil,
+		}
+		for seen, s := range l.observed(v) {
+			if s == nil {
+				continue
+			}
+			y := s.constant(v.formula)
+			until := cmp.Or(s.lower(v.law.until), y)
+			for i := range s.size {
+				row := rowAt(s.picked, i)
+				o.Values[row], o.until[row], o.Sights[row] = y.At(i), until.At(i), uint8(seen)
+			}
+			o.Censored = o.Censored || sight(seen) != seenExactly
+		}
+		x.Outcomes = append(x.Outcomes, o)
+	}
+	return x, nil
+}
+
+// LogLikelihood is that of an outcome in a row that is not missing, with every constant, in each draw.
+func (x *Examiner) LogLikelihood(o Observed, row int) (draws []float64, err error) {
+	defer catch(&err)
+	d := newDistribution(o.law, x.predictor.row(row).value)
+	return x.predictor.column(d.logLikelihood(formula.Number(o.Values[row]), formula.Number(o.until[row]), sight(o.Sights[row]))), nil
+}
+
+// Replicate draws an outcome afresh in a row, once for each draw, given the row's predictors as they were observed.
+func (x *Examiner) Replicate(o Observed, row int) (draws []float64, err error) {
+	defer catch(&err)
+	r := x.predictor.row(row)
+	return r.draw(o.Variable, r.stream(o.Name, uint64(row))).Values, nil
+}
+
+// imputedOrObserved is an outcome in a fitted row.
+func (r rowScope) imputedOrObserved(v *Variable) *formula.Expr {
+	if gap, isGap := slices.BinarySearch(r.imputed[v], int32(r.row)); isGap {
+		return formula.Draws(r.fit.Draws[r.fit.first[v]+gap])
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return formula.Number(r.data.values(v.formula).At(r.row))
+}
+
+// withAbsent adds to the data a column of missing values for each outcome that they lack.
+func (m *Model) withAbsent(data *table.Table, name string) *table.Column {
+	if !slices.Contains(m.schema.absent, name) {
+		return must(data.Column(name))
+	}
+	rows := 1
+	for _, name := range slices.Backward(slices.Concat(m.Columns, data.Names())) {
+		if column, _ := data.Column(name); column != nil && !column.Bare {
+			rows = column.Len()
+		}
+	}
+	return table.FromNumbers(name, slices.Repeat([]float64{nan}, rows))
+}

@@ -1,0 +1,47 @@
+package handlers
+
+import (
+	"bytes"
+	"encoding/csv"
+	"math"
+	"net/http"
+	"regexp"
+	"strconv"
+
+	"bayesd/internal/contract"
+)
+
+const mediaCSV = "text/csv"
+
+// formulaStart finds what a spreadsheet would run: a cell that starts with one of these, where a semicolon or a tab
+// also starts a cell in some locales.
+var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])(\s*[=+\-@])`)
+
+// writeCSV gives a row for each draw, in the layout of R's posterior package. The verdict goes in a header.
+func (r *fitReply) writeCSV(w http.ResponseWriter) {
+	names := []string{".chain", ".iteration", ".draw"}
+	for _, q := range r.Draws {
+		names = append(names, formulaStart.ReplaceAllString(q.Name, "$1'$2"))
+	}
+	var header bytes.Buffer
+	_ = csv.NewWriter(&header).WriteAll([][]string{names}) // a buffer cannot fail
+	text, draw := header.Bytes(), int64(0)
+	for c, chain := range r.Draws[0].Chains {
+		for i := range chain {
+			draw++
+			text = append(strconv.AppendInt(text, int64(c+1), 10), ',')
+			text = append(strconv.AppendInt(text, int64(i+1), 10), ',')
+			text = strconv.AppendInt(text, draw, 10)
+			for _, q := range r.Draws {
+				if x := q.Chains[c][i]; math.IsNaN(x) || math.IsInf(x, 0) {
+					text = strconv.AppendFloat(append(text, ','), x, 'g', -1, 64)
+				} else {
+					text = contract.AppendDraw(append(text, ','), x)
+				}
+			}
+			text = append(text, '\n')
+		}
+	}
+	w.Header().Set("Bayesd-Converged", strconv.FormatBool(r.Diagnostics.Converged))
+	write(w, http.StatusOK, mediaCSV+"; charset=utf-8", text)
+}
