@@ -90,7 +90,7 @@ func TestExamplesRecoverTheirTrueValues(t *testing.T) {
 }
 
 // A shell block that calls the service, and the excerpt of its reply that may follow.
-var documentedCall = regexp.MustCompile("(?s)```sh\n(curl .*?)```\n(?:\n```json\n(.*?)```)?")
+var documentedCall = regexp.MustCompile("(?s)```sh\n(curl .*?)```\n(?:\n```(json|text)\n(.*?)```)?")
 
 func TestDocumentedCalls(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
@@ -108,20 +108,40 @@ func TestDocumentedCalls(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// A page's calls run in order, and may leave files for one another.
+		scratch := t.TempDir()
+		if err := os.CopyFS(filepath.Join(scratch, "examples"), os.DirFS(root+"/examples")); err != nil {
+			t.Fatal(err)
+		}
 		for _, call := range documentedCall.FindAllStringSubmatch(string(text), -1) {
 			calls++
-			shell := exec.CommandContext(t.Context(), "sh", "-ec", strings.ReplaceAll(call[1], "localhost:8080", server.URL))
-			shell.Dir, shell.Env = root, append(os.Environ(), "no_proxy=*")
+			script, isText := strings.ReplaceAll(call[1], "localhost:8080", server.URL), call[2] == "text"
+			if isText { // with no JSON to inspect, only the status shows a refusal
+				script = strings.Replace(script, "curl", "curl --fail", 1)
+			}
+			shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
+			shell.Dir, shell.Env = scratch, append(os.Environ(), "no_proxy=*")
 			output, err := shell.Output()
 			if err != nil {
 				t.Fatalf("%s: %s: %v", page, call[1], err)
 			}
-			checkExcerpt(t, page, output, call[2])
+			if !isText {
+				checkExcerpt(t, page, output, call[3])
+			} else if !textPattern(call[3]).Match(output) {
+				t.Errorf("%s shows %s, but the output is %.300s", page, call[3], output)
+			}
 		}
 	}
 	if calls == 0 {
 		t.Error("found no calls")
 	}
+}
+
+// textPattern matches output that has an excerpt's last paragraph, in which … stands for anything. What comes before
+// that, such as progress, may depend on the clock.
+func textPattern(excerpt string) *regexp.Regexp {
+	paragraphs := strings.Split(excerpt, "\n\n")
+	return regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(paragraphs[len(paragraphs)-1]), "…", ".*"))
 }
 
 // checkExcerpt holds a reply to an excerpt, whose numbers are rounded. Without one it must be no problem.
