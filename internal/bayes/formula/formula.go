@@ -110,7 +110,7 @@ func (e *Expr) Add(other *Expr) *Expr {
 	case other.Is(0):
 		return e
 	case e.IsConstant() && other.IsConstant():
-		return Zip(e, other, func(x, y float64) float64 { return x + y })
+		return signedSum(e, 1, other)
 	}
 	return &Expr{Op: OpAdd, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().plus(other.span())}
 }
@@ -132,7 +132,7 @@ func (e *Expr) Mul(other *Expr) *Expr {
 	case other.Is(1) || e.Is(0):
 		return e
 	case e.IsConstant() && other.IsConstant():
-		return Zip(e, other, Times)
+		return product(e, other)
 	}
 	return &Expr{Op: OpMul, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().times(other.span())}
 }
@@ -140,7 +140,7 @@ func (e *Expr) Mul(other *Expr) *Expr {
 // Sub is e − other.
 func (e *Expr) Sub(other *Expr) *Expr {
 	if e.IsConstant() && other.IsConstant() {
-		return Zip(e, other, func(x, y float64) float64 { return x - y })
+		return signedSum(e, -1, other)
 	}
 	return e.Add(other.Neg())
 }
