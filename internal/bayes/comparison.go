@@ -107,7 +107,7 @@ func matchOutcomes(firstModel Candidate, first, outcomes []model.Observed) (orde
 	}
 	for _, want := range first {
 		for i, o := range outcomes {
-			if !slices.Contains(order, i) && slices.Equal(o.Sights, want.Sights) &&
+			if !slices.Contains(order, i) && o.SeenAs(want) &&
 				slices.EqualFunc(o.Values, want.Values, func(x, y float64) bool { return x == y || math.IsNaN(x) && math.IsNaN(y) }) {
 				order = append(order, i)
 				break
@@ -120,9 +120,8 @@ func matchOutcomes(firstModel Candidate, first, outcomes []model.Observed) (orde
 	reason := "models can be compared only on the same outcomes"
 	if len(first) == len(outcomes) {
 		reason = "those are different values, or the same on different scales, whose densities cannot be compared; for log(y) ~ Normal, write y ~ LogNormal"
-		a, b := first[0], outcomes[0]
-		if !slices.Equal(a.Sights, b.Sights) || !slices.EqualFunc(a.Values, b.Values, func(x, y float64) bool { return math.IsNaN(x) == math.IsNaN(y) }) {
-			reason = "those have different rows, or differ in which are missing or censored; compare models on the same rows"
+		if slices.ContainsFunc(first, func(o model.Observed) bool { return !slices.ContainsFunc(outcomes, o.SeenAs) }) {
+			reason = "those have different rows, or differ in which are missing or how they are censored; compare models on the same rows"
 		}
 	}
 	return nil, fault.At("/model", "it predicts %s, but %s predicts %s: %s", names(outcomes), fault.Quote(firstModel.Name), names(first), reason)

@@ -21,6 +21,7 @@ var examples = []Distribution{
 	Lomax{0.5, 2}, Lomax{11, 379}, Lomax{1e12, 1e10},
 	Laplace{0, 1}, Laplace{-3, 0.01}, Logistic{0, 1}, Logistic{40, 7},
 	LogNormal{0, 1}, LogNormal{3, 0.05}, Weibull{0.7, 2}, Weibull{1, 3}, Weibull{2.5, 10}, Weibull{40, 1},
+	Categorical{[]float64{0.25, 0.75}}, Categorical{[]float64{0.125, 0, 0.5, 0.375}}, Categorical{[]float64{0.11, 0.62, 0.27}},
 	Uniform{0, 1}, Uniform{-3, 50},
 	ZIPoisson{0, 4}, ZIPoisson{1, 4}, ZIPoisson{0.3, 1.5}, ZIPoisson{0.01, 3.5}, ZIPoisson{0.4, 900},
 	Poisson{0}, Poisson{0.01}, Poisson{3}, Poisson{17.5}, Poisson{100}, Poisson{1e15},
@@ -208,7 +209,11 @@ func TestInvalidParametersReturn(*testing.T) {
 			for _, value := range hostile {
 				changed := reflect.New(reflect.TypeOf(example)).Elem()
 				changed.Set(reflect.ValueOf(example))
-				changed.Field(field).SetFloat(value)
+				if c, isList := example.(Categorical); isList {
+					changed.Set(reflect.ValueOf(Categorical{append([]float64{value}, c.Probs[1:]...)}))
+				} else {
+					changed.Field(field).SetFloat(value)
+				}
 				d := changed.Interface().(Distribution)
 				d.LogDensity(d.Mean() + d.SD())
 				d.Tails(value)

@@ -120,9 +120,11 @@ func (d *dataset) numbers(name string) []float64 {
 	return must(values, err)
 }
 
+func statisticKey(name string, of *expr) string { return name + "(" + of.text() + ")" }
+
 // statistic is the mean or the sd of e in the fitted data, over the rows in which it is not missing.
 func (d *dataset) statistic(name string, e *expr) float64 {
-	key := name + "(" + e.text() + ")"
+	key := statisticKey(name, e)
 	if value, known := d.statistics[key]; known {
 		return value
 	}

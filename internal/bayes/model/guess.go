@@ -4,7 +4,12 @@ package model
 func (r *resolver) guessOutcomes() {
 	hasColumn := finder(func(e *expr) bool { return e.kind == kindColumn })
 	hasVariable := finder(func(e *expr) bool { return e.kind == kindVariable && e.variable.law != nil })
+	summarised := r.summarised()
 	for _, v := range r.With(Parameter) {
+		if summarised[v] && v.group == nil {
+			v.Role, v.formula = Outcome, r.column(v.Name, v.name.Pos)
+			continue
+		}
 		if v.indexText != nil || !hasVariable(v.law.args...) {
 			continue
 		}
@@ -13,6 +18,19 @@ func (r *resolver) guessOutcomes() {
 			v.Role, v.formula = Outcome, r.column(v.Name, v.name.Pos)
 		}
 	}
+}
+
+// summarised holds the x of each standardize(x) and the like, which only a column can be.
+func (r *resolver) summarised() map[*Variable]bool {
+	found := map[*Variable]bool{}
+	for _, v := range r.Variables {
+		for e := range walk(v.expressions()...) {
+			if e.kind == kindCall && statisticsUsed[e.function.name] != nil && e.args[0].kind == kindVariable {
+				found[e.args[0].variable] = true
+			}
+		}
+	}
+	return found
 }
 
 // finder returns a search of expressions, and of the formulas that they name, which enters each

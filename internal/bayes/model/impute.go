@@ -37,10 +37,15 @@ func (b *Bound) findImputed() {
 				b.Memory.Labels[v.Name] = append(b.Memory.Labels[v.Name], strconv.Itoa(int(row)+1))
 			}
 			b.imputedInOrder = append(b.imputedInOrder, v)
-		} else if !v.law.isRandom() && !b.imputes(v.law.inputs()...) {
+		} else if !v.law.isRandom() && !b.imputes(v.law.inputs()...) && !v.leadsMultiNormal() {
 			failUninformative(v)
 		}
 	}
+}
+
+// leadsMultiNormal holds for the first of several outcomes, which informs their correlations through the others.
+func (v *Variable) leadsMultiNormal() bool {
+	return v.law.form.Name == "MultiNormal" && !v.law.isImplied
 }
 
 func failUninformative(v *Variable) {

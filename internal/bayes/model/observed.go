@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/formula"
@@ -13,12 +14,25 @@ import (
 type Observed struct {
 	*Variable
 	// Values is NaN in a row that is missing.
-	Values []float64
-	// Sights is how each row was seen, in a code that is the same for every model: exactly (0), or as some kind of bound.
-	Sights                          []uint8
+	Values                          []float64
 	Discrete, Censored, IsPredictor bool
 
-	until []float64
+	sights []sight
+	until  []float64 // the other end of an interval, or else the value
+}
+
+// SeenAs reports whether two outcomes have the same rows, missing alike and censored at the same bounds.
+func (o Observed) SeenAs(other Observed) bool {
+	if !slices.Equal(o.sights, other.sights) {
+		return false
+	}
+	for row, y := range o.Values {
+		z := other.Values[row]
+		if math.IsNaN(y) != math.IsNaN(z) || y == z && o.until[row] != other.until[row] {
+			return false
+		}
+	}
+	return true
 }
 
 // Examiner evaluates a fit on its own data, one row at a time with all the draws as a column. Its methods may be
@@ -40,7 +54,7 @@ func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Exam
 		p.unobserved[v] = b.imputed[v] != nil
 		rows := max(b.extents[v].rows, 1)
 		o := Observed{
-			Variable: v, Values: slices.Repeat([]float64{nan}, rows), Sights: make([]uint8, rows), until: make([]float64, rows),
+			Variable: v, Values: slices.Repeat([]float64{nan}, rows), sights: make([]sight, rows), until: make([]float64, rows),
 			Discrete: v.law.form.Family.Discrete, IsPredictor: b.imputed[v] != nil,
 		}
 		for seen, s := range l.observed(v) {
@@ -51,7 +65,7 @@ func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Exam
 			until := cmp.Or(s.lower(v.law.until), y)
 			for i := range s.size {
 				row := rowAt(s.picked, i)
-				o.Values[row], o.until[row], o.Sights[row] = y.At(i), until.At(i), uint8(seen)
+				o.Values[row], o.until[row], o.sights[row] = y.At(i), until.At(i), sight(seen)
 			}
 			o.Censored = o.Censored || sight(seen) != seenExactly
 		}
@@ -64,7 +78,7 @@ func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Exam
 func (x *Examiner) LogLikelihood(o Observed, row int) (draws []float64, err error) {
 	defer catch(&err)
 	d := newDistribution(o.law, x.predictor.row(row).value)
-	return x.predictor.column(d.logLikelihood(formula.Number(o.Values[row]), formula.Number(o.until[row]), sight(o.Sights[row]))), nil
+	return x.predictor.column(d.logLikelihood(formula.Number(o.Values[row]), formula.Number(o.until[row]), o.sights[row])), nil
 }
 
 // Replicate draws an outcome afresh in a row, once for each draw, given the row's predictors as they were observed.

@@ -29,15 +29,53 @@ func Restore(text string, schema Schema, memory Memory, drawsOf func(name string
 			fail(fault.At("/labels", "the labels of %s do not suit the model", fault.Quote(v.Name)))
 		}
 	}
+	m.requireStatistics(memory.Statistics)
 	fit = Fit{Model: m, Memory: memory, Layout: m.layout(memory, (*Variable).IsStored)}
 	for _, q := range fit.Quantities {
 		draws := drawsOf(q.Name)
 		if draws == nil || q.Role == Parameter && slices.ContainsFunc(draws, math.IsNaN) {
 			fail(fault.At("/quantities", "there are no valid draws of %s, which the model has", fault.Quote(q.Name)))
 		}
+		if q.Role == Parameter && !fit.keepsConstraints(q, draws) {
+			fail(fault.At("/quantities", "the draws of %s are out of its range or order; the fit has been altered", fault.Quote(q.Name)))
+		}
 		fit.Draws = append(fit.Draws, draws)
 	}
 	return fit, nil
+}
+
+// statisticsUsed are those that each function keeps of the fitted data.
+var statisticsUsed = map[string][]string{"mean": {"mean"}, "sd": {"sd"}, "center": {"mean"}, "standardize": {"mean", "sd"}}
+
+func (m *Model) requireStatistics(statistics map[string]float64) {
+	for _, v := range m.Variables {
+		for e := range walk(v.expressions()...) {
+			if e.kind != kindCall {
+				continue
+			}
+			for _, name := range statisticsUsed[e.function.name] {
+				key := statisticKey(name, e.args[0])
+				if value, known := statistics[key]; !known || name == "sd" && (value < 0 || value == 0 && e.isCall("standardize")) {
+					fail(fault.At("/statistics", "there is no valid %s, which the model uses", fault.Quote(key)))
+				}
+			}
+		}
+	}
+}
+
+// keepsConstraints checks the next quantity's draws for what no later check of an argument would catch.
+func (f Fit) keepsConstraints(q Quantity, draws []float64) bool {
+	if joint := q.law.form.Family.Joint; joint != nil {
+		return slices.Min(draws) >= joint.Lower && slices.Max(draws) <= joint.Upper
+	}
+	if q.isOrdered && q.Element > 0 {
+		for i, before := range f.Draws[len(f.Draws)-1] {
+			if draws[i] < before {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // IsStored reports whether predicting needs a variable's draws. Any other is computed afresh in each new row.

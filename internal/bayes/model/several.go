@@ -211,7 +211,11 @@ func (r *resolver) multiNormal(l *law, m member, args []syntax.Expr) {
 	if _, last := r.namedParameter(args[2]); last == "LKJcorr" || prior != "LKJcorr" && m.count > 2 {
 		fail(args[1].Position().Errorf("MultiNormal takes means, then a correlation matrix with an LKJcorr prior, then standard deviations"))
 	}
-	l.add("sd", dist.Positive, r.list(args[2], m.count, "standard deviations")[:size]...)
+	sds := r.list(args[2], m.count, "standard deviations")
+	if slices.ContainsFunc(sds, (*expr).isSquare) {
+		fail(args[2].Position().Errorf("MultiNormal takes standard deviations, not variances: leave out the square"))
+	}
+	l.add("sd", dist.Positive, sds[:size]...)
 	if prior == "LKJcorr" {
 		var labels []string
 		for _, pair := range dist.Pairs(m.count) {
@@ -234,77 +238,6 @@ func (r *resolver) multiNormal(l *law, m member, args []syntax.Expr) {
 	}
 }
 
-func (r *resolver) categorical(l *law, arg syntax.Expr) {
-	l.form.Family = dist.SoftmaxFamily
-	if scores := listed(arg, "softmax"); len(scores) >= 2 && len(scores) <= maxCategories {
-		l.add("score", dist.Real, r.exprs(scores)...)
-		return
-	}
-	shares, prior := r.namedParameter(arg)
-	if prior != "Dirichlet" {
-		fail(arg.Position().Errorf("Categorical takes softmax(s1, s2, …) of 2 to %d scores, or a parameter with a Dirichlet prior", maxCategories))
-	}
-	dirichlet, _ := severalCall(shares.statements.law.Right)
-	l.add("p", dist.Real, r.list(arg, len(concentrations(dirichlet)), "shares")...)
-	l.form.Convert = func(p []*formula.Expr) []*formula.Expr {
-		scores := make([]*formula.Expr, len(p))
-		for k, share := range p {
-			scores[k] = share.Log()
-		}
-		return scores
-	}
-}
-
-// orderedLogit has only the first cutpoint for now. The data will say how many there are.
-func (r *resolver) orderedLogit(l *law, args []syntax.Expr) {
-	l.form.Family = dist.OrderedLogitFamily
-	l.add("phi", dist.Real, r.expr(args[0]))
-	cutpoints, prior := r.namedParameter(args[1])
-	if cutpoints == nil || prior != "" {
-		fail(args[1].Position().Errorf("the cutpoints of OrderedLogit must be a parameter with a prior of its own, as in cutpoints ~ Normal(0, 1.5)"))
-	}
-	cutpoints.isOrdered, l.cutpoints = true, cutpoints
-	r.groupOf(cutpoints)
-	l.add("cutpoint", dist.Real, itemOf(cutpoints, args[1].Position(), 0))
-}
-
-// setCutpoints gives every OrderedLogit its cutpoints, now that their number is known.
-func (m *Model) setCutpoints(countOf func(cutpoints *Variable) int) {
-	for _, v := range m.Variables {
-		if v.law == nil || v.law.cutpoints == nil {
-			continue
-		}
-		cutpoints := v.law.cutpoints
-		cutpoints.group.numbered = numerals(countOf(cutpoints))
-		for k := 1; k < len(cutpoints.group.numbered); k++ {
-			item := itemOf(cutpoints, v.law.args[1].Pos, k)
-			cutpoints.group.indexes = append(cutpoints.group.indexes, item.args)
-			v.law.add("cutpoint", dist.Real, item)
-		}
-	}
-}
-
-// countCutpoints is one less than the greatest outcome that uses them.
-func (b *Bound) countCutpoints(cutpoints *Variable) int {
-	greatest := 0.0
-	for _, v := range b.With(Outcome) {
-		if v.law.cutpoints != cutpoints {
-			continue
-		}
-		for row, y := range b.data.values(v.formula).Values {
-			if y > maxCategories {
-				fail(b.data.errorInRow(v.formula, row, "OrderedLogit takes categories from 1 to at most %d, not %s", maxCategories, fault.Number(y)))
-			} else if y > greatest {
-				greatest = y
-			}
-		}
-	}
-	if greatest < 2 {
-		fail(cutpoints.errorf("OrderedLogit needs outcomes numbered from 1 up to at least 2, since the greatest says how many cutpoints %s has", fault.Quote(cutpoints.Name)))
-	}
-	return int(greatest) - 1
-}
-
 // checkSeveral refuses the priors that cannot serve as they are used.
 func (r *resolver) checkSeveral() {
 	for _, v := range r.With(Parameter) {
@@ -316,33 +249,3 @@ func (r *resolver) checkSeveral() {
 		}
 	}
 }
-
-// addJointPrior is addPrior for a parameter whose elements constrain one another.
-func (p *Posterior) addJointPrior(s *scope, q *parameter, purpose Purpose) {
-	d := s.distribution()
-	q.prior = d
-	u := make([]*formula.Expr, q.size)
-	for j := range u {
-		u[j] = formula.Input(q.offset+j, 1)
-	}
-	var x []*formula.Expr
-	logDensity, logJacobian := formula.Number(0), formula.Number(0)
-	if q.isOrdered { // each is the last plus a positive gap
-		x = u[:1:1]
-		for _, logGap := range u[1:] {
-			x, logJacobian = append(x, x[len(x)-1].Add(logGap.Exp())), logJacobian.Add(logGap)
-		}
-		p.terms = append(p.terms, term{s, d.LogDensity(formula.Concat(x...), d.p)})
-	} else {
-		x, logDensity, logJacobian = d.Joint.Constrain(u, d.p)
-		q.lower, q.upper = formula.Number(d.Joint.Lower), formula.Number(d.Joint.Upper)
-	}
-	if purpose == ForSampling {
-		logDensity = logDensity.Add(logJacobian)
-	}
-	s.wholes[q.Variable] = formula.Concat(x...)
-	p.terms = append(p.terms, term{s.scope(q.Variable, []int32{0}), logDensity.Add(d.guard)})
-}
-
-// isJoint reports whether a parameter's elements constrain one another.
-func (v *Variable) isJoint() bool { return v.isOrdered || v.law.form.Family.Joint != nil }

@@ -97,10 +97,16 @@ func Of(fit model.Fit, converged bool) *Fit {
 // Open checks a stored fit and makes it ready to predict from. Pointers in its refusals are relative to the fit.
 // Memory is spent only on draws that are really there, whatever sizes the fit claims.
 func (f *Fit) Open() (model.Fit, error) {
+	if f.Format != Format {
+		return model.Fit{}, fault.At("/format", "this release reads format %d, not %d; if a newer release wrote it, upgrade this one", Format, f.Format)
+	}
+	if f.Draws < 1 || len(f.Quantities) == 0 {
+		return model.Fit{}, fault.At("/quantities", "the fit has no draws")
+	}
 	draws := map[string][]float64{}
 	for _, q := range f.Quantities {
 		raw, err := base64.StdEncoding.DecodeString(q.Draws)
-		if err != nil || len(raw) != 8*f.Draws || draws[q.Name] != nil {
+		if err != nil || len(raw)%8 != 0 || len(raw)/8 != f.Draws || draws[q.Name] != nil {
 			return model.Fit{}, fault.At("/quantities", "%s must appear once, with %d draws of 8 bytes each in base64; the fit has been cut short or altered", fault.Quote(q.Name), f.Draws)
 		}
 		values := make([]float64, f.Draws)
