@@ -48,6 +48,9 @@ func (betaBinomial) population(u, w float64) (dist.Beta, float64) {
 		math.Log(q)/2 + logSpreadPrior(1/math.Sqrt(precision*q)) + logJacobian
 }
 
+// twin swaps μ and 1 − μ, which leaves s as it is.
+func (betaBinomial) twin(u float64) float64 { return -u }
+
 func (betaBinomial) logEvidence(population dist.Beta, unit observation) float64 {
 	return dist.BetaBinomial{Trials: unit.size, Alpha: population.Alpha, Beta: population.Beta}.LogDensity(unit.value)
 }

@@ -22,9 +22,16 @@ const (
 	longestStep = 0.35 // since priors fall off as exp(−eᵗ), whatever the width at the peak
 	mostSteps   = 4000 // in one direction
 
+	smooth       = 1e-3 // a row's roughness; its error is about the square of that
+	mostHalvings = 5
+
 	fineStep, coarseStep = 0.5, 0.9 // in widths
 	manyUnits            = 200      // from which the posterior is normal enough for coarseStep
 )
+
+// folded is a family in which two means at one sd imply the same spread. When the data say much of the spread and
+// little of the mean, a row has a hump at each.
+type folded interface{ twin(u float64) float64 }
 
 // posterior is the distribution of the population, given the units.
 type posterior[D dist.Distribution] struct {
@@ -153,7 +160,7 @@ func (p *posterior[D]) layRows(ctx context.Context) (ok bool) {
 	}
 	step := min(p.step*width, longestStep)
 	centre := p.layRow(ctx, outer.at, inner, math.Inf(-1))
-	rows, before := spread(centre, depth, func(r row[D]) float64 { return r.logMass }, func(k int, last row[D]) row[D] {
+	rows, before := spread(centre, depth, 0, func(r row[D]) float64 { return r.logMass }, func(k int, last row[D]) row[D] {
 		w := outer.at + float64(k)*step
 		top := p.rowPeak(ctx, w, last.top)
 		top.width = min(top.width, 1.5*last.top.width) // curvature says too little of a flat top
@@ -179,9 +186,25 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 	if !top.found {
 		return row[D]{logMass: math.Inf(-1)}
 	}
-	step := min(p.step*top.width, longestStep)
-	at := func(k int, _ float64) float64 { return p.logDensity(ctx, top.at+float64(k)*step, w) }
-	heights, before := spread(at(0, 0), min(max(top.height-floor, leastDepth), depth), func(h float64) float64 { return h }, at)
+	step, fall := min(p.step*top.width, longestStep), min(max(top.height-floor, leastDepth), depth)
+	density := func(u float64) float64 { return p.logDensity(ctx, u, w) }
+	follow := func(through float64) ([]float64, int) {
+		at := func(k int, _ float64) float64 { return density(top.at + float64(k)*step) }
+		return spread(at(0, 0), fall, int((through-top.at)/step), func(h float64) float64 { return h }, at)
+	}
+	var heights []float64
+	var before int
+	if f, folds := p.family.(folded); folds && density(f.twin(top.at)) > top.height-fall {
+		// The curvature at one top says little of two humps with steep outer sides, so the step must prove itself.
+		heights, before = follow(f.twin(top.at))
+		tolerance := smooth * math.Exp((depth-fall)/2) // a light row may be rough
+		for i := 0; i < mostHalvings && 2*len(heights) < mostSteps && roughness(heights) > tolerance; i++ {
+			step /= 2
+			heights, before = follow(f.twin(top.at))
+		}
+	} else {
+		heights, before = follow(top.at)
+	}
 	if len(heights) < 3 {
 		return row[D]{logMass: math.Inf(-1)}
 	}
@@ -194,16 +217,26 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 	return row[D]{top: top, logMass: floats.LogSumExp(heights) + math.Log(step), mean: mean, nodes: nodes}
 }
 
-// spread makes the items at k = ±1, ±2, … until they fall that far below the highest. It
-// returns them in order, with the number that come before the centre.
-func spread[T any](centre T, fall float64, height func(T) float64, next func(k int, last T) T) (items []T, before int) {
+// roughness is the share of a row's mass by which its odd and even nodes disagree.
+func roughness(heights []float64) float64 {
+	total, difference := floats.LogSumExp(heights), 0.0
+	for _, height := range heights {
+		difference = math.Exp(height-total) - difference
+	}
+	return math.Abs(difference)
+}
+
+// spread makes the items at k = ±1, ±2, … until they fall that far below the highest, crossing any
+// valley up to k = through. It returns them in order, with the number that come before the centre.
+func spread[T any](centre T, fall float64, through int, height func(T) float64, next func(k int, last T) T) (items []T, before int) {
 	items, highest := []T{centre}, height(centre)
 	for _, direction := range []int{-1, 1} {
 		slices.Reverse(items)
 		before = len(items) - 1
 		for k := 1; k <= mostSteps; k++ {
 			item := next(direction*k, items[len(items)-1])
-			if !(height(item) > highest-fall) {
+			crossing := k <= direction*through && height(item) > math.Inf(-1)
+			if !crossing && !(height(item) > highest-fall) {
 				break
 			}
 			items, highest = append(items, item), max(highest, height(item))

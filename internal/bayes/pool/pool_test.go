@@ -172,6 +172,7 @@ func TestAwkwardData(t *testing.T) {
 		"wild errors":       {pool.Normal, []float64{1, 2, 3}, []float64{1e-9, 1, 1e9}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{})
 			for i, s := range all {
 				finite := !slices.ContainsFunc(append(figures(s), s.SD), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
