@@ -3,6 +3,7 @@ package dist
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"bayesd/internal/bayes/formula"
 )
@@ -16,7 +17,7 @@ var DirichletFamily = &Family{Joint: &Joint{
 	Upper: 1,
 	Spare: 1,
 	Constrain: func(u, alpha []*formula.Expr) (x []*formula.Expr, logDensity, logJacobian *formula.Expr) {
-		scores := append(u[:len(u):len(u)], formula.Number(0))
+		scores := append(slices.Clip(u), formula.Number(0))
 		logDensity, logJacobian = formula.Number(0), formula.Number(0)
 		total := formula.Number(0)
 		for k, concentration := range alpha {

@@ -68,7 +68,7 @@ var severalCases = []struct {
 			})
 	}},
 	{"k ~ Categorical(p); p ~ Dirichlet(c(1, 2, 3))", func(v values) float64 {
-		return math.Log(60 * v["p[1]"] * math.Pow(v["p[2]"], 2) * math.Pow(v["p[3]"], 4))
+		return math.Log(60 * v["p[1]"] * v["p[2]"] * v["p[2]"] * math.Pow(v["p[3]"], 4))
 	}},
 	{"k ~ Categorical(softmax(0, a, b * x)); a ~ Normal(0, 1); b ~ Normal(0, 1)", func(v values) float64 {
 		return logPDF(normal(0, 1), v["a"]) + logPDF(normal(0, 1), v["b"]) + overRows(func(x, _ float64, k int) float64 {
