@@ -37,7 +37,7 @@ func BenchmarkExact(b *testing.B) {
 		{"/v1/posterior/normal", `{"data":{"n":25,"mean":212.4,"sd":18.1}}`},
 		{"/v1/predictive/negbin", asthma},
 		{compareBinomial, arms("", trials(120, 2400), trials(153, 2380))},
-		{"/v1/batch", `{"requests":[` + strings.Repeat(`{"path":"`+poisson+`","body":`+asthma+`},`, 999) + `{"path":"`+poisson+`","body":`+asthma+`}]}`},
+		{"/v1/batch", `{"requests":[` + strings.Repeat(`{"path":"`+poisson+`","body":`+asthma+`},`, 999) + `{"path":"` + poisson + `","body":` + asthma + `}]}`},
 		{"/v1/predictive/betabinomial", `{"data":{"successes":53,"trials":1e5},"future":{"trials":1e9}}`},
 	} {
 		b.Run(c.path[len("/v1/"):], func(b *testing.B) { benchmarkPost(b, c.path, c.body) })
