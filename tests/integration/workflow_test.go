@@ -74,6 +74,19 @@ func TestLOOMatchesLeavingEachRowOut(t *testing.T) {
 	}
 }
 
+// The priors pin b at 1, so each row's score is its log probability, which is far too small to be held as a probability.
+func TestLOOScoresRowsThatALinkRoundsAway(t *testing.T) {
+	s := start(t)
+	for model, want := range map[string]float64{
+		"y ~ Bernoulli(p); logit(p) = b * x":    -50 - 800,
+		"y ~ Binomial(2, p); logit(p) = b * x":  -100 + math.Ln2 - 800,
+		"y ~ Poisson(m); log(m) = b * (x - 50)": -1 - 850,
+	} {
+		got := s.answer(fitRoute, modelRequest(t, model+"; b ~ Normal(1, 0.000001)", `{"y":[0,1],"x":[50,-800]}`, `"include":["loo"]`))
+		got.within(t, "/loo/elpd", want, 0.01)
+	}
+}
+
 func TestLOONamesTheRowsThatItCannotTrust(t *testing.T) {
 	got := start(t).answer(fitRoute, modelRequest(t, "y ~ Normal(m, 1); m ~ Normal(0, 10)", `{"y":[null,0,0.1,-0.1,0,0,0,0,0,0,16]}`, `"include":["loo"]`))
 	got.within(t, "/loo/high_pareto_k/0/row", 11, 0)

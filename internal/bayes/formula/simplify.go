@@ -28,7 +28,7 @@ const logDepth = 6
 func (e *Expr) Log() *Expr { return e.log(logDepth) }
 
 func (e *Expr) log(depth int) *Expr {
-	if e.IsConstant() || depth == 0 || !e.NonNegative() {
+	if e.Args == nil || depth == 0 || !e.NonNegative() {
 		return Log.Of(e)
 	}
 	switch x := e.Args[0]; {

@@ -36,7 +36,11 @@ func (u *Unary) Of(e *Expr) *Expr {
 	values := make([]float64, e.Len)
 	if e.isDraws {
 		u.Column(values, make([]float64, e.Len), e.Values)
-		return Draws(values)
+		result := Draws(values)
+		if u == Exp || u.bounds == unit { // a link, whose value may have rounded to 0 or 1: Log needs its argument
+			result.Unary, result.Args = u, []*Expr{e}
+		}
+		return result
 	}
 	for i, x := range e.Values {
 		values[i], _ = u.At(x)
