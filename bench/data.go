@@ -170,6 +170,14 @@ var datasets = map[string]func(source) dataset{
 				"radon": math.Exp(s.normal(effect[county]-0.65*floor+0.7*uranium[county], 0.73))}
 		})
 	},
+	"correlated-slopes": func(s source) dataset {
+		const districts = 60
+		rural, own := s.normals(districts, 0, 0.55), s.normals(districts, 0.7, 0.55)
+		return simulate(1934, map[string]int{"J": districts}, func(i int) row {
+			d, urban := i%districts, s.successes(1, -0.9)
+			return row{"district": float64(d + 1), "urban": urban, "use": s.successes(1, -0.7+rural[d]+(own[d]-0.9*rural[d])*urban)}
+		})
+	},
 	"cross-classified": func(s source) dataset {
 		actor, block, treatment := s.normals(7, 0.6, 1.8), s.normals(6, 0, 0.15), s.normals(4, 0, 0.4)
 		return simulate(504, map[string]int{"A": 7, "B": 6, "T": 4}, func(i int) row {
