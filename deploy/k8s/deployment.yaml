@@ -3,7 +3,9 @@ kind: Deployment
 metadata:
   name: bayesd
 spec:
-  replicas: 2
+  # No replicas: the autoscaler owns the count, which each apply would otherwise reset.
+  strategy:
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 0}
   selector:
     matchLabels:
       app.kubernetes.io/name: bayesd
@@ -26,6 +28,13 @@ spec:
         runAsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: bayesd
       containers:
         - name: bayesd
           image: bayesd
@@ -42,8 +51,10 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
             timeoutSeconds: 2
+          # The server admits work by its limits, so the requests guarantee all of them.
+          # Requests may reserve 55% of the memory: 1.18 GB, enough for a million rows of ten columns.
           resources:
-            requests: {cpu: "1", memory: 2Gi}
+            requests: {cpu: "2", memory: 2Gi}
             limits: {cpu: "2", memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false

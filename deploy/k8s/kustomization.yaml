@@ -3,6 +3,9 @@ kind: Kustomization
 resources:
   - deployment.yaml
   - service.yaml
+  - autoscaler.yaml
+  - disruption-budget.yaml
+  - network-policy.yaml
 labels:
   - includeSelectors: true
     pairs:
