@@ -14,6 +14,9 @@ info:
     - Any `posterior` is valid as the `prior` of the next request.
 servers:
   - url: http://localhost:8080
+security:
+  - {}
+  - bearer: []
 tags:
   - {name: posterior, description: Exact posteriors of conjugate models.}
   - {name: predictive, description: "Exact predictions: prior predictive without `data`, posterior predictive with it."}
@@ -882,6 +885,9 @@ paths:
               example: {openapi: 3.1.0}
 
 components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: Needed only where the server was given tokens; never for the probes or this document.}
+
   parameters:
     Timeout:
       name: timeout
@@ -894,7 +900,7 @@ components:
     Problem:
       description: |
         400: the body is not JSON. 422: it is JSON, but wrong. 413: it is past a size limit.
-        503: the deadline passed or, with `Retry-After`, the server cannot take the request now.
+        401: a token is needed. 429, or 503 with `Retry-After`: the server is busy. 503 without it: the deadline passed.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

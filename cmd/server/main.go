@@ -56,6 +56,7 @@ func run(ctx context.Context, args []string, getenv func(string) string, stdout,
 }
 
 func serve(ctx context.Context, options options, log *slog.Logger) error {
+	options.Memory = limitMemory(options.memoryLimit)
 	api, err := handlers.New(ctx, options.Config, log)
 	if err != nil {
 		return err
@@ -67,7 +68,7 @@ func serve(ctx context.Context, options options, log *slog.Logger) error {
 	server := &http.Server{
 		Handler:           api,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       options.Timeout,
+		ReadTimeout:       handlers.TransferGrace,           // extended as a long body arrives
 		WriteTimeout:      options.Timeout + 30*time.Second, // leaves time to send a reply made at the deadline
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
@@ -75,7 +76,14 @@ func serve(ctx context.Context, options options, log *slog.Logger) error {
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	log.Info("listening", "addr", listener.Addr().String(), "version", options.Version)
+	log.Info("listening", "addr", listener.Addr().String(), "version", options.Version, "cores", options.Cores, "memory_budget_bytes", options.Memory)
+	if options.pprofAddr != "" {
+		profiler, err := startProfiler(ctx, options.pprofAddr, log)
+		if err != nil {
+			return errors.Join(err, server.Close())
+		}
+		defer func() { _ = profiler.Close() }()
+	}
 
 	select {
 	case err := <-failed:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"strings"
 	"time"
 
@@ -14,11 +15,12 @@ import (
 
 type options struct {
 	handlers.Config
-	addr              string
-	drainDelay, grace time.Duration
-	logLevel          slog.Level
-	logFormat         string
-	showVersion       bool
+	addr, pprofAddr, tokenFile string
+	memoryLimit                int64
+	drainDelay, grace          time.Duration
+	logLevel                   slog.Level
+	logFormat                  string
+	showVersion                bool
 }
 
 // parseOptions reads flags over environment variables over defaults, and reports errors to output.
@@ -29,6 +31,12 @@ func parseOptions(args []string, getenv func(string) string, output io.Writer) (
 	flags.SetOutput(output)
 	flags.StringVar(&o.addr, "addr", "127.0.0.1:8080", "`host:port` to listen on")
 	flags.Int64Var(&o.MaxBodyBytes, "max-body-bytes", o.MaxBodyBytes, "size of the largest request body")
+	flags.IntVar(&o.MaxBatch, "max-batch", o.MaxBatch, "most requests in one batch")
+	flags.Int64Var(&o.memoryLimit, "memory-bytes", 0, "memory that the process may use (default: the least of its container's, GOMEMLIMIT and the machine's)")
+	flags.IntVar(&o.Queue, "queue", o.Queue, "most requests that wait for each of short work, long work and memory")
+	flags.DurationVar(&o.Wait, "queue-wait", o.Wait, "longest wait in a queue")
+	flags.StringVar(&o.tokenFile, "token-file", "", "`file` of bearer tokens, one a line; without it no token is needed")
+	flags.StringVar(&o.pprofAddr, "pprof-addr", "", "`host:port` for Go's profiler, which needs no token (default: off)")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "deadline of a request")
 	flags.DurationVar(&o.drainDelay, "drain-delay", 0, "time to go on accepting requests after SIGTERM, with /readyz off")
 	flags.DurationVar(&o.grace, "grace", 70*time.Second, "time then given to requests that are still running")
@@ -52,7 +60,7 @@ func parseOptions(args []string, getenv func(string) string, output io.Writer) (
 	if flags.NArg() > 0 {
 		problems = append(problems, fmt.Errorf("unexpected argument %q; see --help", flags.Arg(0)))
 	}
-	err := errors.Join(append(problems, o.check())...)
+	err := errors.Join(append(problems, o.check(), o.readTokens())...)
 	if err != nil {
 		fmt.Fprintln(output, err)
 	}
@@ -61,12 +69,34 @@ func parseOptions(args []string, getenv func(string) string, output io.Writer) (
 
 func (o options) check() error {
 	switch {
-	case o.MaxBodyBytes <= 0 || o.Timeout <= 0:
-		return errors.New("--max-body-bytes and --timeout must be above 0")
-	case o.drainDelay < 0 || o.grace < 0:
-		return errors.New("--drain-delay and --grace must not be negative")
+	case o.MaxBodyBytes <= 0 || o.Timeout <= 0 || o.MaxBatch <= 0:
+		return errors.New("--max-body-bytes, --max-batch and --timeout must be above 0")
+	case o.drainDelay < 0 || o.grace < 0 || o.Queue < 0 || o.Wait < 0:
+		return errors.New("--drain-delay, --grace, --queue and --queue-wait must not be negative")
+	case o.memoryLimit != 0 && o.memoryLimit < leastMemory:
+		return fmt.Errorf("--memory-bytes must be at least %d", leastMemory)
 	case o.logFormat != "json" && o.logFormat != "text":
 		return fmt.Errorf("--log-format must be json or text, not %q", o.logFormat)
+	}
+	return nil
+}
+
+// readTokens takes each line that is neither empty nor a # comment. A file with none would silently leave the server open.
+func (o *options) readTokens() error {
+	if o.tokenFile == "" {
+		return nil
+	}
+	text, err := os.ReadFile(o.tokenFile)
+	if err != nil {
+		return fmt.Errorf("--token-file: %w", err)
+	}
+	for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+		if token := strings.TrimSpace(line); token != "" && !strings.HasPrefix(token, "#") {
+			o.Tokens = append(o.Tokens, token)
+		}
+	}
+	if o.Tokens == nil {
+		return fmt.Errorf("--token-file: %s holds no token", o.tokenFile)
 	}
 	return nil
 }

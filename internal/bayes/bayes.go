@@ -116,6 +116,9 @@ func (r *Result) run(ctx context.Context, request Request, infer func(context.Co
 	r.Warnings = slices.Concat(r.Warnings, r.undefinedQuantities(), r.bound.Warnings())
 	if request.LOO || request.Checks {
 		progressOf(ctx).setPhase("checking")
+		if err := r.admitExamining(ctx); err != nil {
+			return err
+		}
 		if err := r.examine(ctx, request); err != nil {
 			return err
 		}
@@ -158,7 +161,7 @@ func newResult(ctx context.Context, request Request, simulating bool) (*Result, 
 		return nil, fault.At("/draws", "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, so ask for fewer draws or chains",
 			count, quantities, quantities*count, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
 	}
-	if err := request.Summary.CheckSize(quantities); err != nil {
+	if err := reserveDraws(ctx, request, quantities); err != nil {
 		return nil, err
 	}
 	return &Result{
@@ -168,6 +171,9 @@ func newResult(ctx context.Context, request Request, simulating bool) (*Result, 
 }
 
 func bind(ctx context.Context, text string, data *table.Table, simulating bool) (*model.Bound, error) {
+	if err := admitModel(ctx, text); err != nil {
+		return nil, err
+	}
 	schema := model.SchemaOf(data)
 	schema.Simulating = simulating && len(schema.Columns) > 0
 	m, err := model.Resolve(text, schema)

@@ -1,26 +1,33 @@
 package bayes
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"time"
 
 	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
 	"bayesd/internal/parallel"
 )
+
+const timeSlice = 250 * time.Microsecond
 
 // chain is one independent walk over a posterior. It is the target that its own metric sees.
 type chain struct {
 	*model.Target
-	ctx       context.Context
-	metric    *metric.Metric
-	rng       *rand.Rand
-	gradients int
-	summit    mode.Result
+	ctx        context.Context
+	metric     *metric.Metric
+	rng        *rand.Rand
+	gradients  int
+	yieldEvery int
+	summit     mode.Result
 }
 
 // Gradient counts the evaluations. Once the request has ended it finds every point impossible, which
@@ -29,18 +36,26 @@ func (c *chain) Gradient(x, gradient []float64) float64 {
 	if c.ctx.Err() != nil {
 		return math.NaN()
 	}
-	c.gradients++
+	// Go would leave this goroutine on its core for 10 ms at a time, and light requests waiting.
+	if c.gradients++; c.gradients%c.yieldEvery == 0 {
+		runtime.Gosched()
+	}
 	return c.Target.Gradient(x, gradient)
 }
 
 // climb starts each chain from a point of its own, and takes it to a mode, by each of the searches
 // in turn until one settles.
 func climb(ctx context.Context, posterior *model.Posterior, count int, seed uint64, searches ...mode.Settings) ([]*chain, error) {
+	// A climb takes a few gradients for each dense coordinate in each round.
+	const gradientsEach = 500
+	if err := cmp.Or(budget.Spend(ctx, count*posterior.ChainBytes(), "its chains"), admitGradients(ctx, posterior, count*gradientsEach)); err != nil {
+		return nil, err
+	}
 	centre, radius := posterior.StartingBox()
 	chains := make([]*chain, count)
 	return chains, parallel.For(ctx, count, func(i int) error {
 		c := &chain{Target: posterior.NewTarget(), ctx: ctx, rng: summary.NewRand(seed, streamChains+2*uint64(i))}
-		chains[i] = c
+		chains[i], c.yieldEvery = c, int(timeSlice/gradientTime(posterior))+1
 		// Pairs of chains start opposite each other, so a mode that has a mirror image cannot hide it.
 		start, err := c.findStart(centre, radius, summary.NewRand(seed, streamChains+1+2*uint64(i/2)), float64(1-2*(i%2)))
 		if err != nil {

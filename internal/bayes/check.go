@@ -24,6 +24,9 @@ type Reading struct {
 // Check reads a model without fitting it. With data it refuses whatever Fit would refuse before it
 // samples. Without, it takes every undefined name for a column.
 func Check(ctx context.Context, text string, data *table.Table) (*Reading, error) {
+	if err := admitModel(ctx, text); err != nil {
+		return nil, err
+	}
 	schema := model.SchemaOf(data)
 	schema.Open = len(schema.Columns) == 0
 	m, err := model.Resolve(text, schema)

@@ -18,6 +18,9 @@ const MaxPredictions = 500_000
 
 // Predict applies a stored fit to new rows. With the fit's own seed, it answers as the fit itself would have.
 func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, options summary.Options, seed uint64) ([]summary.Table, []fault.Warning, error) {
+	if err := admitModel(ctx, stored.Model); err != nil {
+		return nil, nil, err
+	}
 	fit, err := stored.Open()
 	if err != nil {
 		return nil, nil, fault.Under("/fit", err)
@@ -49,7 +52,7 @@ func newForecast(ctx context.Context, fit model.Fit, data *table.Table, options 
 	if summaries > MaxPredictions {
 		return nil, data.Errorf("%d new rows need %d summaries, and the limit is %d; predict fewer at a time", predictor.Rows, summaries, MaxPredictions).WithKind(fault.TooLarge)
 	}
-	return &forecast{predictor, options, fit.Draws.Count()}, options.CheckSize(summaries)
+	return &forecast{predictor, options, fit.Draws.Count()}, reserveSummaries(ctx, options, summaries, fit.Draws.Count(), fit.Size())
 }
 
 // run summarises, for each new row, the quantities that vary by row and the outcomes.

@@ -1,6 +1,7 @@
 package bayes
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/budget"
 	"bayesd/internal/parallel"
 )
 
@@ -45,8 +47,13 @@ func (r *Result) sample(ctx context.Context) error {
 	if settings.Draws = r.Settings.Draws; slices.ContainsFunc(supports, func(s model.Support) bool { return s.Improper }) {
 		settings.MaxDepth = waryDepth
 	}
-	budget := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
+	allowed := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
 	for try := 1; ; try++ {
+		const gradientsPerIteration = 7
+		iterations := len(chains) * (settings.WarmUp + settings.Draws*settings.Thin)
+		if err := cmp.Or(budget.Spend(ctx, 8*iterations, "its draws"), admitGradients(ctx, posterior, max(iterations*gradientsPerIteration, r.Diagnostics.GradientEvaluations))); err != nil {
+			return err
+		}
 		progressOf(ctx).setPhase("sampling")
 		stats := make([]nuts.Stats, len(chains))
 		spent := r.Diagnostics.GradientEvaluations
@@ -72,7 +79,7 @@ func (r *Result) sample(ctx context.Context) error {
 		r.Diagnostics = v.diagnostics(settings, try)
 		next, growth := v.remedy(settings)
 		total := r.Diagnostics.GradientEvaluations
-		if growth == 0 || try == maxTries || float64(total)+growth*float64(total-spent) > float64(budget) {
+		if growth == 0 || try == maxTries || float64(total)+growth*float64(total-spent) > float64(allowed) {
 			r.Warnings = slices.Concat(v.warnings(), r.pileUps(supports))
 			return nil
 		}

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -38,6 +39,7 @@ type reader struct {
 	ctx     context.Context
 	text    []byte
 	decoder *jsontext.Decoder
+	ticks   int
 	dropped bool // some value had no place in the Go value
 	// trueIndexes maps the pointer of each shortened list to the true indexes of its items.
 	trueIndexes map[jsontext.Pointer][]int
@@ -149,7 +151,7 @@ func (r *reader) members(read func(name string) error) error {
 		if err != nil || name.Kind() == '}' {
 			return err
 		}
-		if err := read(name.String()); err != nil {
+		if err := cmp.Or(r.tick(), read(name.String())); err != nil {
 			return err
 		}
 	}
@@ -164,8 +166,8 @@ func (r *reader) items(limit int, read func(i int) error) error {
 		if i == limit {
 			return fault.At(string(r.decoder.StackPointer().Parent()), "a list here may have at most %d items", limit).WithKind(fault.TooLarge)
 		}
-		if i%4096 == 0 && r.ctx.Err() != nil {
-			return r.ctx.Err()
+		if err := r.tick(); err != nil {
+			return err
 		}
 		if err := read(i); err != nil {
 			return err
@@ -214,6 +216,17 @@ func (r *reader) skipRest() error {
 		if _, err := r.decoder.ReadToken(); err != nil {
 			return err
 		}
+		if err := r.tick(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tick looks at the context at the first item, and now and then after it.
+func (r *reader) tick() error {
+	if r.ticks++; r.ticks%4096 == 1 {
+		return r.ctx.Err()
 	}
 	return nil
 }

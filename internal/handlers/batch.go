@@ -5,17 +5,16 @@ import (
 	"net/http"
 	"slices"
 	"sync/atomic"
+	"time"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 	"bayesd/internal/parallel"
 )
 
-const (
-	maxBatchRequests = 10_000
-	// maxBatchBytes is about the size of the largest reply of a single route.
-	maxBatchBytes = 128 << 20
-)
+// maxBatchBytes is about the size of the largest reply of a single route.
+const maxBatchBytes = 128 << 20
 
 type batchRequest struct {
 	contract.HoldsRaw
@@ -35,8 +34,12 @@ type itemReply struct {
 }
 
 func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error) {
-	if len(r.Requests) > maxBatchRequests {
-		return nil, fault.At("/requests", "the batch has %d requests, and the limit is %d", len(r.Requests), maxBatchRequests).WithKind(fault.TooLarge)
+	if len(r.Requests) > s.config.MaxBatch {
+		return nil, fault.At("/requests", "the batch has %d requests, and the limit is %d", len(r.Requests), s.config.MaxBatch).WithKind(fault.TooLarge)
+	}
+	const timePerRequest = 500 * time.Microsecond // between a posterior and a comparison
+	if err := budget.Admit(ctx, time.Duration(len(r.Requests))*timePerRequest); err != nil {
+		return nil, err
 	}
 	reply := &batchReply{make([]itemReply, len(r.Requests))}
 	var size atomic.Int64
@@ -53,7 +56,7 @@ func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error
 		if size.Add(int64(len(reply.Replies[i].Body))) > maxBatchBytes {
 			return fault.At("/requests", "the replies are larger in all than the limit of %d bytes; split the batch", maxBatchBytes).WithKind(fault.TooLarge)
 		}
-		return nil
+		return budget.Spend(ctx, 2*len(reply.Replies[i].Body), "its replies")
 	})
 }
 

@@ -2,16 +2,17 @@ package handlers
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"mime"
 	"net/http"
-	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 )
@@ -19,8 +20,11 @@ import (
 const mediaForm = "multipart/form-data"
 
 // readInput takes any body but a form as JSON, since curl -d calls that application/x-www-form-urlencoded.
-func (s *Server) readInput(w http.ResponseWriter, r *http.Request, schema contract.Schema) (in input, err error) {
-	body, err := s.readBody(w, r)
+func (s *Server) readInput(ctx context.Context, w http.ResponseWriter, r *http.Request, schema contract.Schema) (in input, err error) {
+	body, err := s.readBody(ctx, w, r)
+	if err == nil {
+		err = admitBody(ctx, body)
+	}
 	if err != nil {
 		return in, err
 	}
@@ -36,26 +40,20 @@ func (s *Server) readInput(w http.ResponseWriter, r *http.Request, schema contra
 	return readForm(schema, body, parameters["boundary"])
 }
 
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	tooLarge := func() error {
-		return fault.At("", "the body is larger than the limit of %d bytes", s.config.MaxBodyBytes).WithKind(fault.TooLarge)
+// admitBody asks for what parsing a body will take, judged by its size and punctuation. The constants are measured
+// for the costliest uses of each: the copies that decoding makes, a cell of a table that is read both as a number and as a
+// label, and an object with its outline.
+func admitBody(ctx context.Context, body []byte) error {
+	const perByte, perCell, perObject, mostObjects, timePerByte = 2, 40, 700, 300_000, 20 * time.Nanosecond
+	cells := 0
+	for _, separator := range []byte(",;\t\n\r") {
+		cells += bytes.Count(body, []byte{separator})
 	}
-	if r.ContentLength > s.config.MaxBodyBytes {
-		return nil, tooLarge()
+	objects := min(bytes.Count(body, []byte("{")), mostObjects) // beyond that they are a table's rows, which are not kept
+	if err := budget.Spend(ctx, perByte*len(body)+perCell*cells+perObject*objects, "its data"); err != nil {
+		return err
 	}
-	var body bytes.Buffer
-	body.Grow(int(r.ContentLength) + bytes.MinRead)
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, s.config.MaxBodyBytes))
-	if _, is := errors.AsType[*http.MaxBytesError](err); is {
-		return nil, tooLarge()
-	}
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(http.StatusRequestTimeout, "the body did not arrive in time")
-	case err != nil:
-		return nil, fault.At("", "the body broke off after %d bytes", body.Len()).WithKind(fault.Malformed)
-	}
-	return body.Bytes(), nil
+	return budget.Admit(ctx, time.Duration(len(body))*timePerByte)
 }
 
 // decodeText turns UTF-8, or UTF-16 with a byte-order mark, into plain UTF-8.

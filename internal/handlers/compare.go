@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"bayesd/internal/bayes/compare"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/parallel"
 )
@@ -70,7 +72,11 @@ func (c comparison[Family, Data]) answer(ctx context.Context, r *compareRequest[
 		names[i] = arm.Name
 	}
 	const mostQuantities = 5 // of one arm: a normal's three, a difference and a ratio
+	const timePerFigure = 200 * time.Microsecond
 	if err := checkMembers("arms", names, compare.MaxArms, r.Summary, mostQuantities); err != nil {
+		return nil, err
+	}
+	if err := budget.Admit(ctx, time.Duration(len(names)*r.Summary.Evaluations())*timePerFigure); err != nil {
 		return nil, err
 	}
 	reply := &compareReply[Family]{Goal: cmp.Or(r.Goal, compare.Maximize), Arms: make([]armReply[Family], len(names))}

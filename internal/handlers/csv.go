@@ -17,8 +17,8 @@ const mediaCSV = "text/csv"
 // also starts a cell in some locales.
 var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])(\s*[=+\-@])`)
 
-// writeCSV gives a row for each draw, in the layout of R's posterior package. The verdict goes in a header.
-func (r *fitReply) writeCSV(w http.ResponseWriter) {
+// csv gives a row for each draw, in the layout of R's posterior package. The verdict goes in a header.
+func (r *fitReply) csv(headers http.Header) []byte {
 	names := []string{".chain", ".iteration", ".draw"}
 	for _, q := range r.Draws {
 		names = append(names, formulaStart.ReplaceAllString(q.Name, "$1'$2"))
@@ -42,6 +42,6 @@ func (r *fitReply) writeCSV(w http.ResponseWriter) {
 			text = append(text, '\n')
 		}
 	}
-	w.Header().Set("Bayesd-Converged", strconv.FormatBool(r.Diagnostics.Converged))
-	write(w, http.StatusOK, mediaCSV+"; charset=utf-8", text)
+	headers.Set("Bayesd-Converged", strconv.FormatBool(r.Diagnostics.Converged))
+	return text
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,36 +65,37 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		if err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(r.Context(), timeout)
-		defer cancel()
+		ticket := s.budget.Open(r.Context(), timeout)
+		defer ticket.Close()
 		accept, err := negotiate(w, r, schema.Offers)
 		if err != nil {
 			return err
 		}
-		in, err := s.readInput(w, r, schema)
-		if in.accept = accept; err != nil {
+		explain := func(err error) error {
+			if err = cmp.Or(ticket.Refusal(), err); errors.Is(err, context.DeadlineExceeded) {
+				return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", timeout))
+			}
 			return err
+		}
+		in, err := s.readInput(ticket, w, r, schema)
+		if in.accept = accept; err != nil {
+			return explain(err)
 		}
 		answer := func(ctx context.Context) (document, error) {
 			reply, err := e.answer(ctx, schema, in)
-			if errors.Is(err, context.DeadlineExceeded) {
-				err = refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", timeout))
+			if err = explain(err); err == nil {
+				s.metrics.recordFits(reply)
 			}
 			return reply, err
 		}
 		if accept == mediaEvents {
-			return stream(ctx, w, answer)
+			return stream(ticket, w, answer)
 		}
-		reply, err := answer(ctx)
-		if err != nil {
-			return err
+		reply, err := answer(ticket)
+		if err == nil {
+			send(w, ticket, accept, reply)
 		}
-		if draws, ok := reply.(*fitReply); ok && accept == mediaCSV {
-			draws.writeCSV(w)
-		} else {
-			writeJSON(w, http.StatusOK, mediaJSON, reply)
-		}
-		return nil
+		return err
 	}
 }
 

@@ -9,13 +9,19 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"bayesd/internal/bayes"
+	"bayesd/internal/budget"
 )
 
 type metrics struct {
-	registry *prometheus.Registry
-	requests *prometheus.CounterVec
-	latency  *prometheus.HistogramVec
-	inFlight *prometheus.GaugeVec
+	registry       *prometheus.Registry
+	requests       *prometheus.CounterVec
+	latency        *prometheus.HistogramVec
+	inFlight       *prometheus.GaugeVec
+	fits, refusals *prometheus.CounterVec
+	divergences    prometheus.Counter
+	queueWait      prometheus.Histogram
 }
 
 func newMetrics(version string) *metrics {
@@ -38,6 +44,43 @@ func newMetrics(version string) *metrics {
 		inFlight: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "bayesd_http_requests_in_flight", Help: "Requests being answered, by route.",
 		}, []string{"route"}),
+		fits: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "bayesd_fits_total", Help: "Models fitted, by method and verdict.",
+		}, []string{"method", "converged"}),
+		refusals: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "bayesd_refusals_total", Help: "Requests refused, by reason.",
+		}, []string{"reason"}),
+		divergences: factory.NewCounter(prometheus.CounterOpts{Name: "bayesd_divergences_total", Help: "Divergent iterations in the fits returned."}),
+		queueWait: factory.NewHistogram(prometheus.HistogramOpts{
+			Name: "bayesd_queue_wait_seconds", Help: "Time spent in a queue, by the requests that had to wait.",
+			Buckets: []float64{0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10},
+		}),
+	}
+}
+
+// watch adds the gauges of a budget.
+func (m *metrics) watch(b *budget.Budget) {
+	gauge := func(name, help string, read func() int64) {
+		promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	}
+	gauge("bayesd_queue_depth", "Requests waiting for cores or memory.", b.Waiting)
+	gauge("bayesd_memory_reserved_bytes", "Memory that requests hold, by their estimates.", b.Reserved)
+	gauge("bayesd_memory_budget_bytes", "Memory that requests may hold together.", func() int64 { return b.Memory })
+}
+
+// recordFits counts the fits in a reply, if it has any.
+func (m *metrics) recordFits(reply document) {
+	record := func(method bayes.Method, d bayes.Diagnostics) {
+		m.fits.WithLabelValues(string(method), strconv.FormatBool(d.Converged)).Inc()
+		m.divergences.Add(float64(d.Divergences))
+	}
+	switch reply := reply.(type) {
+	case *fitReply:
+		record(reply.Method, reply.Diagnostics)
+	case *modelsReply:
+		for _, model := range reply.Models {
+			record(model.Method, model.Diagnostics)
+		}
 	}
 }
 

@@ -21,21 +21,28 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 		inFlight.Inc()
 		defer inFlight.Dec()
 
+		id := requestID(r)
+		w.Header().Set(headerRequestID, id)
 		status, level := http.StatusOK, slog.LevelDebug
 		var cause slog.Attr
 		if err := parallel.Recovering(func() error { return h(w, r) }); err != nil {
 			p := problemOf(err)
-			status, level = p.Status, slog.LevelInfo
-			if _, sent := errors.AsType[sentProblem](err); !sent {
-				writeJSON(w, status, mediaProblem, p)
+			if p.busy != "" {
+				w.Header().Set("Retry-After", "1")
 			}
-			if status == http.StatusInternalServerError {
+			if _, sent := errors.AsType[sentProblem](err); !sent {
+				writeJSON(w, p.Status, mediaProblem, p)
+			}
+			if status = p.Status; status == http.StatusInternalServerError {
 				level, cause = slog.LevelError, slog.String("error", err.Error())
+			} else {
+				level, cause = slog.LevelInfo, slog.String("reason", p.reason())
+				s.metrics.refusals.WithLabelValues(p.reason()).Inc()
 			}
 		}
 		elapsed := time.Since(start)
 		s.metrics.record(route, status, elapsed)
 		s.log.LogAttrs(r.Context(), level, "request",
-			slog.String("route", route), slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)
+			slog.String("id", id), slog.String("route", route), slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)
 	}
 }

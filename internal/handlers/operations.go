@@ -17,8 +17,9 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
 
 func (s *Server) readiness(w http.ResponseWriter, r *http.Request) error {
 	if s.draining.Load() {
-		w.Header().Set("Retry-After", "1")
-		return refuse(http.StatusServiceUnavailable, "this replica is stopping")
+		stopping := refuse(http.StatusServiceUnavailable, "this replica is stopping")
+		stopping.busy = "stopping"
+		return stopping
 	}
 	return s.health(w, r)
 }

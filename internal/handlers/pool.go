@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"bayesd/internal/bayes/compare"
 	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/pool"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -74,6 +76,9 @@ func pooling[Data any](fit func(ctx context.Context, first, second []float64, o 
 		if r.Top > n {
 			return nil, fault.At("/top", "top is %d, but there are only %d units", r.Top, n)
 		}
+		if err := admitPooling(ctx, n, r.Summary); err != nil {
+			return nil, err
+		}
 		result, err := fit(ctx, first, second, pool.Options{Summary: r.Summary, Minimize: r.Goal == compare.Minimize, Top: cmp.Or(r.Top, 1), Seed: r.seed()})
 		if err != nil {
 			return nil, err
@@ -111,6 +116,9 @@ func anomalies(ctx context.Context, r *anomalyRequest) (*anomalyReply, error) {
 	if r.History.Exposures != nil && r.Current.Exposures == nil {
 		return nil, fault.At("/current/exposures", "the history has exposures, so the current periods need theirs, in the same unit")
 	}
+	if err := admitPooling(ctx, len(r.History.Counts)+len(r.Current.Counts), r.Summary); err != nil {
+		return nil, err
+	}
 	periods, warnings, err := pool.Anomalies(ctx, r.History.counts(), r.Current.counts(), r.Summary, r.seed())
 	reply := &anomalyReply{Warnings: warnings}
 	for _, p := range periods {
@@ -128,4 +136,13 @@ func checkPeriods(field string, periods conjugate.Counts) error {
 		refusal.Faults[0].Pointer = "/" + field + strings.TrimPrefix(refusal.Faults[0].Pointer, "/data")
 	}
 	return err
+}
+
+// admitPooling asks for what pooling takes, as measured by its benchmarks: for the grid, and then for each unit.
+func admitPooling(ctx context.Context, units int, options summary.Options) error {
+	const gridBytes, unitBytes, gridTime, timePerFigure = 4 << 20, 6 << 10, 10 * time.Millisecond, 100 * time.Microsecond
+	if err := budget.Spend(ctx, gridBytes+units*unitBytes, "its units"); err != nil {
+		return err
+	}
+	return budget.Admit(ctx, gridTime+time.Duration(units*options.Evaluations())*timePerFigure)
 }

@@ -1,10 +1,12 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -14,6 +16,8 @@ type problem struct {
 	Status int           `json:"status"`
 	Detail string        `json:"detail"`
 	Errors []fault.Fault `json:"errors"`
+
+	busy string // why trying again may help, if it may
 }
 
 func (p *problem) Error() string { return p.Detail }
@@ -42,8 +46,29 @@ func problemOf(err error) *problem {
 		p.Errors = refusal.Faults
 		return p
 	}
+	if busy, ok := errors.AsType[*budget.Busy](err); ok {
+		p := refuse(http.StatusServiceUnavailable, busy.Error())
+		if busy.Reason == budget.QueueFull {
+			p = refuse(http.StatusTooManyRequests, busy.Error())
+		}
+		p.busy = busy.Reason
+		return p
+	}
 	if errors.Is(err, context.Canceled) {
 		return refuse(statusHungUp, "the caller hung up")
 	}
 	return refuse(http.StatusInternalServerError, "the server failed, and has logged why")
 }
+
+var reasonOfStatus = map[int]string{
+	http.StatusBadRequest:            "malformed",
+	http.StatusUnauthorized:          "unauthorized",
+	http.StatusForbidden:             "cross_origin",
+	http.StatusRequestTimeout:        "slow_sender",
+	http.StatusRequestEntityTooLarge: "too_large",
+	http.StatusUnprocessableEntity:   "invalid",
+	http.StatusServiceUnavailable:    "deadline",
+}
+
+// reason is one of a few words for why a request was refused, for logs and metrics.
+func (p *problem) reason() string { return cmp.Or(p.busy, reasonOfStatus[p.Status], "other") }

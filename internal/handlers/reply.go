@@ -2,9 +2,9 @@ package handlers
 
 import (
 	"net/http"
-	"strconv"
 	"sync"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 )
 
@@ -18,23 +18,31 @@ type document = any
 
 var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// largestPooled keeps one huge reply from pinning its memory.
-const largestPooled = 16 << 20
+// largestPooled keeps a few huge replies from pinning memory that no budget counts.
+const largestPooled = 2 << 20
 
 func writeJSON(w http.ResponseWriter, status int, mediaType string, reply document) {
+	withJSON(reply, func(body []byte) { write(w, status, mediaType, body) })
+}
+
+func withJSON(reply document, use func(body []byte)) {
 	buffer, _ := replyBuffers.Get().(*[]byte)
 	*buffer = append(contract.Append((*buffer)[:0], reply), '\n')
-	write(w, status, mediaType, *buffer)
-	if cap(*buffer) <= largestPooled {
+	if use(*buffer); cap(*buffer) <= largestPooled {
 		replyBuffers.Put(buffer)
 	}
 }
 
-func write(w http.ResponseWriter, status int, mediaType string, body []byte) {
-	header := w.Header()
-	header.Set("Content-Type", mediaType)
-	header.Set("Content-Length", strconv.Itoa(len(body)))
-	header.Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // a caller who has hung up cannot be told
+// send writes an answer in the view that was asked for, once the ticket has given back all that the work held.
+func send(w http.ResponseWriter, ticket *budget.Ticket, mediaType string, reply document) {
+	finish := func(body []byte) {
+		ticket.Finish(cap(body))
+		write(w, http.StatusOK, mediaType, body)
+	}
+	if fit, isFit := reply.(*fitReply); isFit && mediaType == mediaCSV {
+		mediaType += "; charset=utf-8"
+		finish(fit.csv(w.Header()))
+		return
+	}
+	withJSON(reply, finish)
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,20 +16,27 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"bayesd/api"
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 )
 
 // Config is what an operator may change.
 type Config struct {
+	budget.Limits
 	MaxBodyBytes int64
+	MaxBatch     int           // requests in one
 	Timeout      time.Duration // of one request
+	Tokens       []string      // if there are any, all but the probes and the spec need one
 	Version      string
 }
 
-// DefaultConfig suits a server that others share.
+// DefaultConfig suits a server that others share, and that has 2 GiB of memory.
 func DefaultConfig() Config {
-	return Config{MaxBodyBytes: 256 << 20, Timeout: time.Minute}
+	return Config{
+		Limits:       budget.Limits{Cores: runtime.GOMAXPROCS(0), Memory: 1 << 30, Queue: 32, Wait: 5 * time.Second},
+		MaxBodyBytes: 256 << 20, MaxBatch: 10_000, Timeout: time.Minute,
+	}
 }
 
 // Server is the whole API as one http.Handler.
@@ -37,6 +45,7 @@ type Server struct {
 	config   Config
 	log      *slog.Logger
 	metrics  *metrics
+	budget   *budget.Budget
 	paths    []string
 	schemas  map[string]contract.Schema // by path
 	draining atomic.Bool
@@ -49,6 +58,8 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 		return nil, err
 	}
 	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version), schemas: map[string]contract.Schema{}}
+	s.budget = budget.New(config.Limits, func(waited time.Duration) { s.metrics.queueWait.Observe(waited.Seconds()) })
+	s.metrics.watch(s.budget)
 	s.Use(middleware.GetHead)
 	for _, e := range s.endpoints() {
 		schema, err := spec.Request(e.path)
@@ -56,11 +67,11 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 			return nil, err
 		}
 		s.schemas[e.path] = schema
-		s.route(http.MethodPost, e.path, s.compute(e, schema))
+		s.route(http.MethodPost, e.path, s.guard(s.compute(e, schema)))
 	}
 	s.route(http.MethodGet, "/healthz", s.health)
 	s.route(http.MethodGet, "/readyz", s.readiness)
-	s.route(http.MethodGet, "/metrics", s.metrics.serve())
+	s.route(http.MethodGet, "/metrics", s.guard(s.metrics.serve()))
 	s.route(http.MethodGet, "/openapi.yaml", serveSpec)
 
 	s.paths = slices.Sorted(maps.Keys(spec.Paths.Map()))

@@ -2,10 +2,12 @@ package handlers
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"time"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/parallel"
 )
@@ -21,12 +23,13 @@ type sentProblem struct{ error }
 func (p sentProblem) Unwrap() error { return p.error }
 
 // stream sends server-sent events: progress, a few times a second, and then one result or problem.
-func stream(ctx context.Context, w http.ResponseWriter, answer func(context.Context) (document, error)) error {
-	ctx, progress := bayes.WithProgress(ctx)
+func stream(ticket *budget.Ticket, w http.ResponseWriter, answer func(context.Context) (document, error)) error {
+	ctx, progress := bayes.WithProgress(ticket)
 	var reply document
 	done := make(chan error, 1)
 	go func() {
 		done <- parallel.Recovering(func() (err error) {
+			defer ticket.Finish(math.MaxInt) // the cores are free even if the reader is slow
 			reply, err = answer(ctx)
 			return err
 		})
@@ -36,25 +39,25 @@ func stream(ctx context.Context, w http.ResponseWriter, answer func(context.Cont
 	header.Set("Content-Type", mediaEvents)
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Accel-Buffering", "no") // or nginx holds the events back
-	send := func(event string, data document) {
+	emit := func(event string, data document) {
 		// If the caller has hung up, the context ends and so does the work.
-		_, _ = w.Write(append(contract.Append([]byte("event: "+event+"\ndata: "), data), "\n\n"...))
+		writePaced(w, append(contract.Append([]byte("event: "+event+"\ndata: "), data), "\n\n"...))
 		_ = http.NewResponseController(w).Flush()
 	}
 	ticker := time.NewTicker(progressInterval)
 	defer ticker.Stop()
 	for {
 		for _, status := range progress.Now() {
-			send("progress", status)
+			emit("progress", status)
 		}
 		select {
 		case <-ticker.C:
 		case err := <-done:
 			if err != nil {
-				send("problem", problemOf(err))
+				emit("problem", problemOf(err))
 				return sentProblem{err}
 			}
-			send("result", reply)
+			emit("result", reply)
 			return nil
 		}
 	}

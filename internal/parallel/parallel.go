@@ -40,6 +40,7 @@ func WithState[State any](ctx context.Context, n int, newState func() State, wor
 				if err := work(state, i); err != nil {
 					return err
 				}
+				runtime.Gosched() // lets light requests in, which would otherwise wait for this core for up to 10 ms
 			}
 			return nil
 		}); err != nil {

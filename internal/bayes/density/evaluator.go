@@ -159,3 +159,20 @@ func (b *binder) bindLoop(l loop, density *float64) []func() {
 	b.from, b.to = 0, 0
 	return steps
 }
+
+// EvaluatorBytes is about the memory that an Evaluator takes: its registers, and its steps for every tile.
+func (p *Program) EvaluatorBytes() int {
+	const perValue, perStep, perPart = 3 * 8, 500, 100
+	s, bytes := p.schedule(), 16*p.inputs
+	for _, n := range s.shared {
+		bytes += perValue*n.length + perStep + perPart*len(n.parts)
+	}
+	for _, l := range s.loops {
+		tiles := l.rows/tileRows + 1
+		for _, n := range l.nodes {
+			bytes += perValue*min(l.rows, tileRows) + tiles*(perStep+perPart*len(n.parts))
+		}
+		bytes += tiles * perStep * len(l.sums)
+	}
+	return bytes
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/budget"
 )
 
 // part is k × column × scalar × atom, where a nil factor is 1.
@@ -34,7 +35,7 @@ const longestScalarSum = 16
 // combinationOf finds the linear structure of a formula.
 func (c *compiler) combinationOf(e *formula.Expr) combination {
 	l, done := c.combinations[e]
-	if done {
+	if done || c.ctx.Err() != nil {
 		return l
 	}
 	switch e.Op {
@@ -57,6 +58,8 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 		}
 		l = c.combinationOfNode(c.intern(n))
 	}
+	const perPart = 32
+	_ = budget.Spend(c.ctx, perPart*cap(l), "its formulas") // a refusal ends the context
 	c.combinations[e] = l
 	return l
 }
@@ -132,6 +135,9 @@ func (c *compiler) times(a, b combination) combination {
 	var product combination
 	for _, p := range a {
 		for _, q := range b {
+			if c.ctx.Err() != nil {
+				return nil
+			}
 			product = c.plus(product, c.timesPart(p, q))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/budget"
 )
 
 // node is one operation of a program. Equal nodes are one pointer.
@@ -57,6 +58,9 @@ func (c *compiler) intern(n node) *node {
 			return known
 		}
 	}
+	// Columns that the formulas brought with them are counted again, which leaves room for scratch copies.
+	const perNode, perPart = 400, 100
+	_ = budget.Spend(c.ctx, perNode+perPart*len(n.parts)+8*len(n.values)+4*len(n.index), "its formulas") // a refusal ends the context
 	n.id = len(c.nodes)
 	c.nodes = append(c.nodes, &n)
 	c.interned[k] = append(c.interned[k], &n)

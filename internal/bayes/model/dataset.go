@@ -10,6 +10,7 @@ import (
 
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -67,7 +68,7 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 	case e.isStatistic():
 		return formula.Number(d.statistic(e.function.name, e.args[0]))
 	case (e.isCall("==") || e.isCall("!=")) && (d.isText(e.args[0]) || d.isText(e.args[1])):
-		return d.compareLabels(e)
+		return d.paid(d.compareLabels(e))
 	}
 	args := make([]*formula.Expr, len(e.args))
 	for i, arg := range e.args {
@@ -77,7 +78,17 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 			args[i] = d.compute(arg)
 		}
 	}
-	return d.apply(e, args)
+	return d.paid(d.apply(e, args))
+}
+
+// paid counts a new column against the request's memory.
+func (d *dataset) paid(column *formula.Expr) *formula.Expr {
+	if column.Len > 1 {
+		if err := budget.Spend(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas"); err != nil {
+			fail(err)
+		}
+	}
+	return column
 }
 
 // apply is a call on constant arguments.

@@ -103,7 +103,7 @@ func (s *scope) constant(e *expr) *formula.Expr {
 	if s.data.requireFinite(e, rows); rows == nil {
 		return values
 	}
-	return values.Gather(rows)
+	return s.data.paid(values.Gather(rows))
 }
 
 func (s *scope) variable(e *expr) *formula.Expr {
@@ -125,7 +125,7 @@ func (s *scope) variable(e *expr) *formula.Expr {
 			codes = pick(codes, rows)
 		}
 	}
-	return s.whole(v).Gather(codes)
+	return s.data.paid(s.whole(v).Gather(codes))
 }
 
 // choose is ifelse. Each branch is evaluated only on rows that choose it, since it may be undefined on
@@ -151,7 +151,7 @@ func (s *scope) choose(e *expr) *formula.Expr {
 		}
 		inner := s.scope(s.owner, picked)
 		inner.branchWork = work
-		sum = sum.Add(chosen.Mul(inner.lower(value)))
+		sum = sum.Add(s.data.paid(chosen).Mul(inner.lower(value)))
 	}
 	return sum
 }

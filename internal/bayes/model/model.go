@@ -146,6 +146,18 @@ func (m *Model) With(roles ...Role) []*Variable {
 	return slices.DeleteFunc(slices.Clone(m.Variables), func(v *Variable) bool { return !slices.Contains(roles, v.Role) })
 }
 
+// Size is about how many intermediate results evaluating the model once keeps.
+func (m *Model) Size() (size int) {
+	for _, v := range m.Variables {
+		if v.Role != Parameter {
+			for range walk(v.expressions()...) {
+				size++
+			}
+		}
+	}
+	return size
+}
+
 // bailout carries a refusal up from deep in a walk of the model, as go/parser does.
 type bailout struct{ error }
 

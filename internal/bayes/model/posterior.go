@@ -157,6 +157,13 @@ func (q *parameter) constrain(u *formula.Expr) (x, logJacobian *formula.Expr) {
 // Cost is about the number of arithmetic operations in one gradient.
 func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.dense+1) }
 
+// ChainBytes is about the most memory that a Target takes together with a metric and a sampler for it.
+func (p *Posterior) ChainBytes() int {
+	const samplerVectors, metricCopies, windowDraws, windowBytes = 80, 7, 2 * 210, 32 << 20
+	return p.density.EvaluatorBytes() + p.values.EvaluatorBytes() +
+		8*p.Dimension*(samplerVectors+metricCopies*p.dense) + min(8*windowDraws*p.Dimension, max(windowBytes, 8*60*p.Dimension))
+}
+
 // Target evaluates a posterior. It is for one goroutine.
 type Target struct {
 	*Posterior

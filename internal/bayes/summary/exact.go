@@ -4,8 +4,10 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"time"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -37,7 +39,7 @@ func Single(name string, d dist.Distribution) Joint {
 
 // Exact summarises each quantity from its closed form. Only the draws depend on the seed.
 func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Table, error) {
-	if err := options.CheckSize(len(joint.Quantities)); err != nil {
+	if err := options.Reserve(ctx, len(joint.Quantities), timePerEvaluation); err != nil {
 		return nil, err
 	}
 	table := make(Table, len(joint.Quantities))
@@ -62,9 +64,35 @@ func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Tabl
 	return table, nil
 }
 
+// timePerEvaluation is that of a tail or a quantile: a microsecond as a rule, and far more for a beta-binomial.
+const timePerEvaluation = 20 * time.Microsecond
+
+// Evaluations is about how many tails and quantiles one summary takes.
+func (o Options) Evaluations() int {
+	const always, drawsEach = 5, 100
+	return always + len(o.Quantiles) + len(o.Thresholds) + (o.DensityPoints+o.Draws)/drawsEach
+}
+
+func (o Options) numbers() int {
+	return 2*len(o.Quantiles) + 4*len(o.Thresholds) + 2*o.DensityPoints + o.Draws
+}
+
+// Reserve checks the size of that many summaries, and asks for the memory to hold and write them, and for the time to
+// make them.
+func (o Options) Reserve(ctx context.Context, quantities int, perEvaluation time.Duration) error {
+	const perSummary, perNumber = 1500, 100 // bytes
+	if err := o.CheckSize(quantities); err != nil {
+		return err
+	}
+	if err := budget.Spend(ctx, quantities*(perSummary+perNumber*o.numbers()), "its summaries"); err != nil {
+		return err
+	}
+	return budget.Admit(ctx, time.Duration(quantities*o.Evaluations())*perEvaluation)
+}
+
 // CheckSize refuses options that would make too large a reply for that many quantities.
 func (o Options) CheckSize(quantities int) error {
-	numbers := quantities * (2*len(o.Quantiles) + 4*len(o.Thresholds) + 2*o.DensityPoints + o.Draws)
+	numbers := quantities * o.numbers()
 	if numbers > MaxNumbers {
 		return fault.At("/summary", "the summaries of %d quantities would hold %d numbers, and the limit is %d; ask for fewer draws, quantiles, thresholds or density points",
 			quantities, numbers, MaxNumbers).WithKind(fault.TooLarge)
