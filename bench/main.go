@@ -2,6 +2,7 @@
 //
 //	go run ./bench [-metric dense_e] [word...]   effective draws per second, beside CmdStan if $CMDSTAN is set
 //	go run ./bench -scaling                      time and memory as the data grow
+//	go run ./bench -load                         two minutes of mixed traffic at ten times capacity
 package main
 
 import (
@@ -14,15 +15,16 @@ import (
 
 func main() {
 	scaling := flag.Bool("scaling", false, "measure how time and memory grow with rows and groups")
+	load := flag.Bool("load", false, "overload a server, and fail unless it holds up")
 	metric := flag.String("metric", "diag_e", "CmdStan's metric: diag_e, its default, or dense_e")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*scaling, *metric, flag.Args()); err != nil {
+	if err := run(*scaling, *load, *metric, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(scaling bool, metric string, words []string) error {
+func run(scaling, load bool, metric string, words []string) error {
 	folder, err := os.MkdirTemp("", "bayesd-bench")
 	if err != nil {
 		return err
@@ -32,8 +34,11 @@ func run(scaling bool, metric string, words []string) error {
 	if err := command("go", "build", "-o", binary, "./cmd/server").Run(); err != nil {
 		return err
 	}
-	if scaling {
+	switch {
+	case scaling:
 		return measureScaling(binary)
+	case load:
+		return measureLoad(binary)
 	}
 	return compareWithStan(binary, stan{os.Getenv("CMDSTAN"), metric, folder}, words)
 }

@@ -23,8 +23,8 @@ type server struct {
 	url     string
 }
 
-func startServer(binary string) (*server, error) {
-	process := exec.Command(binary, "--addr", "127.0.0.1:0", "--timeout", "20m")
+func startServer(binary string, flags ...string) (*server, error) {
+	process := exec.Command(binary, append([]string{"--addr", "127.0.0.1:0", "--timeout", "20m"}, flags...)...)
 	logs, err := process.StderrPipe()
 	if err != nil {
 		return nil, err

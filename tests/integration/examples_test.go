@@ -24,7 +24,7 @@ import (
 const root = "../.."
 
 // exampleRequests maps each path that takes a POST to the spec's example of it.
-func exampleRequests(t *testing.T) map[string]string {
+func exampleRequests(t testing.TB) map[string]string {
 	t.Helper()
 	examples := map[string]string{}
 	for path, item := range spec().Paths.Map() {

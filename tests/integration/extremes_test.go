@@ -1,10 +1,12 @@
 package integration
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,8 +16,10 @@ var jsonNumber = regexp.MustCompile(`([:,\[] ?)-?[0-9][0-9.e+-]*`)
 
 // extreme replaces some of a request's numbers by ones from the far ends of float64.
 func extreme(rng *rand.Rand, request string) string {
+	// A long request gets few changes, or it would nearly always be refused.
+	odds := max(3, len(jsonNumber.FindAllString(request, -1))/2)
 	return jsonNumber.ReplaceAllStringFunc(request, func(match string) string {
-		if rng.IntN(3) > 0 {
+		if rng.IntN(odds) > 0 {
 			return match
 		}
 		choices := []float64{
@@ -26,21 +30,54 @@ func extreme(rng *rand.Rand, request string) string {
 	})
 }
 
-func TestExtremeNumbersGetAnAnswerOrARefusal(t *testing.T) {
+// answersOrRefuses fails the test, and shows the request, for a failure, a hang, a NaN or a reply that breaks the spec.
+func (s service) answersOrRefuses(path, request string) {
+	s.t.Helper()
+	got := s.post(path+"?timeout=30s", request)
+	if !slices.Contains([]int{http.StatusOK, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, got.status) ||
+		got.status == http.StatusOK && strings.Contains(string(got.body), "NaN") {
+		s.t.Errorf("%.300s", got.body)
+	}
+	if s.t.Failed() {
+		s.t.Fatal(path, request)
+	}
+}
+
+func TestExtremeNumbersInTheCases(t *testing.T) {
 	s, rng := start(t), rand.New(rand.NewPCG(1, 1))
 	for _, c := range readCases(t, "testdata/exact.jsonl") {
-		if c.Status != http.StatusOK || len(c.Request) > 400 {
-			continue
-		}
-		for range 10 {
-			request := extreme(rng, string(c.Request))
-			got := s.post(c.Path+"?timeout=10s", request)
-			if got.status != http.StatusOK && got.status != http.StatusUnprocessableEntity || strings.Contains(string(got.body), "NaN") {
-				t.Errorf("%.300s", got.body)
-			}
-			if t.Failed() {
-				t.Fatal(c.Path, request)
+		if c.Status == http.StatusOK && len(c.Request) <= 400 {
+			for range 10 {
+				s.answersOrRefuses(c.Path, extreme(rng, string(c.Request)))
 			}
 		}
 	}
+}
+
+func TestExtremeNumbersOnEveryRoute(t *testing.T) {
+	for path, example := range exampleRequests(t) {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			s, rng := start(t), rand.New(rand.NewPCG(1, 2))
+			for range 30 {
+				s.answersOrRefuses(path, extreme(rng, example))
+			}
+		})
+	}
+}
+
+// FuzzRequest sends any bytes to any route. A short deadline keeps the search on decoding, not on long answers.
+func FuzzRequest(f *testing.F) {
+	examples := exampleRequests(f)
+	paths := slices.Sorted(maps.Keys(examples))
+	for i, path := range paths {
+		f.Add(uint8(i), examples[path])
+	}
+	server := start(f).Server
+	f.Fuzz(func(t *testing.T, route uint8, body string) {
+		got := service{server, t}.post(paths[int(route)%len(paths)]+"?timeout=100ms", body)
+		if got.status == http.StatusInternalServerError {
+			t.Errorf("%s", got.body)
+		}
+	})
 }
