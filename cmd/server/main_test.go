@@ -6,6 +6,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,6 +35,19 @@ func TestFlagsOverrideTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestTokenFiles(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "tokens")
+	for text, want := range map[string][]string{
+		"\uFEFFone\r\n# retired\r\n\r\n two ": {"one", "two"},
+		"# none yet\n":                        nil, // must not leave the server open
+	} {
+		check(t, os.WriteFile(file, []byte(text), 0o600))
+		if o, err := parseOptions([]string{"--token-file", file}, environment(), io.Discard); !slices.Equal(o.Tokens, want) || (err == nil) != (want != nil) {
+			t.Errorf("%q: tokens %q, %v", text, o.Tokens, err)
+		}
+	}
+}
+
 func TestCommandsThatDoNotServe(t *testing.T) {
 	for _, c := range []struct {
 		args, variable string
@@ -43,6 +59,8 @@ func TestCommandsThatDoNotServe(t *testing.T) {
 		{"", "BAYESD_TIMEOUT=soon", 2, "BAYESD_TIMEOUT"},
 		{"--log-format xml", "", 2, "json or text"},
 		{"--timeout 0s", "", 2, "above 0"},
+		{"--token-file missing", "", 2, "--token-file"},
+		{"--memory-bytes 512", "", 2, "at least"},
 		{"serve", "", 2, "unexpected argument"},
 		{"--addr 8080", "", 1, "missing port"},
 	} {

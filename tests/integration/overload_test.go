@@ -1,8 +1,11 @@
 package integration
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -78,4 +81,20 @@ func TestMoreThanTheMemoryBudgetIsTooLarge(t *testing.T) {
 		}
 	}
 	s.answer("/v1/models/fit", brief)
+}
+
+func TestASenderThatStallsIsRefused(t *testing.T) {
+	s := start(t)
+	server := httptest.NewServer(s.Server)
+	defer server.Close()
+	connection, err := net.Dial("tcp", server.Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = connection.Close() }()
+	fmt.Fprintf(connection, "POST %s?timeout=200ms HTTP/1.1\r\nHost: x\r\nContent-Length: 1000000\r\n\r\n%s", poisson, strings.Repeat(" ", 200_000))
+	if status, err := bufio.NewReader(connection).ReadString('\n'); !strings.Contains(status, "408") {
+		t.Errorf("%q, %v", status, err)
+	}
+	s.awaitMetric("bayesd_memory_reserved_bytes 0")
 }
