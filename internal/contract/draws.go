@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
+	"slices"
 
 	"bayesd/internal/parallel"
 )
@@ -30,9 +31,8 @@ func writeDraws(text []byte, v reflect.Value) []byte {
 		pieces[i] = appendString(nil, q.Name)
 		size += q.room(pieces[i])
 	}
-	text = append(text, '{')
-	free := append(text, make([]byte, size+1)...)
-	text, free = free[:len(text)], free[len(text):]
+	text = slices.Grow(append(text, '{'), size+1)
+	free := text[len(text):cap(text)]
 	for i, q := range draws {
 		room := q.room(pieces[i])
 		pieces[i], free = append(free[:0:room], pieces[i]...), free[room:]
