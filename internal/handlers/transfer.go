@@ -57,8 +57,7 @@ func (s *Server) readBody(ctx context.Context, w http.ResponseWriter, r *http.Re
 		switch body = body[:len(body)+n]; {
 		case len(body) == room:
 			return nil, tooLarge()
-		case errors.Is(err, io.EOF):
-			_ = connection.SetReadDeadline(time.Time{})
+		case errors.Is(err, io.EOF): // at which net/http lifts the read deadline
 			return body, nil
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return nil, refuse(http.StatusRequestTimeout, "the body arrived too slowly")
