@@ -48,6 +48,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/GammaUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/exponential:
@@ -72,6 +74,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/GammaUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/binomial:
@@ -96,6 +100,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/BetaUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal-mean:
@@ -121,6 +127,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal-variance:
@@ -147,6 +155,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/VarianceUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal:
@@ -173,6 +183,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalInvChi2Update"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/multinomial:
@@ -198,6 +210,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/DirichletUpdate"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/negbin:
@@ -224,6 +238,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NegbinPrediction"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/betabinomial:
@@ -248,6 +264,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/BetaBinomialPrediction"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/lomax:
@@ -272,6 +290,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LomaxPrediction"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/normal:
@@ -296,6 +316,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalPrediction"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/student-t:
@@ -320,6 +342,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/StudentTPrediction"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/binomial:
@@ -348,6 +372,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/BetaComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/poisson:
@@ -375,6 +401,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/GammaComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/exponential:
@@ -402,6 +430,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/GammaComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/normal:
@@ -428,6 +458,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalInvChi2Comparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/poisson:
@@ -455,6 +487,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Pooled"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/binomial:
@@ -482,6 +516,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Pooled"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/normal:
@@ -508,6 +544,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Pooled"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/anomaly/poisson:
@@ -532,6 +570,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Anomalies"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/gamma:
@@ -556,6 +596,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/GammaPrior"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/beta:
@@ -581,6 +623,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/BetaPrior"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/normal:
@@ -605,6 +649,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalPrior"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/scaled-inv-chi2:
@@ -629,6 +675,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/ScaledInvChi2Prior"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/batch:
@@ -685,6 +733,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Reading"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
@@ -722,6 +772,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FitReply"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
             text/csv:
@@ -756,6 +808,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FitReply"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
             text/csv:
@@ -795,6 +849,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/PredictReply"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
@@ -827,6 +883,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/ModelsReply"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
@@ -902,6 +960,8 @@ components:
         400: the body is not JSON. 422: it is JSON, but wrong. 413: it is past a size limit.
         401: a token is needed. 429, or 503 with `Retry-After`: the server is busy. 503 without it: the deadline passed.
       content:
+        text/plain:
+          schema: {$ref: "#/components/schemas/Text"}
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
           example:
@@ -1844,6 +1904,10 @@ components:
         Server-sent events. `progress` comes a few times a second, with `phase` and, while chains run, `try`, `chain`,
         `iteration` and `iterations`. Then comes one `result`, with the JSON reply, or one `problem`.
       type: string
+    Text:
+      description: The reply laid out for a terminal, and rounded. The layout may change, so programs should read the JSON.
+      type: string
+
     DrawsTable:
       description: A row for each draw, with `.chain`, `.iteration` and `.draw`. The header `Bayesd-Converged` has the verdict.
       type: string

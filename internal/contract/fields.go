@@ -2,6 +2,7 @@ package contract
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,6 +23,22 @@ func Fields(structure reflect.Type) map[string]reflect.StructField {
 		}
 	}
 	fieldsByType.Store(structure, fields)
+	return fields
+}
+
+// Field is a member of a reply's object.
+type Field struct {
+	reflect.StructField
+	Name     string // in JSON
+	Optional bool   // left out when zero
+}
+
+// Ordered lists a struct type's Fields as they are written.
+func Ordered(structure reflect.Type) (fields []Field) {
+	for name, field := range Fields(structure) {
+		fields = append(fields, Field{field, name, strings.HasSuffix(field.Tag.Get("json"), ",omitzero")})
+	}
+	slices.SortFunc(fields, func(a, b Field) int { return slices.Compare(a.Index, b.Index) })
 	return fields
 }
 

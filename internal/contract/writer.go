@@ -1,12 +1,9 @@
 package contract
 
 import (
-	"cmp"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -115,11 +112,9 @@ func structWriter(t reflect.Type) writer {
 		write    writer
 	}
 	var members []member
-	for name, field := range Fields(t) {
-		optional := strings.HasSuffix(field.Tag.Get("json"), ",omitzero")
-		members = append(members, member{append(appendString(nil, name), ':'), field.Index, optional, writerOf(field.Type)})
+	for _, field := range Ordered(t) {
+		members = append(members, member{append(appendString(nil, field.Name), ':'), field.Index, field.Optional, writerOf(field.Type)})
 	}
-	slices.SortFunc(members, func(a, b member) int { return slices.CompareFunc(a.index, b.index, cmp.Compare) })
 	return func(text []byte, v reflect.Value) []byte {
 		text = append(text, '{')
 		empty := len(text)

@@ -8,10 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/munnerz/goautoneg"
 
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
@@ -53,7 +50,11 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			if r, ok := document(request).(interface{ prepareFor(mediaType string) }); ok {
 				r.prepareFor(in.accept)
 			}
-			return answer(ctx, request)
+			reply, err := answer(ctx, request)
+			if r, ok := document(request).(holdsModels); ok && err != nil {
+				return nil, modelError{err, r}
+			}
+			return reply, err
 		},
 	}
 }
@@ -97,19 +98,6 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		}
 		return err
 	}
-}
-
-// negotiate picks the media type that the caller likes best, which is JSON if any will do.
-func negotiate(w http.ResponseWriter, r *http.Request, offers []string) (string, error) {
-	accept := r.Header.Get("Accept")
-	if accept == "" || accept == "*/*" {
-		return mediaJSON, nil
-	}
-	w.Header().Set("Vary", "Accept")
-	if chosen := goautoneg.Negotiate(strings.ToLower(accept), offers); chosen != "" {
-		return chosen, nil
-	}
-	return "", refuse(http.StatusNotAcceptable, "this route answers with "+fault.List(offers, "or")+", not "+fault.Quote(accept))
 }
 
 // timeout reads the query, in which nothing else may stand: an ignored ?seed=7 would change the question.

@@ -31,7 +31,7 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 				w.Header().Set("Retry-After", "1")
 			}
 			if _, sent := errors.AsType[sentProblem](err); !sent {
-				writeJSON(w, p.Status, mediaProblem, p)
+				writeProblem(w, r, p, err)
 			}
 			if status = p.Status; status == http.StatusInternalServerError {
 				level, cause = slog.LevelError, slog.String("error", err.Error())

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
+	"bayesd/internal/terminal"
 )
 
 // problem is an RFC 9457 problem document.
@@ -72,3 +74,20 @@ var reasonOfStatus = map[int]string{
 
 // reason is one of a few words for why a request was refused, for logs and metrics.
 func (p *problem) reason() string { return cmp.Or(p.busy, reasonOfStatus[p.Status], "other") }
+
+// writeProblem words the problem that err caused for a program or, if the caller asked for text, for a terminal.
+func writeProblem(w http.ResponseWriter, r *http.Request, p *problem, err error) {
+	if chosen, _ := negotiate(w, r, []string{mediaJSON, mediaProblem, mediaText}); chosen != mediaText {
+		writeJSON(w, p.Status, mediaProblem, p)
+		return
+	}
+	text := fmt.Appendf(nil, "%d %s\n", p.Status, p.Title)
+	for _, f := range p.Errors {
+		model := ""
+		if source, ok := errors.AsType[modelError](err); ok {
+			model = source.modelAt(f.Pointer)
+		}
+		text = fmt.Append(text, "\n", terminal.Fault(f, model))
+	}
+	write(w, p.Status, mediaText+utf8Suffix, text)
+}

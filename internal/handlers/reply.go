@@ -2,15 +2,19 @@ package handlers
 
 import (
 	"net/http"
+	"reflect"
 	"sync"
 
 	"bayesd/internal/budget"
 	"bayesd/internal/contract"
+	"bayesd/internal/terminal"
 )
 
 const (
 	mediaJSON    = "application/json"
 	mediaProblem = "application/problem+json"
+	mediaText    = "text/plain"
+	utf8Suffix   = "; charset=utf-8"
 )
 
 // document is a value of one of the wire types.
@@ -39,10 +43,14 @@ func send(w http.ResponseWriter, ticket *budget.Ticket, mediaType string, reply 
 		ticket.Finish(cap(body))
 		write(w, http.StatusOK, mediaType, body)
 	}
-	if fit, isFit := reply.(*fitReply); isFit && mediaType == mediaCSV {
-		mediaType += "; charset=utf-8"
+	switch fit, isFit := reply.(*fitReply); {
+	case isFit && mediaType == mediaCSV:
+		mediaType += utf8Suffix
 		finish(fit.csv(w.Header()))
-		return
+	case mediaType == mediaText:
+		mediaType += utf8Suffix
+		finish([]byte(terminal.Reply(reflect.ValueOf(reply))))
+	default:
+		withJSON(reply, finish)
 	}
-	withJSON(reply, finish)
 }

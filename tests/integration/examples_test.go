@@ -116,7 +116,7 @@ func TestDocumentedCalls(t *testing.T) {
 		for _, call := range documentedCall.FindAllStringSubmatch(string(text), -1) {
 			calls++
 			script, isText := strings.ReplaceAll(call[1], "localhost:8080", server.URL), call[2] == "text"
-			if isText { // with no JSON to inspect, only the status shows a refusal
+			if isText && !strings.HasPrefix(call[3], "422 ") { // with no JSON to inspect, only the status shows a refusal
 				script = strings.Replace(script, "curl", "curl --fail", 1)
 			}
 			shell := exec.CommandContext(t.Context(), "sh", "-ec", script)

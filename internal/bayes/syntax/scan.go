@@ -218,6 +218,16 @@ func illegal(reason string) token { return token{kind: illegalToken, text: reaso
 // join lines that look apart.
 func isLineEnd(r rune) bool { return strings.ContainsRune("\n\r\v\u0085\u2028\u2029", r) }
 
+// Lines splits a model's text as a Pos counts it.
+func Lines(text string) []string {
+	return strings.Split(strings.Map(func(r rune) rune {
+		if isLineEnd(r) {
+			return '\n'
+		}
+		return r
+	}, strings.ReplaceAll(strings.TrimPrefix(text, byteOrderMark), "\r\n", "\n")), "\n")
+}
+
 func isInvisible(r rune) bool      { return unicode.Is(unicode.Cf, r) }
 func isDigit(r rune) bool          { return '0' <= r && r <= '9' }
 func isSubscriptDigit(r rune) bool { return '₀' <= r && r <= '₉' }
