@@ -50,6 +50,8 @@ paths:
               schema: {$ref: "#/components/schemas/GammaUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/exponential:
@@ -76,6 +78,8 @@ paths:
               schema: {$ref: "#/components/schemas/GammaUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/binomial:
@@ -102,6 +106,8 @@ paths:
               schema: {$ref: "#/components/schemas/BetaUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal-mean:
@@ -129,6 +135,8 @@ paths:
               schema: {$ref: "#/components/schemas/NormalUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal-variance:
@@ -157,6 +165,8 @@ paths:
               schema: {$ref: "#/components/schemas/VarianceUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/normal:
@@ -185,6 +195,8 @@ paths:
               schema: {$ref: "#/components/schemas/NormalInvChi2Update"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/posterior/multinomial:
@@ -212,6 +224,8 @@ paths:
               schema: {$ref: "#/components/schemas/DirichletUpdate"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/negbin:
@@ -240,6 +254,8 @@ paths:
               schema: {$ref: "#/components/schemas/NegbinPrediction"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/betabinomial:
@@ -266,6 +282,8 @@ paths:
               schema: {$ref: "#/components/schemas/BetaBinomialPrediction"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/lomax:
@@ -292,6 +310,8 @@ paths:
               schema: {$ref: "#/components/schemas/LomaxPrediction"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/normal:
@@ -318,6 +338,8 @@ paths:
               schema: {$ref: "#/components/schemas/NormalPrediction"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/predictive/student-t:
@@ -344,6 +366,8 @@ paths:
               schema: {$ref: "#/components/schemas/StudentTPrediction"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/binomial:
@@ -374,6 +398,8 @@ paths:
               schema: {$ref: "#/components/schemas/BetaComparison"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/poisson:
@@ -403,6 +429,8 @@ paths:
               schema: {$ref: "#/components/schemas/GammaComparison"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/exponential:
@@ -432,6 +460,8 @@ paths:
               schema: {$ref: "#/components/schemas/GammaComparison"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/compare/normal:
@@ -460,6 +490,8 @@ paths:
               schema: {$ref: "#/components/schemas/NormalInvChi2Comparison"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/poisson:
@@ -489,6 +521,8 @@ paths:
               schema: {$ref: "#/components/schemas/Pooled"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/binomial:
@@ -518,6 +552,8 @@ paths:
               schema: {$ref: "#/components/schemas/Pooled"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/pool/normal:
@@ -546,6 +582,8 @@ paths:
               schema: {$ref: "#/components/schemas/Pooled"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/anomaly/poisson:
@@ -598,6 +636,8 @@ paths:
               schema: {$ref: "#/components/schemas/GammaPrior"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/beta:
@@ -625,6 +665,8 @@ paths:
               schema: {$ref: "#/components/schemas/BetaPrior"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/normal:
@@ -651,6 +693,8 @@ paths:
               schema: {$ref: "#/components/schemas/NormalPrior"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/scaled-inv-chi2:
@@ -677,6 +721,8 @@ paths:
               schema: {$ref: "#/components/schemas/ScaledInvChi2Prior"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/batch:
@@ -774,6 +820,8 @@ paths:
               schema: {$ref: "#/components/schemas/FitReply"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
             text/csv:
@@ -1833,6 +1881,8 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         include: {$ref: "#/components/schemas/Include"}
+        plot: {$ref: "#/components/schemas/Plot"}
+        predictor: {$ref: "#/components/schemas/Predictor"}
         predict:
           description: New rows to predict.
           type: object
@@ -1853,7 +1903,19 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         include: {$ref: "#/components/schemas/Include"}
+        plot: {$ref: "#/components/schemas/Plot"}
+        predictor: {$ref: "#/components/schemas/Predictor"}
         predict: {$ref: "#/components/schemas/TableFile"}
+    Plot:
+      description: "What a fit draws for `Accept: image/svg+xml`. The default is `forest`, or `curve` if there is a `predictor`."
+      type: string
+      enum: [forest, trace, checks, curve]
+    Predictor:
+      description: The column along which the curve runs.
+      type: string
+    Picture:
+      description: A plot of the reply, with its warnings beneath.
+      type: string
     Names:
       type: array
       items: {type: string}

@@ -23,6 +23,19 @@ func Clip(text string) string {
 	return text
 }
 
+// Visible escapes whatever a terminal would obey or a page hide, such as escape sequences, line breaks and changes of direction.
+func Visible(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if strconv.IsGraphic(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return shown.String()
+}
+
 // Quote clips and quotes a user's text.
 func Quote(text string) string {
 	return strconv.Quote(Clip(text))

@@ -64,6 +64,8 @@ type compareReply[Family any] struct {
 	Goal     compare.Goal       `json:"goal"`
 	Arms     []armReply[Family] `json:"arms"`
 	Warnings []fault.Warning    `json:"warnings"`
+
+	posteriors []dist.Distribution
 }
 
 func (c comparison[Family, Data]) answer(ctx context.Context, r *compareRequest[Family, Data]) (*compareReply[Family], error) {
@@ -84,6 +86,7 @@ func (c comparison[Family, Data]) answer(ctx context.Context, r *compareRequest[
 	if err != nil {
 		return nil, err
 	}
+	reply.posteriors = posteriors
 	if reply.Warnings, err = r.splitWarnings(names); err != nil {
 		return nil, err
 	}

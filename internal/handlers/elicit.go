@@ -28,6 +28,8 @@ type beliefRequest struct {
 type priorReply[Family any] struct {
 	Prior   *Family       `json:"prior"`
 	Summary summary.Table `json:"summary"`
+
+	found dist.Distribution
 }
 
 func elicitation[Core dist.Distribution, Family any](find func(elicit.Belief) (Core, error), wire func(Core) *Family) func(context.Context, *beliefRequest) (*priorReply[Family], error) {
@@ -39,6 +41,6 @@ func elicitation[Core dist.Distribution, Family any](find func(elicit.Belief) (C
 		}
 		r.Summary.Level = cmp.Or(r.Summary.Level, level)
 		table, err := summary.Exact(ctx, summary.Single("value", prior), r.Summary, r.seed())
-		return &priorReply[Family]{wire(prior), table}, err
+		return &priorReply[Family]{wire(prior), table, prior}, err
 	}
 }

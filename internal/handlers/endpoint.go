@@ -79,6 +79,9 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 			return err
 		}
 		in, err := s.readInput(ticket, w, r, schema)
+		if err == nil && accept == mediaSVG {
+			err = admitDrawing(ticket)
+		}
 		if in.accept = accept; err != nil {
 			return explain(err)
 		}

@@ -9,6 +9,7 @@ import (
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/chart"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 )
@@ -54,14 +55,19 @@ func (s sampling) settings() bayes.Settings {
 type fitRequest struct {
 	checkRequest
 	sampling
-	Include []string `json:"include"`
-	Predict withData `json:"predict"`
+	Include   []string `json:"include"`
+	Predict   withData `json:"predict"`
+	Plot      string   `json:"plot"`
+	Predictor string   `json:"predictor"`
+
+	wantsPlot bool
 }
 
 func (r *fitRequest) includes(part string) bool { return slices.Contains(r.Include, part) }
 
 // prepareFor asks for what a view of the reply needs.
 func (r *fitRequest) prepareFor(mediaType string) {
+	r.wantsPlot = mediaType == mediaSVG
 	if mediaType == mediaCSV {
 		r.Include = append(r.Include, "draws")
 	}
@@ -79,6 +85,8 @@ type fitReply struct {
 	Predictions  []summary.Table      `json:"predictions,omitzero"`
 	Draws        contract.Draws       `json:"draws,omitzero"`
 	Fit          *portable.Fit        `json:"fit,omitzero"`
+
+	plot *chart.Figure
 }
 
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
@@ -87,10 +95,16 @@ func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
 	if r.includes("loo") || r.includes("checks") || r.includes("fit") {
 		return nil, fault.At("/include", "a simulation can include only draws; the rest need a fit to data")
 	}
+	if r.Plot != "" || r.Predictor != "" {
+		return nil, fault.At("/plot", "plots need a fit to data")
+	}
 	return r.answer(ctx, bayes.Simulate)
 }
 
 func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bayes.Request) (*bayes.Result, error)) (*fitReply, error) {
+	if err := r.checkPlot(); err != nil {
+		return nil, err
+	}
 	result, err := infer(ctx, bayes.Request{
 		Model: r.Model, Data: r.Data.Table, Settings: r.settings(), NewData: r.Predict.Data.Table,
 		ReturnsDraws: r.includes("draws") || r.includes("fit"), LOO: r.includes("loo"), Checks: r.includes("checks"),
@@ -109,7 +123,10 @@ func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bay
 	if r.includes("fit") {
 		reply.Fit = portable.Of(result.Fit, result.Diagnostics.Converged)
 	}
-	return reply, nil
+	if r.wantsPlot {
+		reply.plot, err = r.draw(ctx, result)
+	}
+	return reply, err
 }
 
 type predictRequest struct {

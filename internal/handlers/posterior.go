@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bayesd/internal/bayes/conjugate"
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
 )
@@ -62,16 +63,21 @@ type updateReply[Family any] struct {
 	PriorWeight float64         `json:"prior_weight"`
 	LogEvidence float64         `json:"log_evidence"`
 	Warnings    []fault.Warning `json:"warnings"`
+
+	quantities   []summary.Quantity
+	priorOfFirst dist.Distribution
 }
 
 // updated is an update whose distributions are as they travel.
 type updated[Family any] struct {
 	prior, posterior *Family
 	conjugate.Evidence
+	priorOfFirst dist.Distribution // nil for a joint prior
 }
 
 func wired[Core, Family any](prior Core, update conjugate.Update[Core], wire func(Core) *Family) updated[Family] {
-	return updated[Family]{wire(prior), wire(update.Posterior), update.Evidence}
+	priorOfFirst, _ := document(prior).(dist.Distribution)
+	return updated[Family]{wire(prior), wire(update.Posterior), update.Evidence, priorOfFirst}
 }
 
 func (u updated[Family]) report(ctx context.Context, r reporting, err error) (*updateReply[Family], error) {
@@ -79,7 +85,7 @@ func (u updated[Family]) report(ctx context.Context, r reporting, err error) (*u
 		return nil, err
 	}
 	table, err := summary.Exact(ctx, u.Quantities, r.Summary, r.seed())
-	return &updateReply[Family]{u.prior, u.posterior, table, u.PriorWeight, u.LogEvidence, u.Warnings}, err
+	return &updateReply[Family]{u.prior, u.posterior, table, u.PriorWeight, u.LogEvidence, u.Warnings, u.Quantities.Quantities, u.priorOfFirst}, err
 }
 
 // posterior is the route of a model that needs only a prior and data.

@@ -22,6 +22,8 @@ type predictionReply[Posterior, Predictive any] struct {
 	Predictive Predictive      `json:"predictive"`
 	Summary    summary.Table   `json:"summary"`
 	Warnings   []fault.Warning `json:"warnings"`
+
+	outcome dist.Distribution
 }
 
 func predict[Posterior, Predictive any](ctx context.Context, r reporting, outcome dist.Distribution, posterior *Posterior, predictive Predictive, warnings []fault.Warning) (*predictionReply[Posterior, Predictive], error) {
@@ -29,7 +31,7 @@ func predict[Posterior, Predictive any](ctx context.Context, r reporting, outcom
 	if err != nil {
 		return nil, err
 	}
-	return &predictionReply[Posterior, Predictive]{posterior, predictive, table, warnings}, nil
+	return &predictionReply[Posterior, Predictive]{posterior, predictive, table, warnings, outcome}, nil
 }
 
 type negbinRequest struct {

@@ -47,6 +47,10 @@ func send(w http.ResponseWriter, ticket *budget.Ticket, mediaType string, reply 
 	case isFit && mediaType == mediaCSV:
 		mediaType += utf8Suffix
 		finish(fit.csv(w.Header()))
+	case mediaType == mediaSVG:
+		picture, _ := reply.(drawable) // the spec offers SVG only for these
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+		finish(picture.figure().SVG())
 	case mediaType == mediaText:
 		mediaType += utf8Suffix
 		finish([]byte(terminal.Reply(reflect.ValueOf(reply))))

@@ -12,9 +12,9 @@ import (
 
 // Fault is the text of one fault. If it lies in the given model, the line is shown with a caret under the place.
 func Fault(f fault.Fault, model string) string {
-	text := Visible(f.Detail) + "\n"
+	text := fault.Visible(f.Detail) + "\n"
 	if f.Pointer != "" {
-		text += "  at " + Visible(f.Pointer) + "\n"
+		text += "  at " + fault.Visible(f.Pointer) + "\n"
 	}
 	lines := syntax.Lines(model)
 	if model == "" || f.Line < 1 || f.Line > len(lines) {
@@ -30,6 +30,6 @@ func Fault(f fault.Fault, model string) string {
 	if column+reach < len(line) {
 		after += "…"
 	}
-	before = fmt.Sprintf("  %d | %s", f.Line, Visible(before))
-	return text + before + Visible(after) + "\n" + strings.Repeat(" ", uniseg.StringWidth(before)) + "^\n"
+	before = fmt.Sprintf("  %d | %s", f.Line, fault.Visible(before))
+	return text + before + fault.Visible(after) + "\n" + strings.Repeat(" ", uniseg.StringWidth(before)) + "^\n"
 }

@@ -96,7 +96,7 @@ func (p *page) walk(v reflect.Value, at place) {
 	switch x := v.Interface().(type) {
 	case summary.Table:
 		for i := range x {
-			p.addSummary(at, Visible(x[i].Name), &x[i].Summary)
+			p.addSummary(at, fault.Visible(x[i].Name), &x[i].Summary)
 		}
 	case summary.Summary:
 		p.addSummary(at, "", &x)
@@ -106,7 +106,7 @@ func (p *page) walk(v reflect.Value, at place) {
 		p.verdicts = append(p.verdicts, about(at.label)+verdict(x))
 	case []fault.Warning:
 		for _, w := range x {
-			p.warnings = append(p.warnings, fmt.Sprintf("%sWarning (%s): %s", about(at.label), w.Code, Visible(w.Detail)))
+			p.warnings = append(p.warnings, fmt.Sprintf("%sWarning (%s): %s", about(at.label), w.Code, fault.Visible(w.Detail)))
 		}
 	case contract.Draws, *portable.Fit:
 		p.leaveOut(at.title)
@@ -124,12 +124,12 @@ func (p *page) walkKind(v reflect.Value, at place) {
 	case kind == reflect.String:
 		lines := strings.Split(strings.TrimSpace(v.String()), "\n")
 		for i := range lines {
-			lines[i] = Visible(lines[i])
+			lines[i] = fault.Visible(lines[i])
 		}
 		if at.label == "" && len(lines) > 1 { // a model
 			at.put(at.name, "\n  "+strings.Join(lines, "\n  "))
 		} else {
-			at.put(at.name, Visible(v.String()))
+			at.put(at.name, fault.Visible(v.String()))
 		}
 	case kind == reflect.Pointer && !v.IsNil():
 		p.walk(v.Elem(), at)
@@ -160,7 +160,7 @@ func (p *page) walkList(v reflect.Value, at place) {
 		title, label := joined(at.title, at.name), strconv.Itoa(i+1)
 		if item.Kind() == reflect.Struct {
 			if name := item.FieldByName("Name"); name.IsValid() {
-				label = cmp.Or(Visible(name.String()), label)
+				label = cmp.Or(fault.Visible(name.String()), label)
 			}
 			if _, value, isMember := contract.Member(item.Type()); isMember {
 				item = item.FieldByIndex(value.Index)

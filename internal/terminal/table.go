@@ -2,24 +2,10 @@ package terminal
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
 )
-
-// Visible escapes whatever a terminal would obey or hide, such as escape sequences, line breaks and changes of direction.
-func Visible(text string) string {
-	var shown strings.Builder
-	for _, r := range text {
-		if strconv.IsGraphic(r) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return shown.String()
-}
 
 // table gains a column when a row first names it. The first column holds the rows' labels, under the table's title.
 type table struct {

@@ -7,11 +7,16 @@ import (
 	"testing"
 )
 
-func (s service) asText(path, body string) string {
+func (s service) accepting(mediaType, path, body string) reply {
 	s.t.Helper()
 	r := httptest.NewRequest(http.MethodPost, path, strings.NewReader(body))
-	r.Header.Set("Accept", "text/plain")
-	return string(s.do(r).body)
+	r.Header.Set("Accept", mediaType)
+	return s.do(r)
+}
+
+func (s service) asText(path, body string) string {
+	s.t.Helper()
+	return string(s.accepting("text/plain", path, body).body)
 }
 
 func requireText(t *testing.T, text string, wanted ...string) {

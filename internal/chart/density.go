@@ -1,0 +1,131 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+)
+
+// span is where a distribution is worth drawing: all of its interval, and as much more of its tails as leaves the bulk
+// visible. A bound of its support that is near is included.
+func span(d dist.Distribution, level float64) (lower, upper float64) {
+	const tail = 0.0005
+	from, to := d.Quantile((1-level)/2), d.UpperQuantile((1-level)/2)
+	reach := max(to-from, d.Quantile(0.9)-d.Quantile(0.1)) / 2
+	lower, upper = min(from, max(d.Quantile(tail), from-reach)), max(to, min(d.UpperQuantile(tail), to+reach))
+	if bound := d.Support().Lower; lower-bound < reach {
+		lower = bound
+	}
+	if bound := d.Support().Upper; bound-upper < reach {
+		upper = bound
+	}
+	return max(lower, -1e300), min(upper, 1e300)
+}
+
+// trace evaluates f at the middles of even steps, since a density may be infinite at an end.
+func trace(lower, upper float64, logF func(float64) float64) plotter.XYs {
+	points := make(plotter.XYs, 240)
+	for i := range points {
+		share := (float64(i) + 0.5) / float64(len(points))
+		x := lower*(1-share) + upper*share
+		points[i] = plotter.XY{X: x, Y: math.Exp(logF(x))}
+	}
+	return points
+}
+
+func highest(points plotter.XYs) (top float64) {
+	for _, p := range finite(points) {
+		top = max(top, p.Y)
+	}
+	return top
+}
+
+// addDensity draws a continuous distribution with its interval shaded.
+func (p *panel) addDensity(d dist.Distribution, level float64, c color.NRGBA) (*plotter.Line, *plotter.Polygon) {
+	inside := trace(d.Quantile((1-level)/2), d.UpperQuantile((1-level)/2), d.LogDensity)
+	band := p.addBand(plotter.XYs{{X: inside[0].X}, {X: inside[len(inside)-1].X}}, inside, faded(c, 0.22))
+	lower, upper := span(d, level)
+	p.X.Min, p.X.Max = min(p.X.Min, lower), max(p.X.Max, upper)
+	return p.addLine(trace(lower, upper, d.LogDensity), c, 1.8), band
+}
+
+// addMasses draws a count's distribution as bars, paler outside its interval. Of a wide range it shows every so many.
+func (p *panel) addMasses(d dist.Distribution, level float64) {
+	const mostBars = 100
+	lower, upper := span(d, level)
+	lower, step := math.Floor(lower), math.Ceil((upper-lower+1)/mostBars)
+	from, to := d.Quantile((1-level)/2), d.UpperQuantile((1-level)/2)
+	for i := 0.0; i <= mostBars && lower+i*step <= upper; i++ {
+		x, opacity := lower+i*step, 0.85
+		if x < from || x > to {
+			opacity = 0.3
+		}
+		mass := math.Exp(d.LogDensity(x))
+		bar := p.addBand(plotter.XYs{{X: x - 0.4*step}, {X: x + 0.4*step}}, plotter.XYs{{X: x - 0.4*step, Y: mass}, {X: x + 0.4*step, Y: mass}}, faded(palette[0], opacity))
+		if x >= from && p.keys == nil {
+			p.name(percent(level)+" interval", bar)
+		}
+	}
+	p.X.Tick.Marker, p.Y.Label.Text = roundTicks(true), "probability"
+}
+
+// addPrior draws a proper prior, and the likelihood, which is posterior ÷ prior, scaled to the posterior's height.
+func (p *panel) addPrior(prior, posterior dist.Distribution, level float64) {
+	lower, upper := span(posterior, level)
+	top, room := highest(trace(lower, upper, posterior.LogDensity)), upper-lower
+	from, to := span(prior, level)
+	support := posterior.Support()
+	// The likelihood lies on the far side of the posterior from the prior, so both sides get room.
+	lower, upper = max(support.Lower, lower-room/2, min(lower-room/4, from)), min(support.Upper, upper+room/2, max(upper+room/4, to))
+	logLikelihood := func(x float64) float64 { return posterior.LogDensity(x) - prior.LogDensity(x) }
+	peak := math.Inf(-1)
+	for _, point := range trace(lower, upper, logLikelihood) {
+		if value := logLikelihood(point.X); isFinite(value) {
+			peak = max(peak, value)
+		}
+	}
+	p.name("prior", p.addLine(trace(lower, upper, prior.LogDensity), palette[1], 1.5, 6, 3))
+	p.name("likelihood, scaled", p.addLine(trace(lower, upper, func(x float64) float64 { return logLikelihood(x) - peak + math.Log(top) }), palette[2], 1.5, 1.5, 2.5))
+	p.Y.Max = min(p.Y.Max, 2*top) // a prior's spike must not flatten the posterior
+}
+
+// Distributions draws each quantity in a panel, under the given name. The prior, which may be nil, is that of the first.
+func Distributions(name string, quantities []summary.Quantity, prior dist.Distribution, level float64) *Figure {
+	f := &Figure{}
+	for i, q := range quantities {
+		p := f.addPanel(q.Name, "density", panelHeight/vg.Length(min(1.6, float64(len(quantities)))))
+		if q.Support().Discrete {
+			p.addMasses(q.Distribution, level)
+			continue
+		}
+		if i == 0 && prior != nil && isFinite(prior.LogDensity(q.Quantile(0.5))) {
+			p.addPrior(prior, q.Distribution, level)
+		} else if i == 0 && prior != nil {
+			f.Caption = []string{"The prior is improper, so it is not drawn."}
+		}
+		line, band := p.addDensity(q.Distribution, level, palette[0])
+		p.keys, p.Y.Min = slices.Insert(p.keys, 0, key{name, line}, key{percent(level) + " interval", band}), 0
+	}
+	return f
+}
+
+// MostOverlaid is as many distributions as have a colour each.
+const MostOverlaid = 7
+
+// Overlay draws several distributions of one quantity on shared axes.
+func Overlay(quantity string, arms []summary.Quantity, level float64) *Figure {
+	f := &Figure{Caption: []string{"Each " + percent(level) + " interval is shaded."}}
+	p := f.addPanel(quantity, "density", panelHeight)
+	for i, arm := range arms {
+		line, _ := p.addDensity(arm.Distribution, level, palette[i])
+		p.name(label(arm.Name), line)
+	}
+	p.Y.Min = 0
+	return f
+}

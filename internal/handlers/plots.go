@@ -1,0 +1,122 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/compare"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
+	"bayesd/internal/chart"
+	"bayesd/internal/fault"
+)
+
+const mediaSVG = "image/svg+xml"
+
+// drawable is a reply that has a picture.
+type drawable interface{ figure() *chart.Figure }
+
+// admitDrawing asks for what the largest figures take.
+func admitDrawing(ctx context.Context) error {
+	return cmp.Or(budget.Spend(ctx, 8<<20, "its plot"), budget.Admit(ctx, 20*time.Millisecond))
+}
+
+// captioned puts the warnings under a figure, since its reader sees no JSON.
+func captioned(f *chart.Figure, warnings []fault.Warning) *chart.Figure {
+	for _, w := range warnings {
+		f.Caption = append(f.Caption, "Warning: "+w.Detail)
+	}
+	return f
+}
+
+func levelOf(table summary.Table) float64 { return table[0].Interval.Level }
+
+func (r *updateReply[Family]) figure() *chart.Figure {
+	const mostPanels = 3
+	if len(r.quantities) > mostPanels {
+		return captioned(chart.Forest("probability", r.Summary), r.Warnings)
+	}
+	return captioned(chart.Distributions("posterior", r.quantities, r.priorOfFirst, levelOf(r.Summary)), r.Warnings)
+}
+
+func single(name string, table summary.Table, d dist.Distribution) *chart.Figure {
+	return chart.Distributions(name, []summary.Quantity{{Name: table[0].Name, Distribution: d}}, nil, levelOf(table))
+}
+
+func (r *predictionReply[Posterior, Predictive]) figure() *chart.Figure {
+	return captioned(single("prediction", r.Summary, r.outcome), r.Warnings)
+}
+
+func (r *priorReply[Family]) figure() *chart.Figure { return single("prior", r.Summary, r.found) }
+
+func (r *compareReply[Family]) figure() *chart.Figure {
+	var arms []summary.Quantity
+	var rows summary.Table
+	for i, arm := range r.Arms {
+		arms = append(arms, summary.Quantity{Name: arm.Name, Distribution: r.posteriors[i]})
+		rows = append(rows, summary.Entry{Name: arm.Name, Summary: arm.Summary[0].Summary})
+	}
+	quantity := r.Arms[0].Summary[0].Name
+	if len(arms) > chart.MostOverlaid {
+		return captioned(chart.Forest(quantity, rows), r.Warnings)
+	}
+	return captioned(chart.Overlay(quantity, arms, levelOf(rows)), r.Warnings)
+}
+
+// figure has the best unit at the top.
+func (r *poolReply) figure() *chart.Figure {
+	var rows summary.Table
+	for _, unit := range r.Units {
+		rows = append(rows, summary.Entry{Name: unit.Name, Summary: unit.Summary[0].Summary})
+	}
+	slices.SortStableFunc(rows, func(a, b summary.Entry) int {
+		if r.Goal == compare.Maximize {
+			a, b = b, a
+		}
+		return cmp.Compare(a.Median, b.Median)
+	})
+	return captioned(chart.Forest(r.Units[0].Summary[0].Name, rows), r.Warnings)
+}
+
+func (r *fitReply) figure() *chart.Figure {
+	if !r.Diagnostics.Converged {
+		r.plot.Caption = append(r.plot.Caption, "The fit did NOT converge, so do not rely on this plot.")
+	}
+	return captioned(r.plot, r.Warnings)
+}
+
+// checkPlot settles which plot is meant, before the fit is made.
+func (r *fitRequest) checkPlot() error {
+	if r.Plot == "" && r.Predictor != "" {
+		r.Plot = "curve"
+	}
+	switch {
+	case r.Plot != "" && !r.wantsPlot:
+		return fault.At("/plot", "a plot needs the header Accept: %s", mediaSVG)
+	case (r.Plot == "curve") != (r.Predictor != ""):
+		return fault.At("/predictor", "the curve needs a predictor, and no other plot takes one")
+	case r.Plot == "checks":
+		r.Include = append(r.Include, "checks")
+	}
+	return nil
+}
+
+func (r *fitRequest) draw(ctx context.Context, result *bayes.Result) (*chart.Figure, error) {
+	switch r.Plot {
+	case "trace":
+		return chart.Traces(result), nil
+	case "checks":
+		return chart.Checks(result.Checks), nil
+	case "curve":
+		curve, err := result.Along(ctx, r.Data.Table, r.Predictor)
+		if err != nil {
+			return nil, err
+		}
+		return chart.Curve(curve), nil
+	}
+	return chart.Forest("value", result.Summary), nil
+}

@@ -1,0 +1,103 @@
+package integration
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const svg = "image/svg+xml"
+
+var notANumber = regexp.MustCompile(`NaN|[+-]Inf`)
+
+// wordsOf requires a well-formed picture of nothing but shapes and text, and returns that text.
+func wordsOf(t *testing.T, got reply) string {
+	t.Helper()
+	if got.status != http.StatusOK {
+		t.Fatalf("status %d: %.300s", got.status, got.body)
+	}
+	var words []string
+	for decoder := xml.NewDecoder(bytes.NewReader(got.body)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return strings.Join(words, "\n")
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if !strings.Contains(" svg g path text ", " "+token.Name.Local+" ") {
+				t.Errorf("an element %s", token.Name.Local)
+			}
+			for _, attribute := range token.Attr {
+				if notANumber.MatchString(attribute.Value) {
+					t.Errorf("%s is %.200s", attribute.Name.Local, attribute.Value)
+				}
+			}
+		case xml.CharData:
+			if text := strings.TrimSpace(string(token)); text != "" {
+				words = append(words, text)
+			}
+		}
+	}
+}
+
+func TestPlotsSurviveExtremeNumbers(t *testing.T) {
+	for path, example := range exampleRequests(t) {
+		if spec().Paths.Value(path).Post.Responses.Status(http.StatusOK).Value.Content.Get(svg) == nil {
+			continue
+		}
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			s, rng := start(t), rand.New(rand.NewPCG(1, 3))
+			requireText(t, wordsOf(t, s.accepting(svg, path, example)), "% interval")
+			for range 20 {
+				request := extreme(rng, example)
+				if got := s.accepting(svg, path, request); got.status != http.StatusUnprocessableEntity && got.status != http.StatusRequestEntityTooLarge {
+					t.Log(request)
+					wordsOf(t, got)
+				}
+			}
+		})
+	}
+}
+
+const (
+	dosed     = "y ~ Bernoulli(p); logit(p) = a[g] + b * x; a[g] ~ Normal(0, 2); b ~ Normal(0, 2)"
+	dosedData = `{"y":[0,0,1,0,1,1],"x":[-2,-1.5,0,1,2,3],"g":["<img onerror=x>\u0001&","<img onerror=x>\u0001&","<img onerror=x>\u0001&","<img onerror=x>\u0001&","b","b"]}`
+)
+
+func TestPlotsOfAFit(t *testing.T) {
+	s := start(t)
+	for options, wanted := range map[string][]string{
+		`"seed":1`:        {"a[<img onerror=x>", "a[b]", "median"},
+		`"plot":"trace"`:  {"chain 4", "3 of 3 quantities"},
+		`"plot":"checks"`: {"mean of y", "observed"},
+		`"predictor":"x"`: {"fitted mean", "holds g = <img onerror=x>", "\n1.0\n"},
+		`"draws":20`:      {"did NOT converge", "Warning: "},
+	} {
+		requireText(t, wordsOf(t, s.accepting(svg, fitRoute, modelRequest(t, dosed, dosedData, options))), wanted...)
+	}
+}
+
+func TestPlotsThatCannotBeDrawn(t *testing.T) {
+	s := start(t)
+	for _, c := range []struct{ accept, model, options, says string }{
+		{"application/json", dosed, `"plot":"trace"`, "Accept: image/svg+xml"},
+		{svg, dosed, `"plot":"curve"`, "needs a predictor"},
+		{svg, dosed, `"predictor":"X"`, `did you mean "x"`},
+		{svg, dosed, `"predictor":"g"`, "numbers that vary"},
+		{svg, dosed, `"predictor":"y"`, "no outcome to draw"},
+		{svg, "y ~ Cauchy(b * x, 1); b ~ Normal(0, 1)", `"predictor":"x"`, "no mean"},
+	} {
+		if got := s.accepting(c.accept, fitRoute, modelRequest(t, c.model, dosedData, c.options)); got.status != http.StatusUnprocessableEntity || !got.mentions(c.says) {
+			t.Errorf("%s: status %d: %.300s", c.options, got.status, got.body)
+		}
+	}
+}
