@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,7 +33,7 @@ func wordsOf(t *testing.T, got reply) string {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if !strings.Contains(" svg g path text ", " "+token.Name.Local+" ") {
+			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) {
 				t.Errorf("an element %s", token.Name.Local)
 			}
 			for _, attribute := range token.Attr {
