@@ -1097,7 +1097,7 @@ components:
           type: object
           additionalProperties: false
           properties:
-            exposure: {type: number, minimum: 0, default: 1}
+            exposure: {type: number, format: double, minimum: 0, default: 1}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
     BetaBinomialRequest:
@@ -1145,8 +1145,8 @@ components:
         known_mean: {$ref: "#/components/schemas/KnownMean"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
-    KnownSD: {type: number, exclusiveMinimum: 0, description: The standard deviation of one value.}
-    KnownMean: {type: number, description: The true mean of the values.}
+    KnownSD: {type: number, format: double, exclusiveMinimum: 0, description: The standard deviation of one value.}
+    KnownMean: {type: number, format: double, description: The true mean of the values.}
     Seed: {type: integer, minimum: 0, maximum: 9007199254740991, default: 1, description: Fixes everything random.}
 
     # Data
@@ -1158,8 +1158,9 @@ components:
       items: {type: integer, minimum: 0, maximum: 1.0e+15}
     Amounts:
       type: [number, array]
+      format: double
       minimum: 0
-      items: {type: number, minimum: 0}
+      items: {type: number, format: double, minimum: 0}
     SampleSize: {type: integer, minimum: 1, maximum: 1.0e+15}
     CountData:
       description: Events, and the exposure (time, population, …) in which each count arose; 1 each by default.
@@ -1204,7 +1205,7 @@ components:
       required: [events, total_time]
       properties:
         events: {type: integer, minimum: 0, maximum: 1.0e+15}
-        total_time: {type: number, minimum: 0, description: Censored times included.}
+        total_time: {type: number, format: double, minimum: 0, description: Censored times included.}
     MeanData:
       type: object
       oneOf:
@@ -1227,35 +1228,37 @@ components:
       properties:
         values:
           type: [number, array]
-          items: {type: number}
+          format: double
+          items: {type: number, format: double}
     MeanTotals:
       type: object
       additionalProperties: false
       required: ["n", mean]
       properties:
         "n": {$ref: "#/components/schemas/SampleSize"}
-        mean: {type: number}
+        mean: {type: number, format: double}
     VarianceTotals:
       type: object
       additionalProperties: false
       required: ["n", mean_squared_deviation]
       properties:
         "n": {$ref: "#/components/schemas/SampleSize"}
-        mean_squared_deviation: {type: number, minimum: 0, description: "The mean of (value − known_mean)²."}
+        mean_squared_deviation: {type: number, format: double, minimum: 0, description: "The mean of (value − known_mean)²."}
     NormalTotals:
       type: object
       additionalProperties: false
       required: ["n", mean, sd]
       properties:
         "n": {$ref: "#/components/schemas/SampleSize"}
-        mean: {type: number}
-        sd: {type: number, minimum: 0, description: With the n−1 divisor.}
+        mean: {type: number, format: double}
+        sd: {type: number, format: double, minimum: 0, description: With the n−1 divisor.}
 
     # Distributions. A request may leave out `family`; a reply always has it.
 
     Size:
       description: A shape, count or number of degrees of freedom. Zero makes a prior improper.
       type: number
+      format: double
       minimum: 0
       maximum: 1.0e+15
     Gamma:
@@ -1266,7 +1269,7 @@ components:
       properties:
         family: {type: string, enum: [gamma]}
         shape: {$ref: "#/components/schemas/Size"}
-        rate: {type: number, minimum: 0, description: The reciprocal of the scale.}
+        rate: {type: number, format: double, minimum: 0, description: The reciprocal of the scale.}
     Beta:
       description: The mean is alpha/(alpha + beta).
       type: object
@@ -1283,8 +1286,8 @@ components:
       required: [mean, sd]
       properties:
         family: {type: string, enum: [normal]}
-        mean: {type: number}
-        sd: {type: number, exclusiveMinimum: 0}
+        mean: {type: number, format: double}
+        sd: {type: number, format: double, exclusiveMinimum: 0}
     VarianceDistribution:
       type: object
       oneOf:
@@ -1298,7 +1301,7 @@ components:
       properties:
         family: {type: string, enum: [scaled_inv_chi2]}
         df: {$ref: "#/components/schemas/Size"}
-        scale_squared: {type: number, minimum: 0}
+        scale_squared: {type: number, format: double, minimum: 0}
     InverseGamma:
       description: The reciprocal of a gamma variable whose rate is `scale`.
       type: object
@@ -1307,7 +1310,7 @@ components:
       properties:
         family: {type: string, enum: [inverse_gamma]}
         shape: {$ref: "#/components/schemas/Size"}
-        scale: {type: number, minimum: 0}
+        scale: {type: number, format: double, minimum: 0}
     NormalInvChi2:
       description: A scaled inverse-χ² variance, and a mean that is worth `count` values.
       type: object
@@ -1315,10 +1318,10 @@ components:
       required: [mean, count, df, scale_squared]
       properties:
         family: {type: string, enum: [normal_inv_chi2]}
-        mean: {type: number}
+        mean: {type: number, format: double}
         count: {$ref: "#/components/schemas/Size"}
         df: {$ref: "#/components/schemas/Size"}
-        scale_squared: {type: number, minimum: 0}
+        scale_squared: {type: number, format: double, minimum: 0}
     MeasurementDistribution:
       description: Of the variance where the mean is known, and otherwise of both.
       type: object
@@ -1343,8 +1346,8 @@ components:
       required: [size, prob]
       properties:
         family: {type: string, enum: [negative_binomial]}
-        size: {type: number, exclusiveMinimum: 0}
-        prob: {type: number, minimum: 0, maximum: 1}
+        size: {type: number, format: double, exclusiveMinimum: 0}
+        prob: {type: number, format: double, minimum: 0, maximum: 1}
     BetaBinomial:
       description: Binomial, with a beta-distributed probability.
       type: object
@@ -1353,8 +1356,8 @@ components:
       properties:
         family: {type: string, enum: [beta_binomial]}
         trials: {type: integer, minimum: 0}
-        alpha: {type: number, exclusiveMinimum: 0}
-        beta: {type: number, exclusiveMinimum: 0}
+        alpha: {type: number, format: double, exclusiveMinimum: 0}
+        beta: {type: number, format: double, exclusiveMinimum: 0}
     Lomax:
       description: P(X > x) = (1 + x/scale)^−shape.
       type: object
@@ -1362,8 +1365,8 @@ components:
       required: [shape, scale]
       properties:
         family: {type: string, enum: [lomax]}
-        shape: {type: number, exclusiveMinimum: 0}
-        scale: {type: number, exclusiveMinimum: 0}
+        shape: {type: number, format: double, exclusiveMinimum: 0}
+        scale: {type: number, format: double, exclusiveMinimum: 0}
     StudentT:
       description: Student's t, shifted and scaled.
       type: object
@@ -1371,9 +1374,9 @@ components:
       required: [df, location, scale]
       properties:
         family: {type: string, enum: [student_t]}
-        df: {type: number, exclusiveMinimum: 0}
-        location: {type: number}
-        scale: {type: number, exclusiveMinimum: 0}
+        df: {type: number, format: double, exclusiveMinimum: 0}
+        location: {type: number, format: double}
+        scale: {type: number, format: double, exclusiveMinimum: 0}
 
     # Replies of the exact routes
 
@@ -1385,6 +1388,7 @@ components:
         prior_weight:
           description: The prior's share of the posterior's exposure, trials, precision, degrees of freedom or count.
           type: number
+          format: double
           minimum: 0
           maximum: 1
         log_evidence:
@@ -1392,6 +1396,7 @@ components:
             The log marginal likelihood of the observations as given, every constant included. It is `null` under
             an improper prior, and for `normal-mean` totals, which do not determine it.
           type: [number, "null"]
+          format: double
         warnings: {$ref: "#/components/schemas/Warnings"}
     GammaUpdate:
       allOf:
@@ -1494,7 +1499,7 @@ components:
     Allocation:
       description: The intended share of each arm, on any scale, such as `[50, 50]`. A split that chance cannot explain gets a warning.
       type: array
-      items: {type: number, exclusiveMinimum: 0}
+      items: {type: number, format: double, exclusiveMinimum: 0}
     Verdict:
       type: object
       required: [name, summary, prob_best, expected_loss]
@@ -1502,7 +1507,7 @@ components:
         name: {type: string}
         summary: {$ref: "#/components/schemas/Summaries"}
         prob_best: {$ref: "#/components/schemas/Probability"}
-        expected_loss: {type: [number, "null"], description: "E|best − this arm|; `null` if an arm has no mean."}
+        expected_loss: {type: [number, "null"], format: double, description: "E|best − this arm|; `null` if an arm has no mean."}
         vs_control:
           description: For every arm but the first. Its summary has `difference` and, except for `normal`, `ratio`.
           type: object
@@ -1641,8 +1646,8 @@ components:
       additionalProperties: false
       required: [estimate, se]
       properties:
-        estimate: {type: number}
-        se: {type: number, exclusiveMinimum: 0, description: Its standard error.}
+        estimate: {type: number, format: double}
+        se: {type: number, format: double, exclusiveMinimum: 0, description: Its standard error.}
     PoolPoissonRequest:
       type: object
       additionalProperties: false
@@ -1766,9 +1771,9 @@ components:
       additionalProperties: false
       required: [lower, upper]
       properties:
-        lower: {type: number}
-        upper: {type: number}
-        level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95}
+        lower: {type: number, format: double}
+        upper: {type: number, format: double}
+        level: {type: number, format: double, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
     MomentBelief:
@@ -1776,8 +1781,8 @@ components:
       additionalProperties: false
       required: [mean, sd]
       properties:
-        mean: {type: number}
-        sd: {type: number, exclusiveMinimum: 0}
+        mean: {type: number, format: double}
+        sd: {type: number, format: double, exclusiveMinimum: 0}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
     GammaPrior:
@@ -2050,7 +2055,7 @@ components:
             required: [name]
             properties:
               name: {type: string}
-              number: {type: number}
+              number: {type: number, format: double}
               label: {type: string}
         statistics:
           type: array
@@ -2060,7 +2065,7 @@ components:
             required: [of, value]
             properties:
               of: {type: string}
-              value: {type: number}
+              value: {type: number, format: double}
         labels:
           type: array
           items:
@@ -2177,7 +2182,7 @@ components:
         tries: {type: integer}
         warmup: {type: integer}
         thin: {type: integer}
-        target_accept: {type: number}
+        target_accept: {type: number, format: double}
         step_sizes:
           type: array
           items: {$ref: "#/components/schemas/Figure"}
@@ -2189,15 +2194,15 @@ components:
       type: object
       additionalProperties: false
       properties:
-        level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95, description: The mass of both intervals.}
+        level: {type: number, format: double, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.95, description: The mass of both intervals.}
         quantiles:
           type: array
           maxItems: 1000
-          items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+          items: {type: number, format: double, exclusiveMinimum: 0, exclusiveMaximum: 1}
         thresholds:
           type: array
           maxItems: 1000
-          items: {type: number}
+          items: {type: number, format: double}
         density_points:
           description: The size of an even grid over the central 99.8%. A count has whole numbers only, so may have fewer.
           type: integer
@@ -2217,7 +2222,8 @@ components:
     Figure:
       description: "`null` where it does not exist or is infinite."
       type: [number, "null"]
-    Probability: {type: number, minimum: 0, maximum: 1}
+      format: double
+    Probability: {type: number, format: double, minimum: 0, maximum: 1}
     Summary:
       description: |
         One quantity, from its closed form or from random draws. Draws from Markov chains add `mcse_mean`,
@@ -2233,6 +2239,7 @@ components:
         mode:
           description: The boundary for a J-shaped density; `null` for a flat or U-shaped one. Absent from a summary of draws.
           type: [number, "null"]
+          format: double
         interval: {$ref: "#/components/schemas/Interval"}
         hdi: {$ref: "#/components/schemas/Interval"}
         quantiles:
@@ -2251,7 +2258,7 @@ components:
             type: object
             required: [value, below, at, above]
             properties:
-              value: {type: number}
+              value: {type: number, format: double}
               below: {$ref: "#/components/schemas/Probability"}
               at: {$ref: "#/components/schemas/Probability"}
               above: {$ref: "#/components/schemas/Probability"}
@@ -2261,7 +2268,7 @@ components:
             type: object
             required: [value, density]
             properties:
-              value: {type: number}
+              value: {type: number, format: double}
               density: {$ref: "#/components/schemas/Figure"}
         draws:
           description: In a summary of draws, an evenly thinned selection, from the same positions for every quantity.
@@ -2270,17 +2277,21 @@ components:
         mcse_mean:
           description: The Monte Carlo standard error of `mean`.
           type: [number, "null"]
+          format: double
         ess_bulk:
           description: The effective sample size of the rank-normalised draws.
           type: [number, "null"]
+          format: double
         ess_tail:
           description: The smaller of the effective sample sizes of the 5% and 95% quantiles.
           type: [number, "null"]
+          format: double
         rhat:
           description: |
             Rank-normalised split R-hat, the greater of bulk and folded; near 1 when the chains agree.
             Infinite, and so `null`, when they are stuck at different values.
           type: [number, "null"]
+          format: double
     Interval:
       description: |
         `interval` is equal-tailed. `hdi` is the shortest; its ends are `null` for a U-shaped density,
