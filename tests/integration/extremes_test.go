@@ -55,6 +55,9 @@ func TestExtremeNumbersInTheCases(t *testing.T) {
 }
 
 func TestExtremeNumbersOnEveryRoute(t *testing.T) {
+	if testing.Short() {
+		t.Skip("some extreme requests take seconds")
+	}
 	for path, example := range exampleRequests(t) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()

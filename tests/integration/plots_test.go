@@ -50,6 +50,9 @@ func wordsOf(t *testing.T, got reply) string {
 }
 
 func TestPlotsSurviveExtremeNumbers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("some extreme requests take seconds")
+	}
 	for path, example := range exampleRequests(t) {
 		if spec().Paths.Value(path).Post.Responses.Status(http.StatusOK).Value.Content.Get(svg) == nil {
 			continue
