@@ -42,6 +42,19 @@ func Ordered(structure reflect.Type) (fields []Field) {
 	return fields
 }
 
+// In is the field's value in a struct, unless it is left out: as optional and zero, or as part of an embedded pointer that
+// is nil. FieldByIndexErr would spend a twentieth of an exact request on wording its errors.
+func (f *Field) In(structure reflect.Value) (value reflect.Value, written bool) {
+	value = structure
+	for _, i := range f.Index {
+		if value = reflect.Indirect(value); !value.IsValid() {
+			return value, false
+		}
+		value = value.Field(i)
+	}
+	return value, !f.Optional || !value.IsZero()
+}
+
 // Member returns the fields of a struct type that stands for one member of a JSON object.
 func Member(t reflect.Type) (name, value reflect.StructField, ok bool) {
 	if t.Kind() != reflect.Struct {

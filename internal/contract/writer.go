@@ -106,23 +106,21 @@ func sequenceWriter(opening, closing byte, item writer) writer {
 
 func structWriter(t reflect.Type) writer {
 	type member struct {
-		key      []byte
-		index    []int
-		optional bool
-		write    writer
+		Field
+		key   []byte
+		write writer
 	}
 	var members []member
 	for _, field := range Ordered(t) {
-		members = append(members, member{append(appendString(nil, field.Name), ':'), field.Index, field.Optional, writerOf(field.Type)})
+		members = append(members, member{field, append(appendString(nil, field.Name), ':'), writerOf(field.Type)})
 	}
 	return func(text []byte, v reflect.Value) []byte {
 		text = append(text, '{')
 		empty := len(text)
 		for i := range members {
 			m := &members[i]
-			// A field of an embedded pointer that is nil is left out too.
-			field, err := v.FieldByIndexErr(m.index)
-			if err != nil || m.optional && field.IsZero() {
+			field, written := m.In(v)
+			if !written {
 				continue
 			}
 			if len(text) > empty {

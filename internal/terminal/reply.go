@@ -64,8 +64,7 @@ func Reply(reply reflect.Value) string {
 func members(v reflect.Value) func(yield func(string, reflect.Value) bool) {
 	return func(yield func(string, reflect.Value) bool) {
 		for _, field := range contract.Ordered(v.Type()) {
-			value, err := v.FieldByIndexErr(field.Index)
-			if err == nil && (!field.Optional || !value.IsZero()) && !yield(field.Name, value) {
+			if value, written := field.In(v); written && !yield(field.Name, value) {
 				return
 			}
 		}
