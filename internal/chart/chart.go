@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -74,10 +73,10 @@ func (f *Figure) addPanel(x, y string, height vg.Length) *panel {
 	return p
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= 1e300 } // so that a range is finite too
+func isDrawable(x float64) bool { return math.Abs(x) <= 1e300 } // so that a range is finite too
 
 func finite(points plotter.XYs) plotter.XYs {
-	return slices.DeleteFunc(slices.Clone(points), func(p plotter.XY) bool { return !isFinite(p.X) || !isFinite(p.Y) })
+	return slices.DeleteFunc(slices.Clone(points), func(p plotter.XY) bool { return !isDrawable(p.X) || !isDrawable(p.Y) })
 }
 
 func (p *panel) addLine(points plotter.XYs, c color.Color, thickness vg.Length, dashes ...vg.Length) *plotter.Line {
@@ -104,8 +103,6 @@ func (p *panel) addDots(points plotter.XYs, c color.Color, radius vg.Length) *pl
 }
 
 func (p *panel) name(text string, mark plot.Thumbnailer) { p.keys = append(p.keys, key{text, mark}) }
-
-func percent(share float64) string { return strconv.FormatFloat(100*share, 'g', 10, 64) + "%" }
 
 const lineHeight = 1.5 * textSize
 

@@ -10,6 +10,7 @@ import (
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
 )
 
 // span is where a distribution is worth drawing: all of its interval, and as much more of its tails as leaves the bulk
@@ -69,7 +70,7 @@ func (p *panel) addMasses(d dist.Distribution, level float64) {
 		mass := math.Exp(d.LogDensity(x))
 		bar := p.addBand(plotter.XYs{{X: x - 0.4*step}, {X: x + 0.4*step}}, plotter.XYs{{X: x - 0.4*step, Y: mass}, {X: x + 0.4*step, Y: mass}}, faded(palette[0], opacity))
 		if x >= from && p.keys == nil {
-			p.name(percent(level)+" interval", bar)
+			p.name(fault.Percent(level)+" interval", bar)
 		}
 	}
 	p.X.Tick.Marker, p.Y.Label.Text = roundTicks(true), "probability"
@@ -86,7 +87,7 @@ func (p *panel) addPrior(prior, posterior dist.Distribution, level float64) {
 	logLikelihood := func(x float64) float64 { return posterior.LogDensity(x) - prior.LogDensity(x) }
 	peak := math.Inf(-1)
 	for _, point := range trace(lower, upper, logLikelihood) {
-		if value := logLikelihood(point.X); isFinite(value) {
+		if value := logLikelihood(point.X); isDrawable(value) {
 			peak = max(peak, value)
 		}
 	}
@@ -104,13 +105,13 @@ func Distributions(name string, quantities []summary.Quantity, prior dist.Distri
 			p.addMasses(q.Distribution, level)
 			continue
 		}
-		if i == 0 && prior != nil && isFinite(prior.LogDensity(q.Quantile(0.5))) {
+		if i == 0 && prior != nil && isDrawable(prior.LogDensity(q.Quantile(0.5))) {
 			p.addPrior(prior, q.Distribution, level)
 		} else if i == 0 && prior != nil {
 			f.Caption = []string{"The prior is improper, so it is not drawn."}
 		}
 		line, band := p.addDensity(q.Distribution, level, palette[0])
-		p.keys, p.Y.Min = slices.Insert(p.keys, 0, key{name, line}, key{percent(level) + " interval", band}), 0
+		p.keys, p.Y.Min = slices.Insert(p.keys, 0, key{name, line}, key{fault.Percent(level) + " interval", band}), 0
 	}
 	return f
 }
@@ -120,7 +121,7 @@ const MostOverlaid = 7
 
 // Overlay draws several distributions of one quantity on shared axes.
 func Overlay(quantity string, arms []summary.Quantity, level float64) *Figure {
-	f := &Figure{Caption: []string{"Each " + percent(level) + " interval is shaded."}}
+	f := &Figure{Caption: []string{"Each " + fault.Percent(level) + " interval is shaded."}}
 	p := f.addPanel(quantity, "density", panelHeight)
 	for i, arm := range arms {
 		line, _ := p.addDensity(arm.Distribution, level, palette[i])

@@ -9,6 +9,7 @@ import (
 
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
 )
 
 // Traces draws the chains of a fit's first quantities.
@@ -47,7 +48,7 @@ func Checks(checks []bayes.OutcomeCheck) *Figure {
 			line := p.addLine(plotter.XYs{{X: interval.Lower}, {X: interval.Upper}}, faded(palette[0], 0.45), 7)
 			if dot := p.addDots(plotter.XYs{{X: s.Observed}}, palette[3], 3.5); len(f.panels) == 1 {
 				p.name("observed", dot)
-				p.name(percent(interval.Level)+" of replicated data sets", line)
+				p.name(fault.Percent(interval.Level)+" of replicated data sets", line)
 			}
 			p.HideY()
 		}
@@ -80,7 +81,7 @@ func Curve(c *bayes.Curve) *Figure {
 	for i := 0; i < len(c.Values); i += step {
 		data = append(data, plotter.XY{X: c.Observed[i], Y: c.Values[i]})
 	}
-	level := percent(c.Mean[0].Interval.Level)
+	level := fault.Percent(c.Mean[0].Interval.Level)
 	p.name("data", p.addDots(data, faded(palette[6], 0.45), 2))
 	p.name("fitted mean", p.addLine(along(c.Mean, func(s summary.Summary) float64 { return s.Median }), palette[0], 1.8))
 	p.name(level+" for the mean", inner)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/fault"
 )
 
 const mostRows = 200
@@ -26,7 +27,7 @@ func Forest(quantity string, entries summary.Table) *Figure {
 		line := p.addLine(plotter.XYs{{X: e.Interval.Lower, Y: y}, {X: e.Interval.Upper, Y: y}}, palette[0], 1.8)
 		if dot := p.addDots(plotter.XYs{{X: e.Median, Y: y}}, palette[0], 3); i == 0 {
 			p.name("median", dot)
-			p.name(percent(e.Interval.Level)+" interval", line)
+			p.name(fault.Percent(e.Interval.Level)+" interval", line)
 		}
 	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = 0.5-float64(len(entries)), 0.5, names, 0, 0

@@ -79,3 +79,6 @@ func Suggest(name string, candidates []string) string {
 	}
 	return ""
 }
+
+// Percent writes a share as a percentage, without the noise of its last bits.
+func Percent(share float64) string { return strconv.FormatFloat(100*share, 'g', 10, 64) + "%" }

@@ -4,20 +4,19 @@ import (
 	"math"
 	"strconv"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/summary"
 )
 
 // absent stands for a figure that does not exist, which is null in JSON.
 const absent = "-"
 
-func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
-
 func magnitude(x float64) int { return int(math.Floor(math.Log10(math.Abs(x)))) }
 
 // toPlace rounds x to the digit for 10^place, with an exponent only where zeros would crowd the digits out.
 func toPlace(x float64, place int) string {
 	switch {
-	case !isFinite(x):
+	case !special.IsFinite(x):
 		return absent
 	case place >= -7 && math.Abs(x) < 1e10:
 		text := strconv.FormatFloat(x, 'f', max(0, -place), 64)
@@ -36,7 +35,7 @@ func figure(x float64, digits int) string {
 	if x == math.Trunc(x) && math.Abs(x) < 1e10 {
 		return toPlace(x, 0)
 	}
-	if !isFinite(x) {
+	if !special.IsFinite(x) {
 		return absent
 	}
 	place := magnitude(x) - digits + 1
@@ -56,7 +55,7 @@ func rounding(s *summary.Summary) func(float64) string {
 	if !(spread > 0) || s.SD < spread {
 		spread = s.SD
 	}
-	if !(spread > 0) || !isFinite(spread) {
+	if !(spread > 0) || !special.IsFinite(spread) {
 		return func(x float64) string { return figure(x, 6) }
 	}
 	place := magnitude(spread) - 2

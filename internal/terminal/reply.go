@@ -172,17 +172,15 @@ func (p *page) walkList(v reflect.Value, at place) {
 	}
 }
 
-func percent(p float64) string { return strconv.FormatFloat(100*p, 'g', 10, 64) + "%" }
-
 func (p *page) addSummary(at place, quantity string, s *summary.Summary) {
 	put, round := p.row(joined(at.title, at.name), joined(at.label, quantity)).put, rounding(s)
 	put("mean", round(s.Mean))
 	put("sd", round(s.SD))
-	put(percent((1-s.Interval.Level)/2), round(s.Interval.Lower))
+	put(fault.Percent((1-s.Interval.Level)/2), round(s.Interval.Lower))
 	put("50%", round(s.Median))
-	put(percent((1+s.Interval.Level)/2), round(s.Interval.Upper))
+	put(fault.Percent((1+s.Interval.Level)/2), round(s.Interval.Upper))
 	for _, q := range s.Quantiles {
-		put(percent(q.P), round(q.Value))
+		put(fault.Percent(q.P), round(q.Value))
 	}
 	for _, t := range s.Thresholds {
 		put("P(<"+fault.Number(t.Value)+")", figure(t.Below, 3))

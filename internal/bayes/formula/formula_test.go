@@ -8,6 +8,7 @@ import (
 
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/formula/formulatest"
+	"bayesd/internal/bayes/special"
 )
 
 type expr = *formula.Expr
@@ -65,12 +66,10 @@ var binaries = []struct {
 
 var points = []float64{-30, -11, -2.5, -0.3, 0.02, 0.6, 1.7, 9.5, 30}
 
-func isFinite(x float64) bool { return math.Abs(x) < math.Inf(1) }
-
 func TestValuesAndSlopes(t *testing.T) {
 	a, b := formula.Input(0, 1), formula.Input(1, 1)
 	check := func(name string, e, folded expr, want float64, inputs ...float64) {
-		if !isFinite(want) {
+		if !special.IsFinite(want) {
 			return
 		}
 		got, constant := formulatest.Value(e, 0, inputs), formulatest.Value(folded, 0, nil)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
@@ -249,7 +250,7 @@ func (d *dataset) requireFinite(e *expr, rows []int32) {
 		checked = values.Len
 	}
 	for i := range checked {
-		if row := rowAt(rows, i); !isFinite(values.At(row)) {
+		if row := rowAt(rows, i); !special.IsFinite(values.At(row)) {
 			d.failNotFinite(e, row)
 		}
 	}
@@ -262,15 +263,13 @@ func rowAt(rows []int32, i int) int {
 	return int(rows[i])
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // failNotFinite blames the innermost expression whose own arguments are finite.
 func (d *dataset) failNotFinite(e *expr, row int) {
 	inner := e.args
 	switch {
 	case e.kind == kindVariable:
 		inner = []*expr{e.variable.formula}
-	case e.isCall("ifelse") && isFinite(d.values(e.args[0]).At(row)):
+	case e.isCall("ifelse") && special.IsFinite(d.values(e.args[0]).At(row)):
 		if inner = e.args[1:2]; d.values(e.args[0]).At(row) == 0 {
 			inner = e.args[2:]
 		}
@@ -278,7 +277,7 @@ func (d *dataset) failNotFinite(e *expr, row int) {
 	cause := ""
 	for _, arg := range inner {
 		x := d.values(arg).At(row)
-		if !isFinite(x) {
+		if !special.IsFinite(x) {
 			d.failNotFinite(arg, row)
 		}
 		if !arg.isLiteral() {

@@ -8,6 +8,7 @@ import (
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/fault"
 )
 
@@ -118,9 +119,9 @@ var domains = map[dist.Domain]struct {
 	words string
 	holds func(x float64) bool
 }{
-	dist.Real:        {"a finite number", isFinite},
-	dist.Positive:    {"above 0", func(x float64) bool { return x > 0 && isFinite(x) }},
-	dist.NonNegative: {"0 or more", func(x float64) bool { return x >= 0 && isFinite(x) }},
+	dist.Real:        {"a finite number", special.IsFinite},
+	dist.Positive:    {"above 0", func(x float64) bool { return x > 0 && special.IsFinite(x) }},
+	dist.NonNegative: {"0 or more", func(x float64) bool { return x >= 0 && special.IsFinite(x) }},
 	dist.Probability: {"from 0 to 1", func(x float64) bool { return x >= 0 && x <= 1 }},
 	dist.Correlation: {"between -1 and 1", func(x float64) bool { return math.Abs(x) < 1 }},
 	dist.Whole:       {"a whole number, 0 or more", func(x float64) bool { return x >= 0 && x <= 1e15 && x == math.Trunc(x) }},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -145,7 +146,7 @@ func (t tuner) tune(i int) {
 		for k, sibling := range p.siblings {
 			offset += shared[k][j] * t.density.Output(sibling)[j]
 		}
-		if !isFinite(z + offset) {
+		if !special.IsFinite(z + offset) {
 			continue
 		}
 		t.x[p.offset+j] = z

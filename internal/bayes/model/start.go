@@ -8,6 +8,7 @@ import (
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/fault"
 )
 
@@ -22,7 +23,7 @@ func (p *Posterior) StartingBox() (centre, radius []float64) {
 			if j == 0 || q.priorVaries() {
 				low, high = q.unconstrain(q.priorQuantile(j, 0.1), j), q.unconstrain(q.priorQuantile(j, 0.9), j)
 			}
-			if half := (high - low) / 2; isFinite(half) && half > 0 && (half < widestLog || q.lower == nil && q.upper == nil) {
+			if half := (high - low) / 2; special.IsFinite(half) && half > 0 && (half < widestLog || q.lower == nil && q.upper == nil) {
 				centre[q.offset+j], radius[q.offset+j] = low+half, half
 			}
 		}
@@ -119,7 +120,7 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 		e := must(density.Compile(term.data.ctx, t.inputs, nil, []*formula.Expr{term.logDensity})).NewEvaluator()
 		copy(e.Inputs, x)
 		e.Run()
-		if i := slices.IndexFunc(e.Output(0), func(log float64) bool { return !isFinite(log) }); i >= 0 {
+		if i := slices.IndexFunc(e.Output(0), func(log float64) bool { return !special.IsFinite(log) }); i >= 0 {
 			v := term.owner
 			return term.errorAt(&expr{Pos: v.law.Pos, kind: kindCall, byRow: v.byRow}, i, advice, fault.Quote(v.Name))
 		}

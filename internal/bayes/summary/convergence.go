@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -46,7 +47,7 @@ func (d *diagnoser) diagnose(r ranking, deviations []float64, sd float64) Conver
 	bulk := d.series.load(d.values)
 	c.ESSBulk, c.RHat = d.series.ess(bulk), bulk.rHat()
 
-	if median := (empirical{sorted: r.values}).interpolate(0.5); isFinite(median) {
+	if median := (empirical{sorted: r.values}).interpolate(0.5); special.IsFinite(median) {
 		r.fold(d.folded, median)
 		d.scores.assign(d.values, d.folded)
 		// The folded R-hat is NaN, and so ignored, if all draws are equally far from the median.

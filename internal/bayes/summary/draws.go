@@ -3,6 +3,7 @@ package summary
 import (
 	"math"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -92,7 +93,7 @@ func (s *Summarizer) moments(draws, sorted []float64) (mean, sd float64) {
 	least, greatest := sorted[0], sorted[len(sorted)-1]
 	magnitude := max(-least, greatest)
 	switch {
-	case !isFinite(magnitude):
+	case !special.IsFinite(magnitude):
 		return math.NaN(), math.NaN()
 	case least == greatest:
 		return least, 0
@@ -133,5 +134,3 @@ func centre(x []float64) float64 {
 	}
 	return mean
 }
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

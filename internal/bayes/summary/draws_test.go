@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"bayesd/internal/bayes/special"
 )
 
 // near also holds for equal infinities, and for two NaNs.
@@ -87,7 +89,7 @@ func TestDrawsThatAreNotFinite(t *testing.T) {
 	near(t, "mcse", s.MCSEMean, nan, 0)
 	near(t, "median", s.Median, 1.5, 0)
 	near(t, "25%", s.Quantiles[0].Value, 0.5, 0)
-	if s.Interval != (Interval{0.95, -inf, inf}) || len(s.Density) != 3 || !isFinite(s.Density[0].Density) || !isFinite(s.RHat) {
+	if s.Interval != (Interval{0.95, -inf, inf}) || len(s.Density) != 3 || !special.IsFinite(s.Density[0].Density) || !special.IsFinite(s.RHat) {
 		t.Errorf("summary = %+v", s)
 	}
 
