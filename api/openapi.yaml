@@ -32,7 +32,7 @@ paths:
       summary: A rate, from counts
       description: |
         `counts[i] ~ Poisson(rate × exposures[i])`. The default prior is Gamma(½, 0). Summarises `rate`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -62,7 +62,7 @@ paths:
       description: |
         `times[i] ~ Exponential(rate)`, possibly censored. The default prior is Gamma(0, 0).
         Summarises `rate` and `mean_time`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -89,7 +89,7 @@ paths:
       summary: A probability, from successes in trials
       description: |
         `successes[i] ~ Binomial(trials[i], probability)`. The default prior is Beta(½, ½). Summarises `probability`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -117,7 +117,7 @@ paths:
       summary: A mean, from measurements of known sd
       description: |
         `values[i] ~ Normal(mean, known_sd)`. The default prior is flat. Summarises `mean`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -147,7 +147,7 @@ paths:
       description: |
         `values[i] ~ Normal(known_mean, sd)`. The default prior is proportional to 1/variance.
         Summarises `variance` and `sd`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -177,7 +177,7 @@ paths:
       description: |
         `values[i] ~ Normal(mean, sd)`. The default prior is proportional to 1/variance.
         Summarises `mean`, `variance` and `sd`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -207,7 +207,7 @@ paths:
       description: |
         `counts ~ Multinomial(probability)`. The default prior is Dirichlet(½, …, ½).
         Summarises `probability[1]`, `probability[2]`, and so on.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -235,7 +235,7 @@ paths:
       summary: A future count
       description: |
         The count over `future.exposure` under the `poisson` model. Summarises `outcome`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -265,7 +265,7 @@ paths:
       summary: Future successes
       description: |
         The successes in `future.trials` under the `binomial` model. Summarises `outcome`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -293,7 +293,7 @@ paths:
       summary: The next waiting time
       description: |
         The next time under the `exponential` model. Summarises `outcome`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -321,7 +321,7 @@ paths:
       summary: The next measurement, its sd known
       description: |
         The next value under the `normal-mean` model. Summarises `outcome`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -350,7 +350,7 @@ paths:
       description: |
         The next value under the `normal` model or, when `known_mean` is given, the `normal-variance` model.
         Summarises `outcome`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -378,7 +378,7 @@ paths:
       description: |
         Each of 2 to 100 arms is updated as by `/v1/posterior/binomial`. The first is the control.
         `goal` defaults to `maximize`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -410,7 +410,7 @@ paths:
       description: |
         Each of 2 to 100 arms is updated as by `/v1/posterior/poisson`. The first is the control.
         `goal` defaults to `maximize`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -441,7 +441,7 @@ paths:
       description: |
         Each of 2 to 100 arms is updated as by `/v1/posterior/exponential`. The first is the control.
         `goal` is required, since the longest times have the lowest rate.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -472,7 +472,7 @@ paths:
       description: |
         Each of 2 to 100 arms is updated as by `/v1/posterior/normal`. The first is the control.
         `goal` defaults to `maximize`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -501,7 +501,7 @@ paths:
       summary: Pool and rank many units' rates
       description: |
         Each unit's `rate` comes from a population whose parameters are integrated over.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -532,7 +532,7 @@ paths:
       summary: Pool and rank many units' probabilities
       description: |
         Each unit's `probability` comes from a population whose parameters are integrated over.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -563,7 +563,7 @@ paths:
       summary: Pool and rank many units' means
       description: |
         Each unit's `mean` comes from a population whose parameters are integrated over.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -619,7 +619,7 @@ paths:
       summary: A prior for a rate, from a belief
       description: |
         Give an interval, or a mean and an sd. Summarises `value`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -647,7 +647,7 @@ paths:
       summary: A prior for a probability, from a belief
       description: |
         Give an interval, or a mean and an sd. Summarises `value`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -676,7 +676,7 @@ paths:
       summary: A prior for a mean, from a belief
       description: |
         Give an interval, or a mean and an sd. Summarises `value`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -704,7 +704,7 @@ paths:
       summary: A prior for a variance, from a belief
       description: |
         Give an interval, or a mean and an sd. Summarises `value`.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -750,6 +750,62 @@ paths:
               schema: {$ref: "#/components/schemas/BatchReply"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/data/preview:
+    post:
+      operationId: previewData
+      tags: [models]
+      summary: See how a table is read
+      description: |
+        What each column holds, and its first values as a model would get them.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PreviewRequest"}
+            example:
+              data: {height: [151.8, null, 136.5], sex: [male, female, female]}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/PreviewForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Preview"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/models/draft:
+    post:
+      operationId: draftModel
+      tags: [models]
+      summary: Write a first regression of a table
+      description: |
+        The model has weak priors on the scale of the data. It is a start to edit, and its wording may change.
+      parameters: [$ref: "#/components/parameters/Timeout"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/DraftRequest"}
+            example:
+              outcome: height
+              predictors: [weight]
+              data: {height: [151.8, 139.7, 136.5, 156.8], weight: [47.8, 36.5, 31.9, 53]}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/DraftForm"}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Draft"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/models/check:
     post:
       operationId: checkModel
@@ -792,7 +848,7 @@ paths:
       summary: Fit a model
       description: |
         Answers a conjugate model exactly, and samples any other. Act on the reply only if `diagnostics.converged` is true.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -1001,6 +1057,11 @@ components:
       description: Shortens the server's own deadline for this request.
       schema: {type: string}
       example: 2s
+    Width:
+      name: width
+      in: query
+      description: The width of plots, in CSS pixels. Their text keeps its size.
+      schema: {type: integer, minimum: 280, maximum: 2000, default: 720}
 
   responses:
     Problem:
@@ -1859,7 +1920,62 @@ components:
     Include:
       description: What to add to the reply.
       type: array
-      items: {type: string, enum: [draws, loo, checks, fit]}
+      items: {type: string, enum: [draws, loo, checks, plots, fit]}
+    PreviewRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        data: {$ref: "#/components/schemas/Table"}
+    PreviewForm:
+      type: object
+      required: [data]
+      properties:
+        data: {$ref: "#/components/schemas/TableFile"}
+    Preview:
+      type: object
+      required: [rows, columns]
+      properties:
+        rows: {type: integer}
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, holds, missing, first]
+            properties:
+              name: {type: string}
+              holds: {type: string, enum: [numbers, labels, mixed]}
+              missing: {type: integer}
+              first: {type: array, items: {type: string}, description: Up to five values. A missing one is empty.}
+              problem: {type: string, description: Why a `mixed` column cannot be used as numbers.}
+    DraftRequest:
+      type: object
+      additionalProperties: false
+      required: [data, outcome]
+      properties:
+        data: {$ref: "#/components/schemas/Table"}
+        outcome: {type: string}
+        predictors: {$ref: "#/components/schemas/Predictors"}
+        family: {$ref: "#/components/schemas/OutcomeFamily"}
+    DraftForm:
+      type: object
+      required: [data, outcome]
+      properties:
+        data: {$ref: "#/components/schemas/TableFile"}
+        outcome: {type: string}
+        predictors: {$ref: "#/components/schemas/Predictors"}
+        family: {$ref: "#/components/schemas/OutcomeFamily"}
+    Predictors: {type: array, maxItems: 100, items: {type: string}}
+    OutcomeFamily:
+      description: The default is `binary` for two labels or for 0s and 1s, and otherwise `continuous`.
+      type: string
+      enum: [continuous, count, binary]
+    Draft:
+      type: object
+      required: [model, family]
+      properties:
+        model: {$ref: "#/components/schemas/ModelText"}
+        family: {$ref: "#/components/schemas/OutcomeFamily"}
     CheckRequest:
       type: object
       additionalProperties: false
@@ -1956,6 +2072,18 @@ components:
         warnings: {$ref: "#/components/schemas/Warnings"}
         loo: {$ref: "#/components/schemas/LOO"}
         checks: {$ref: "#/components/schemas/Checks"}
+        plots:
+          description: |
+            Every plot that suits the fit. One with no `svg` must be asked for by its `plot` and `predictor`: `checks`, unless
+            they were included; a curve after the eighth; or one that cannot be drawn, whose refusal says why.
+          type: array
+          items:
+            type: object
+            required: [plot]
+            properties:
+              plot: {$ref: "#/components/schemas/Plot"}
+              predictor: {$ref: "#/components/schemas/Predictor"}
+              svg: {$ref: "#/components/schemas/Picture"}
         fit: {$ref: "#/components/schemas/PortableFit"}
         predictions: {$ref: "#/components/schemas/Predictions"}
         draws:

@@ -2,27 +2,42 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
-
-	"bayesd/internal/fault"
+	"gonum.org/v1/plot/vg"
 )
 
 // roundTicks marks multiples of 1, 2 or 5 times a power of ten, with as many digits as tell them apart however narrow
-// the range. If it is true, it marks only whole numbers.
-type roundTicks bool
+// the range.
+type roundTicks struct {
+	whole bool      // marks only whole numbers
+	room  vg.Length // for the labels, if they stand side by side
+}
 
-func (whole roundTicks) Ticks(lower, upper float64) (ticks []plot.Tick) {
-	const most = 7
-	place := math.Floor(math.Log10((upper - lower) / most))
-	if whole {
+func (r roundTicks) Ticks(lower, upper float64) []plot.Tick {
+	for most := 7; ; most-- {
+		ticks := r.atMost(most, lower, upper)
+		crowded := func(t plot.Tick) bool {
+			return textStyle().Width(t.Label)+textSize > r.room*vg.Length((ticks[1].Value-ticks[0].Value)/(upper-lower))
+		}
+		if r.room == 0 || most == 2 || len(ticks) < 2 || !slices.ContainsFunc(ticks, crowded) {
+			return ticks
+		}
+	}
+}
+
+// atMost divides the range into no more than so many steps.
+func (r roundTicks) atMost(most int, lower, upper float64) (ticks []plot.Tick) {
+	place := math.Floor(math.Log10((upper - lower) / float64(most)))
+	if r.whole {
 		place = max(place, 0)
 	}
 	step := math.Pow(10, place)
 	for _, factor := range []float64{2, 2.5, 2} {
-		if (upper-lower)/step > most {
+		if (upper-lower)/step > float64(most) {
 			step *= factor
 		}
 	}
@@ -43,13 +58,38 @@ func (whole roundTicks) Ticks(lower, upper float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-// wrapped breaks paragraphs into lines that fit the figure.
-func wrapped(paragraphs []string) (lines []string) {
+// fit shortens a panel's labels, and thins its ticks, to suit a figure's width.
+func (p *panel) fit(width vg.Length) {
+	room := width - 2*margin - 5*textSize
+	if names, isNamed := p.Y.Tick.Marker.(plot.ConstantTicks); isNamed {
+		for i := range names {
+			names[i].Label = fitted(names[i].Label, width/2.5) + " "
+			room = min(room, width-2*margin-2*textSize-textStyle().Width(names[i].Label))
+		}
+	}
+	if ticks, isRound := p.X.Tick.Marker.(roundTicks); isRound {
+		ticks.room = room
+		p.X.Tick.Marker = ticks
+	}
+	p.X.Label.Text, p.Y.Label.Text = fitted(p.X.Label.Text, room), fitted(p.Y.Label.Text, p.height-3*textSize)
+}
+
+// fitted cuts the middle out of a text that is too wide, since names often differ only at their ends.
+func fitted(text string, room vg.Length) string {
+	letters := []rune(text)
+	for kept := len(letters) - 2; kept > 1 && textStyle().Width(text) > room; kept-- {
+		text = string(letters[:kept-kept/2]) + "…" + string(letters[len(letters)-kept/2:])
+	}
+	return text
+}
+
+// wrapped breaks paragraphs into lines that fit the room.
+func wrapped(paragraphs []string, room vg.Length) (lines []string) {
 	style := textStyle()
 	for _, paragraph := range paragraphs {
 		line := ""
-		for word := range strings.FieldsSeq(fault.Visible(paragraph)) {
-			if word = fault.Clip(word); line != "" && style.Width(line+word) > width-2*margin {
+		for word := range strings.FieldsSeq(paragraph) {
+			if word = fitted(label(word), room); line != "" && style.Width(line+word) > room {
 				lines, line = append(lines, line), ""
 			}
 			line += word + " "

@@ -2,10 +2,10 @@
 package chart
 
 import (
-	"bytes"
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -29,14 +29,23 @@ func faded(c color.NRGBA, opacity float64) color.NRGBA {
 	return c
 }
 
+// The widths that a figure may have, in CSS pixels.
 const (
-	width       vg.Length = 540
+	LeastWidth    = 280
+	UsualWidth    = 720
+	GreatestWidth = 2000
+)
+
+const (
 	panelHeight vg.Length = 270
 	textSize    vg.Length = 10
 	margin      vg.Length = 12
 )
 
 var sans = font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}
+
+// Picture is the text of an SVG document.
+type Picture string
 
 // Figure is panels, one above another.
 type Figure struct {
@@ -66,7 +75,7 @@ func (f *Figure) addPanel(x, y string, height vg.Length) *panel {
 	p.X.Label.Text, p.Y.Label.Text = label(x), label(y)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans, sans
-		axis.Label.Padding, axis.Tick.Marker = 4, roundTicks(false)
+		axis.Label.Padding, axis.Tick.Marker = 4, roundTicks{}
 		axis.Color, axis.Tick.Color, axis.Tick.Length = grey, grey, 4
 	}
 	f.panels = append(f.panels, p)
@@ -111,13 +120,14 @@ func textStyle() draw.TextStyle {
 }
 
 // legend lays the keys out from the top left of c, if there is one, and returns the height that they take.
-func (p *panel) legend(c *draw.Canvas) (height vg.Length) {
+func (p *panel) legend(c *draw.Canvas, width vg.Length) (height vg.Length) {
 	const mark = 18
 	x, style := width, textStyle()
 	for _, k := range p.keys {
+		k.label = fitted(k.label, width-2*margin-mark-4)
 		size := mark + 4 + style.Width(k.label)
 		if x+size > width-margin {
-			x, height = 4*margin, height+lineHeight
+			x, height = margin, height+lineHeight
 		}
 		if c != nil {
 			y := c.Max.Y - height + lineHeight/2
@@ -132,12 +142,14 @@ func (p *panel) legend(c *draw.Canvas) (height vg.Length) {
 	return height
 }
 
-// SVG draws the figure on white.
-func (f *Figure) SVG() []byte {
-	caption := wrapped(f.Caption)
+// SVG draws the figure on white, so many CSS pixels wide. Its text has one size at any width.
+func (f *Figure) SVG(pixels int) Picture {
+	width := vg.Length(pixels) * vg.Inch / 96
+	caption := wrapped(f.Caption, width-2*margin)
 	height := margin + lineHeight*vg.Length(len(caption))
 	for _, p := range f.panels {
-		height += p.legend(nil) + p.height + margin
+		p.fit(width)
+		height += p.legend(nil, width) + p.height + margin
 	}
 	svg := vgsvg.New(width, height)
 	whole := draw.New(svg)
@@ -145,7 +157,7 @@ func (f *Figure) SVG() []byte {
 	whole.Fill(whole.Path())
 	rest := draw.Crop(whole, margin, -margin, 0, -margin)
 	for _, p := range f.panels {
-		rest.Max.Y -= p.legend(&rest)
+		rest.Max.Y -= p.legend(&rest, width)
 		area := rest
 		area.Min.Y = rest.Max.Y - p.height
 		p.Draw(area)
@@ -154,8 +166,8 @@ func (f *Figure) SVG() []byte {
 	for i, line := range caption {
 		rest.FillText(textStyle(), vg.Point{X: margin, Y: rest.Max.Y - lineHeight*vg.Length(i)}, line)
 	}
-	var text bytes.Buffer
-	_, _ = svg.WriteTo(&text) // a buffer cannot fail
+	var text strings.Builder
+	_, _ = svg.WriteTo(&text) // a builder cannot fail
 	// Arial and Helvetica have the widths by which the text was laid out.
-	return bytes.ReplaceAll(text.Bytes(), []byte(`style="font-family:Liberation Sans;`), []byte(`style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+	return Picture(strings.ReplaceAll(text.String(), `style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
 }

@@ -73,7 +73,7 @@ func (p *panel) addMasses(d dist.Distribution, level float64) {
 			p.name(fault.Percent(level)+" interval", bar)
 		}
 	}
-	p.X.Tick.Marker, p.Y.Label.Text = roundTicks(true), "probability"
+	p.X.Tick.Marker, p.Y.Label.Text = roundTicks{whole: true}, "probability"
 }
 
 // addPrior draws a proper prior, and the likelihood, which is posterior ÷ prior, scaled to the posterior's height.

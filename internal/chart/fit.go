@@ -27,7 +27,7 @@ func Traces(r *bayes.Result) *Figure {
 				p.name(fmt.Sprint("chain ", c+1), line)
 			}
 		}
-		p.X.Min, p.X.Tick.Marker = 0, roundTicks(true)
+		p.X.Min, p.X.Tick.Marker = 0, roundTicks{whole: true}
 	}
 	f.Caption = []string{fmt.Sprintf("Drawn: %d of %d quantities, %d of %d chains, and 1 in %d draws.",
 		len(f.panels), len(r.Draws), min(r.Settings.Chains, len(palette)), r.Settings.Chains, step)}
@@ -60,7 +60,7 @@ func Checks(checks []bayes.OutcomeCheck) *Figure {
 func Curve(c *bayes.Curve) *Figure {
 	const mostDots = 2000
 	f := &Figure{}
-	p := f.addPanel(c.Predictor, c.Outcome, 1.2*panelHeight)
+	p := f.addPanel(c.Predictor, c.Outcome.Name, 1.2*panelHeight)
 	along := func(summaries []summary.Summary, figure func(summary.Summary) float64) (points plotter.XYs) {
 		for i, s := range summaries {
 			points = append(points, plotter.XY{X: c.Grid[i], Y: figure(s)})
@@ -75,16 +75,16 @@ func Curve(c *bayes.Curve) *Figure {
 	if slices.ContainsFunc(c.Values, func(y float64) bool { return y < 0 || y > 1 || y > 0 && y < 1 }) { // for 0s and 1s it would fill the panel
 		outer = band(c.Predicted, 0.12)
 	}
-	inner := band(c.Mean, 0.35)
+	inner := band(c.Fitted, 0.35)
 	var data plotter.XYs
 	step := (len(c.Values) + mostDots - 1) / mostDots
 	for i := 0; i < len(c.Values); i += step {
 		data = append(data, plotter.XY{X: c.Observed[i], Y: c.Values[i]})
 	}
-	level := fault.Percent(c.Mean[0].Interval.Level)
+	level := fault.Percent(c.Fitted[0].Interval.Level)
 	p.name("data", p.addDots(data, faded(palette[6], 0.45), 2))
-	p.name("fitted mean", p.addLine(along(c.Mean, func(s summary.Summary) float64 { return s.Median }), palette[0], 1.8))
-	p.name(level+" for the mean", inner)
+	p.name("fitted "+c.Centre, p.addLine(along(c.Fitted, func(s summary.Summary) float64 { return s.Median }), palette[0], 1.8))
+	p.name(level+" for the "+c.Centre, inner)
 	if outer != nil {
 		p.name(level+" for a new value", outer)
 	}

@@ -23,7 +23,7 @@ func Forest(quantity string, entries summary.Table) *Figure {
 	var names plot.ConstantTicks
 	for i, e := range entries {
 		y := -float64(i)
-		names = append(names, plot.Tick{Value: y, Label: label(e.Name) + " "})
+		names = append(names, plot.Tick{Value: y, Label: label(e.Name)})
 		line := p.addLine(plotter.XYs{{X: e.Interval.Lower, Y: y}, {X: e.Interval.Upper, Y: y}}, palette[0], 1.8)
 		if dot := p.addDots(plotter.XYs{{X: e.Median, Y: y}}, palette[0], 3); i == 0 {
 			p.name("median", dot)

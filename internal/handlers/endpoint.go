@@ -8,10 +8,8 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
-	"time"
 
 	"bayesd/internal/contract"
-	"bayesd/internal/fault"
 )
 
 // endpoint is a computation and its path.
@@ -21,11 +19,17 @@ type endpoint struct {
 	answer         func(ctx context.Context, schema contract.Schema, in input) (document, error)
 }
 
-// input is a request's body, and the media type in which it wants the reply.
+// input is a request's body, and how it wants the reply.
 type input struct {
 	json    []byte
 	uploads []upload
-	accept  string
+	view
+}
+
+// view is the form of a reply.
+type view struct {
+	mediaType string
+	plotWidth int
 }
 
 // exactEndpoints answer in closed form or by quadrature, and may be part of a batch.
@@ -47,8 +51,8 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			if err != nil {
 				return nil, err
 			}
-			if r, ok := document(request).(interface{ prepareFor(mediaType string) }); ok {
-				r.prepareFor(in.accept)
+			if r, ok := document(request).(interface{ prepareFor(view) }); ok {
+				r.prepareFor(in.view)
 			}
 			reply, err := answer(ctx, request)
 			if r, ok := document(request).(holdsModels); ok && err != nil {
@@ -62,11 +66,11 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 // compute is the one adapter from HTTP to an endpoint and back.
 func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		timeout, err := s.timeout(r)
+		asked, err := s.readQuery(r, schema)
 		if err != nil {
 			return err
 		}
-		ticket := s.budget.Open(r.Context(), timeout)
+		ticket := s.budget.Open(r.Context(), asked.timeout)
 		defer ticket.Close()
 		accept, err := negotiate(w, r, schema.Offers)
 		if err != nil {
@@ -74,7 +78,7 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		}
 		explain := func(err error) error {
 			if err = cmp.Or(ticket.Refusal(), err); errors.Is(err, context.DeadlineExceeded) {
-				return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", timeout))
+				return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", asked.timeout))
 			}
 			return err
 		}
@@ -82,7 +86,7 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		if err == nil && accept == mediaSVG {
 			err = admitDrawing(ticket)
 		}
-		if in.accept = accept; err != nil {
+		if in.view = (view{accept, asked.width}); err != nil {
 			return explain(err)
 		}
 		answer := func(ctx context.Context) (document, error) {
@@ -97,24 +101,8 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		}
 		reply, err := answer(ticket)
 		if err == nil {
-			send(w, ticket, accept, reply)
+			send(w, ticket, in.view, reply)
 		}
 		return err
 	}
-}
-
-// timeout reads the query, in which nothing else may stand: an ignored ?seed=7 would change the question.
-func (s *Server) timeout(r *http.Request) (time.Duration, error) {
-	if r.URL.RawQuery == "" {
-		return s.config.Timeout, nil
-	}
-	query := r.URL.Query()
-	if len(query) != 1 || len(query["timeout"]) != 1 {
-		return 0, fault.At("", "the query may hold only timeout, once, as in ?timeout=2s; everything else goes in the body")
-	}
-	asked, err := time.ParseDuration(query.Get("timeout"))
-	if err != nil || asked <= 0 {
-		return 0, fault.At("", "timeout must be a positive duration such as 2s or 500ms, not %s", fault.Quote(query.Get("timeout")))
-	}
-	return min(asked, s.config.Timeout), nil
 }

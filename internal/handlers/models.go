@@ -4,17 +4,22 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/draft"
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/chart"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 var modelEndpoints = []endpoint{
+	post("/v1/data/preview", previewData),
+	post("/v1/models/draft", draftModel),
 	post("/v1/models/check", checkModel),
 	post("/v1/models/fit", fitModel),
 	post("/v1/models/simulate", simulateModel),
@@ -25,6 +30,19 @@ var modelEndpoints = []endpoint{
 // withData is the part of a request that may come as an uploaded file.
 type withData struct {
 	Data contract.Table `json:"data"`
+}
+
+func previewData(ctx context.Context, r *withData) (*table.Preview, error) {
+	return r.Data.Preview(ctx)
+}
+
+type draftRequest struct {
+	draft.Regression
+	withData
+}
+
+func draftModel(ctx context.Context, r *draftRequest) (*draft.Draft, error) {
+	return draft.Write(ctx, r.Data.Table, r.Regression)
 }
 
 type checkRequest struct {
@@ -55,20 +73,18 @@ func (s sampling) settings() bayes.Settings {
 type fitRequest struct {
 	checkRequest
 	sampling
-	Include   []string `json:"include"`
-	Predict   withData `json:"predict"`
-	Plot      string   `json:"plot"`
-	Predictor string   `json:"predictor"`
+	Include []string `json:"include"`
+	Predict withData `json:"predict"`
+	plotChoice
 
-	wantsPlot bool
+	view view
 }
 
 func (r *fitRequest) includes(part string) bool { return slices.Contains(r.Include, part) }
 
 // prepareFor asks for what a view of the reply needs.
-func (r *fitRequest) prepareFor(mediaType string) {
-	r.wantsPlot = mediaType == mediaSVG
-	if mediaType == mediaCSV {
+func (r *fitRequest) prepareFor(v view) {
+	if r.view = v; v.mediaType == mediaCSV {
 		r.Include = append(r.Include, "draws")
 	}
 }
@@ -83,6 +99,7 @@ type fitReply struct {
 	LOO          *bayes.LOO           `json:"loo,omitzero"`
 	Checks       []bayes.OutcomeCheck `json:"checks,omitzero"`
 	Predictions  []summary.Table      `json:"predictions,omitzero"`
+	Plots        []fitPlot            `json:"plots,omitzero"`
 	Draws        contract.Draws       `json:"draws,omitzero"`
 	Fit          *portable.Fit        `json:"fit,omitzero"`
 
@@ -92,7 +109,7 @@ type fitReply struct {
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
 
 func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
-	if r.includes("loo") || r.includes("checks") || r.includes("fit") {
+	if r.includes("loo") || r.includes("checks") || r.includes("plots") || r.includes("fit") {
 		return nil, fault.At("/include", "a simulation can include only draws; the rest need a fit to data")
 	}
 	if r.Plot != "" || r.Predictor != "" {
@@ -123,8 +140,11 @@ func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bay
 	if r.includes("fit") {
 		reply.Fit = portable.Of(result.Fit, result.Diagnostics.Converged)
 	}
-	if r.wantsPlot {
-		reply.plot, err = r.draw(ctx, result)
+	paint := painter{result, sync.OnceValues(func() (*bayes.Curves, error) { return result.Curves(ctx, r.Data.Table) })}
+	if r.view.mediaType == mediaSVG {
+		reply.plot, err = paint.draw(ctx, r.plotChoice)
+	} else if r.includes("plots") {
+		reply.Plots, err = paint.drawAll(ctx, r.view.plotWidth)
 	}
 	return reply, err
 }

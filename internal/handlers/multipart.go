@@ -48,6 +48,9 @@ const maxParts = 64
 
 var fileName = regexp.MustCompile(`^[\w./-]+\.(?i:csv|tsv|json|txt|r)$`)
 
+// namesOfColumns are the fields in which pearson.r is no file's name.
+var namesOfColumns = []string{"outcome", "predictor", "predictors"}
+
 // readForm turns a multipart form into the JSON request that it stands for, so that one schema validates both.
 // The tables stay as they were uploaded, and an empty one holds the place of each.
 func readForm(schema contract.Schema, body []byte, boundary string) (input, error) {
@@ -85,7 +88,7 @@ func readForm(schema contract.Schema, body []byte, boundary string) (input, erro
 		if err != nil {
 			return form, err
 		}
-		if part.FileName() == "" && fileName.Match(text) {
+		if part.FileName() == "" && !slices.Contains(namesOfColumns, name) && fileName.Match(text) {
 			return form, fault.At(pointer, "%s holds a file's name, not its contents; with curl, write -F %s=@%s", fault.Quote(name), fault.Clip(name), fault.Clip(string(text)))
 		}
 		var value []byte

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/compare"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
@@ -80,43 +79,4 @@ func (r *poolReply) figure() *chart.Figure {
 		return cmp.Compare(a.Median, b.Median)
 	})
 	return captioned(chart.Forest(r.Units[0].Summary[0].Name, rows), r.Warnings)
-}
-
-func (r *fitReply) figure() *chart.Figure {
-	if !r.Diagnostics.Converged {
-		r.plot.Caption = append(r.plot.Caption, "The fit did NOT converge, so do not rely on this plot.")
-	}
-	return captioned(r.plot, r.Warnings)
-}
-
-// checkPlot settles which plot is meant, before the fit is made.
-func (r *fitRequest) checkPlot() error {
-	if r.Plot == "" && r.Predictor != "" {
-		r.Plot = "curve"
-	}
-	switch {
-	case r.Plot != "" && !r.wantsPlot:
-		return fault.At("/plot", "a plot needs the header Accept: %s", mediaSVG)
-	case (r.Plot == "curve") != (r.Predictor != ""):
-		return fault.At("/predictor", "the curve needs a predictor, and no other plot takes one")
-	case r.Plot == "checks":
-		r.Include = append(r.Include, "checks")
-	}
-	return nil
-}
-
-func (r *fitRequest) draw(ctx context.Context, result *bayes.Result) (*chart.Figure, error) {
-	switch r.Plot {
-	case "trace":
-		return chart.Traces(result), nil
-	case "checks":
-		return chart.Checks(result.Checks), nil
-	case "curve":
-		curve, err := result.Along(ctx, r.Data.Table, r.Predictor)
-		if err != nil {
-			return nil, err
-		}
-		return chart.Curve(curve), nil
-	}
-	return chart.Forest("value", result.Summary), nil
 }

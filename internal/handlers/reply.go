@@ -38,7 +38,8 @@ func withJSON(reply document, use func(body []byte)) {
 }
 
 // send writes an answer in the view that was asked for, once the ticket has given back all that the work held.
-func send(w http.ResponseWriter, ticket *budget.Ticket, mediaType string, reply document) {
+func send(w http.ResponseWriter, ticket *budget.Ticket, v view, reply document) {
+	mediaType := v.mediaType
 	finish := func(body []byte) {
 		ticket.Finish(cap(body))
 		write(w, http.StatusOK, mediaType, body)
@@ -50,7 +51,7 @@ func send(w http.ResponseWriter, ticket *budget.Ticket, mediaType string, reply 
 	case mediaType == mediaSVG:
 		picture, _ := reply.(drawable) // the spec offers SVG only for these
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
-		finish(picture.figure().SVG())
+		finish([]byte(picture.figure().SVG(v.plotWidth)))
 	case mediaType == mediaText:
 		mediaType += utf8Suffix
 		finish([]byte(terminal.Reply(reflect.ValueOf(reply))))

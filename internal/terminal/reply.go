@@ -14,6 +14,7 @@ import (
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/chart"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 )
@@ -107,7 +108,7 @@ func (p *page) walk(v reflect.Value, at place) {
 		for _, w := range x {
 			p.warnings = append(p.warnings, fmt.Sprintf("%sWarning (%s): %s", about(at.label), w.Code, fault.Visible(w.Detail)))
 		}
-	case contract.Draws, *portable.Fit:
+	case contract.Draws, *portable.Fit, chart.Picture:
 		p.leaveOut(at.title)
 	case float64:
 		at.put(at.name, figure(x, 4))

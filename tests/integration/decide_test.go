@@ -73,7 +73,7 @@ func TestABatchAnswersAsTheRoutesDo(t *testing.T) {
 		{poisson, `{"data":{"counts":1,"counts":2}}`}, {poisson, `{"data":{"counts":[1,null]}}`}, {poisson, `7`}, {"/v1/posterior/poison", asthma},
 	}
 	for path, example := range exampleRequests(t) {
-		if path != "/v1/batch" && !strings.HasPrefix(path, "/v1/models/") {
+		if path != "/v1/batch" && !strings.HasPrefix(path, "/v1/models/") && !strings.HasPrefix(path, "/v1/data/") {
 			calls = append(calls, [2]string{path, example})
 		}
 	}

@@ -97,11 +97,39 @@ func TestPlotsThatCannotBeDrawn(t *testing.T) {
 		{svg, dosed, `"plot":"curve"`, "needs a predictor"},
 		{svg, dosed, `"predictor":"X"`, `did you mean "x"`},
 		{svg, dosed, `"predictor":"g"`, "numbers that vary"},
-		{svg, dosed, `"predictor":"y"`, "no outcome to draw"},
-		{svg, "y ~ Cauchy(b * x, 1); b ~ Normal(0, 1)", `"predictor":"x"`, "no mean"},
+		{svg, dosed, `"predictor":"y"`, "no outcome of the model"},
+		{svg, "y ~ Normal(log(b + x^2 - 1.5 * (x > -1.4) * (x < -0.1)), 1); b ~ Uniform(0.5, 1)", `"predictor":"x"`, "undefined in some draws"},
 	} {
 		if got := s.accepting(c.accept, fitRoute, modelRequest(t, c.model, dosedData, c.options)); got.status != http.StatusUnprocessableEntity || !got.mentions(c.says) {
 			t.Errorf("%s: status %d: %.300s", c.options, got.status, got.body)
 		}
+	}
+}
+
+type includedPlot struct {
+	Plot      string `json:"plot"`
+	Predictor string `json:"predictor"`
+	SVG       string `json:"svg"`
+}
+
+func TestIncludedPlotsAreThoseAskedForByName(t *testing.T) {
+	s := start(t)
+	const route = fitRoute + "?width=400"
+	var names []string
+	for _, p := range decodeAt[[]includedPlot](t, s.answer(route, modelRequest(t, dosed, dosedData, `"include":["plots","checks"]`)), "/plots") {
+		names = append(names, p.Plot+p.Predictor)
+		options := `"plot":"` + p.Plot + `"`
+		if p.Predictor != "" {
+			options += `,"predictor":"` + p.Predictor + `"`
+		}
+		if alone := s.accepting(svg, route, modelRequest(t, dosed, dosedData, options)); string(alone.body) != p.SVG || !strings.Contains(p.SVG, `width="300pt"`) {
+			t.Errorf("%s: %.300s, but alone %.300s", p.Plot, p.SVG, alone.body)
+		}
+	}
+	if !slices.Equal(names, []string{"curvex", "forest", "trace", "checks"}) {
+		t.Errorf("plots %q", names)
+	}
+	if last := decodeAt[includedPlot](t, s.answer(route, modelRequest(t, dosed, dosedData, `"include":["plots"]`)), "/plots/3"); last != (includedPlot{Plot: "checks"}) {
+		t.Errorf("checks that were not included: %.300v", last)
 	}
 }

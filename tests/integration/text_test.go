@@ -37,6 +37,10 @@ func TestEveryRouteButTheBatchHasAText(t *testing.T) {
 			want = "406 Not Acceptable"
 		case path == "/v1/models/check":
 			want = "parameters: a b sigma"
+		case path == "/v1/data/preview":
+			want = "rows: 3"
+		case path == "/v1/models/draft":
+			want = "height ~ Normal(mu, sigma)"
 		case path == "/v1/models/compare":
 			want = "elpd_difference"
 		case strings.Contains(example, `"level"`) || strings.HasPrefix(path, "/v1/elicit"):

@@ -3,6 +3,8 @@ package syntax
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Print writes e in the plain spelling, with only the brackets that it needs.
@@ -10,6 +12,13 @@ func Print(e Expr) string {
 	var p printer
 	p.expression(e, comparison)
 	return p.String()
+}
+
+// Spell writes any text as a name, in backticks if it needs them. It cannot if the text has a line break.
+func Spell(name string) string {
+	needsQuotes := func(r rune) bool { return !continuesName(r) }
+	first, _ := utf8.DecodeRuneInString(name)
+	return Print(&Name{Text: name, Quoted: !unicode.IsLetter(first) || strings.ContainsFunc(name, needsQuotes)})
 }
 
 // String writes the model in the plain spelling, one statement to a line and without

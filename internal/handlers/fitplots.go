@@ -1,0 +1,114 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"bayesd/internal/bayes"
+	"bayesd/internal/budget"
+	"bayesd/internal/chart"
+	"bayesd/internal/fault"
+)
+
+// The plots of a fit.
+const (
+	plotForest = "forest"
+	plotTrace  = "trace"
+	plotChecks = "checks"
+	plotCurve  = "curve"
+)
+
+// plotChoice names one of them.
+type plotChoice struct {
+	Plot      string `json:"plot"`
+	Predictor string `json:"predictor,omitzero"`
+}
+
+// fitPlot has no picture if that has to be asked for by name.
+type fitPlot struct {
+	plotChoice
+	SVG chart.Picture `json:"svg,omitzero"`
+}
+
+func (r *fitReply) figure() *chart.Figure { return r.plot }
+
+// checkPlot settles which plot is meant, before the fit is made.
+func (r *fitRequest) checkPlot() error {
+	if r.Plot == "" && r.Predictor != "" {
+		r.Plot = plotCurve
+	}
+	switch {
+	case r.Plot != "" && r.view.mediaType != mediaSVG:
+		return fault.At("/plot", "a plot needs the header Accept: %s", mediaSVG)
+	case (r.Plot == plotCurve) != (r.Predictor != ""):
+		return fault.At("/predictor", "the curve needs a predictor, and no other plot takes one")
+	case r.Plot == plotChecks:
+		r.Include = append(r.Include, "checks")
+	}
+	return nil
+}
+
+// painter draws the plots of one fit.
+type painter struct {
+	result *bayes.Result
+	curves func() (*bayes.Curves, error)
+}
+
+func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, err error) {
+	switch choice.Plot {
+	case plotTrace:
+		f = chart.Traces(p.result)
+	case plotChecks:
+		f = chart.Checks(p.result.Checks)
+	case plotCurve:
+		curves, err := p.curves()
+		if err != nil {
+			return nil, err
+		}
+		curve, err := curves.Along(ctx, choice.Predictor)
+		if err != nil {
+			return nil, err
+		}
+		f = chart.Curve(curve)
+	default:
+		f = chart.Forest("value", p.result.Summary)
+	}
+	if !p.result.Diagnostics.Converged {
+		f.Caption = append(f.Caption, "The fit did NOT converge, so do not rely on this plot.")
+	}
+	return captioned(f, p.result.Warnings), nil
+}
+
+// drawAll lists every plot that suits the fit, and draws those that add little to its cost.
+func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err error) {
+	const mostCurves = 8
+	curves, err := p.curves()
+	if err = cmp.Or(err, admitDrawing(ctx)); err != nil {
+		return nil, err
+	}
+	var choices []plotChoice
+	for _, predictor := range curves.Slopes {
+		choices = append(choices, plotChoice{plotCurve, predictor})
+	}
+	choices = append(choices, plotChoice{Plot: plotForest}, plotChoice{Plot: plotTrace})
+	if len(p.result.Observations) > 0 {
+		choices = append(choices, plotChoice{Plot: plotChecks})
+	}
+	for i, choice := range choices {
+		if plots = append(plots, fitPlot{plotChoice: choice}); choice.Plot == plotCurve && i >= mostCurves || choice.Plot == plotChecks && p.result.Checks == nil {
+			continue
+		}
+		f, err := p.draw(ctx, choice)
+		if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal && refusal.Kind == fault.Invalid {
+			continue // the fit stands, and asking for this plot will tell why it cannot be drawn
+		} else if err != nil {
+			return nil, err
+		}
+		plots[i].SVG = f.SVG(width)
+		if err := budget.Spend(ctx, 3*len(plots[i].SVG), "its plots"); err != nil {
+			return nil, err
+		}
+	}
+	return plots, nil
+}
