@@ -13,7 +13,8 @@ info:
     - In a reply, a quantity that does not exist or is infinite is `null`.
     - Any `posterior` is valid as the `prior` of the next request.
 servers:
-  - url: http://localhost:8080
+  - {url: ./, description: The server that gave this document.}
+  - {url: "http://localhost:8080", description: A server started with no flags.}
 security:
   - {}
   - bearer: []

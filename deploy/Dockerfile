@@ -8,6 +8,7 @@ COPY go.mod go.sum ./
 RUN ["go", "mod", "download"]
 COPY api api
 COPY cmd cmd
+COPY examples examples
 COPY internal internal
 ENV GOFLAGS="-trimpath '-ldflags=-s -w -X main.version=${VERSION}'"
 RUN ["go", "build", "-o", "/bayesd", "./cmd/server"]

@@ -76,7 +76,8 @@ func serve(ctx context.Context, options options, log *slog.Logger) error {
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	log.Info("listening", "addr", listener.Addr().String(), "version", options.Version, "cores", options.Cores, "memory_budget_bytes", options.Memory)
+	log.Info("listening", "addr", listener.Addr().String(), "workbench", "http://"+listener.Addr().String()+"/",
+		"version", options.Version, "cores", options.Cores, "memory_budget_bytes", options.Memory)
 	if options.pprofAddr != "" {
 		profiler, err := startProfiler(ctx, options.pprofAddr, log)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"bayesd/api"
 	"bayesd/internal/contract"
+	"bayesd/internal/workbench"
 )
 
 func loadSpec(t *testing.T) contract.Contract {
@@ -29,7 +30,14 @@ func TestRoutesAreThoseOfTheSpec(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	pages, err := workbench.Routes()
+	if err != nil {
+		t.Fatal(err)
+	}
 	var routed, specified []string
+	for path := range pages {
+		specified = append(specified, "GET "+path)
+	}
 	err = chi.Walk(server.Router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		routed = append(routed, method+" "+route)
 		return nil

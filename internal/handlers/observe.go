@@ -9,8 +9,11 @@ import (
 	"bayesd/internal/parallel"
 )
 
-// unmatchedRoute stands for every path that is no route, so that labels stay bounded.
-const unmatchedRoute = "unmatched"
+// These stand for every path that is no route, and every file of the pages, so that labels stay few.
+const (
+	unmatchedRoute = "unmatched"
+	pageRoute      = "page"
+)
 
 // observe runs a handler, answers its error or panic with a problem, and records the outcome.
 // Logs name the route, never the path, query or body, which are the caller's data.

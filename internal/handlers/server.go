@@ -19,6 +19,7 @@ import (
 	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
+	"bayesd/internal/workbench"
 )
 
 // Config is what an operator may change.
@@ -27,7 +28,7 @@ type Config struct {
 	MaxBodyBytes int64
 	MaxBatch     int           // requests in one
 	Timeout      time.Duration // of one request
-	Tokens       []string      // if there are any, all but the probes and the spec need one
+	Tokens       []string      // if there are any, all but the probes, the pages and the spec need one
 	Version      string
 }
 
@@ -73,6 +74,16 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 	s.route(http.MethodGet, "/readyz", s.readiness)
 	s.route(http.MethodGet, "/metrics", s.guard(s.metrics.serve()))
 	s.route(http.MethodGet, "/openapi.yaml", serveSpec)
+	pages, err := workbench.Routes()
+	if err != nil {
+		return nil, err
+	}
+	for path, page := range pages {
+		s.Get(path, s.observe(pageRoute, func(w http.ResponseWriter, r *http.Request) error {
+			page.ServeHTTP(w, r)
+			return nil
+		}))
+	}
 
 	s.paths = slices.Sorted(maps.Keys(spec.Paths.Map()))
 	s.NotFound(s.observe(unmatchedRoute, func(_ http.ResponseWriter, r *http.Request) error { return s.noRoute(r.URL.Path) }))

@@ -1,0 +1,85 @@
+// Lays summaries and warnings out. Digits follow the rule of the API's text tables, to which a test holds them.
+
+import { button, element, scrolling, table } from "./dom.js";
+
+/** @import { Figure, Summary, Warning } from "./replies.js" */
+
+/** @param {number} x */
+const magnitude = (x) => Math.floor(Math.log10(Math.abs(x)));
+
+/** Rounds to the digit for 10^place. @param {Figure | undefined} x @param {number} place */
+export function toPlace(x, place) {
+  if (x === null || x === undefined) {
+    return "-";
+  }
+  if (place >= -7 && Math.abs(x) < 1e10) {
+    return x.toFixed(Math.max(0, -place)).replace(/^-(?=[0.]+$)/, "");
+  }
+  return x === 0 ? "0" : x.toExponential(Math.min(16, Math.max(0, magnitude(x) - place)));
+}
+
+/** Gives so many digits. A probability short of 1 never reads as 1. @param {Figure} x @param {number} digits */
+export function figure(x, digits) {
+  if (x === null || (Number.isInteger(x) && Math.abs(x) < 1e10)) {
+    return toPlace(x, 0);
+  }
+  const place = magnitude(x) - digits + 1;
+  if (x > 0.9 && x < 1) {
+    return 1 - x < 1e-6 ? ">0.999999" : toPlace(x, Math.min(place, magnitude(1 - x)));
+  }
+  return toPlace(x, place);
+}
+
+/** To a hundredth of the spread, or a tenth if Monte Carlo error hides that. @param {Summary} s @returns {(x: Figure) => string} */
+function rounding({ sd, interval: { lower, upper }, mcse_mean }) {
+  const spread = Math.min(((upper ?? NaN) - (lower ?? NaN)) / 4 || Infinity, sd || Infinity);
+  if (spread === Infinity) {
+    return (x) => figure(x, 6);
+  }
+  const finest = magnitude(spread) - 2;
+  const place = mcse_mean ? Math.min(finest + 1, Math.max(finest, magnitude(mcse_mean))) : finest;
+  const isPositive = (lower ?? -1) >= 0;
+  return (x) => toPlace(x, isPositive && x && x > 0 ? Math.min(place, magnitude(x)) : place);
+}
+
+/** @param {number} share */
+const percent = (share) => `${Number((100 * share).toPrecision(10))}%`;
+
+/** @param {Summary} s @returns {Map<string, string>} its cells, by their headings */
+function cellsOf(s) {
+  const [round, { level, lower, upper }] = [rounding(s), s.interval];
+  const cells = new Map([
+    ["mean", round(s.mean)],
+    ["sd", round(s.sd)],
+    [percent((1 - level) / 2), round(lower)],
+    ["50%", round(s.median)],
+    [percent((1 + level) / 2), round(upper)],
+  ]);
+  for (const { value, above } of s.thresholds ?? []) {
+    cells.set(`P(>${value})`, figure(above, 3));
+  }
+  if (s.rhat !== undefined) {
+    cells.set("R-hat", toPlace(s.rhat, -3)).set("ESS bulk", toPlace(s.ess_bulk, 0));
+    cells.set("ESS tail", toPlace(s.ess_tail, 0));
+  }
+  return cells;
+}
+
+/** @param {[string, Summary][]} entries @param {number} most rows to start with @returns {HTMLElement} */
+export function summaryTable(entries, most = 40) {
+  const rows = entries.slice(0, most).map(([name, summary]) => ({ name, cells: cellsOf(summary) }));
+  const headings = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
+  const lines = rows.map(({ name, cells }) => [name, ...headings.map((heading) => cells.get(heading) ?? "")]);
+  const shown = element("div", { className: "summary" }, scrolling("Summary", table(["quantity", ...headings], lines)));
+  if (entries.length > most) {
+    shown.append(button(`Show all ${entries.length} rows`, () => shown.replaceWith(summaryTable(entries, Infinity))));
+  }
+  return shown;
+}
+
+/** @param {Warning[]} warnings */
+export const warningNotes = (warnings) =>
+  warnings.map(({ detail }) => element("p", { className: "note warning" }, element("b", {}, "Warning: "), detail));
+
+/** @param {(Node | string)[]} words */
+export const errorNote = (...words) => element("p", { className: "note error" }, ...words);

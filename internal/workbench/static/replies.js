@@ -1,0 +1,38 @@
+// The parts of the API's replies that the page reads. api/openapi.yaml describes them whole.
+
+/**
+ * @typedef {number | null} Figure
+ * @typedef {{pointer: string, detail: string, line?: number, column?: number}} Fault
+ * @typedef {{code: string, detail: string}} Warning
+ * @typedef {{phase: string, try?: number, chain?: number, iteration?: number, iterations?: number}} Progress
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {Figure} mean
+ * @property {Figure} sd
+ * @property {Figure} median
+ * @property {{level: number, lower: Figure, upper: Figure}} interval
+ * @property {{value: number, above: Figure}[]} [thresholds]
+ * @property {Figure} [mcse_mean]
+ * @property {Figure} [rhat]
+ * @property {Figure} [ess_bulk]
+ * @property {Figure} [ess_tail]
+ */
+
+/**
+ * @typedef {{[quantity: string]: Summary}} Summaries
+ * @typedef {{family: string, [parameter: string]: string | Figure}} Distribution
+ * @typedef {{posterior: Distribution, predictive?: Distribution, summary: Summaries, warnings: Warning[]}} Update
+ * @typedef {{name: string, summary: Summaries, prob_best: number, expected_loss: Figure, vs_control?: {summary: Summaries}}} Arm
+ * @typedef {{arms: Arm[], warnings: Warning[]}} Comparison
+ * @typedef {{name: string, holds: string, missing: number, first: string[], problem?: string}} Column
+ * @typedef {{rows: number, columns: Column[]}} Preview
+ * @typedef {{model: string, family: string}} Draft
+ * @typedef {{parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
+ * @typedef {{converged: boolean, divergences: number, max_rhat?: Figure, min_ess_bulk?: Figure, min_ess_tail?: Figure}} Diagnostics
+ * @typedef {{plot: string, predictor?: string, svg?: string}} Plot
+ * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, warnings: Warning[], plots: Plot[]}} Fit
+ */
+
+export {};

@@ -1,0 +1,91 @@
+package browser
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"bayesd/internal/handlers"
+)
+
+// requireReproduced holds the page's table and plot to what its commands give.
+func (p *page) requireReproduced() {
+	p.t.Helper()
+	rows := evaluate[[][]string](p, "[..."+visible(".summary tbody", "")+".rows].map(row => [...row.cells].map(cell => cell.textContent))")
+	text := p.curl("Table")
+	figures := strings.Join(strings.Fields(text), " ")
+	for _, row := range rows {
+		if !strings.Contains(figures, " "+strings.Join(row[1:6], " ")+" ") || slices.ContainsFunc(row[6:], func(cell string) bool { return !strings.Contains(figures, cell) }) {
+			p.t.Errorf("the page has %q, but its command gives\n%s", row, text)
+		}
+	}
+	p.click("button", "Save the plot")
+	shown := p.take("plot.svg")
+	if p.curl("Plot"); p.take("plot.svg") != shown || !strings.Contains(shown, "<svg") {
+		p.t.Errorf("the command draws another plot than %.300s", shown)
+	}
+}
+
+func TestEveryExampleGivesAPictureThatCurlReproduces(t *testing.T) {
+	for _, width := range []int64{1300, 360} {
+		p := openWith(t, handlers.DefaultConfig(), width, "/")
+		p.seePlot("Fitted curve x") // with no click at all
+		for _, example := range []struct {
+			title, says string
+			plots       [][2]string // each tab, and words of its picture's description
+		}{
+			{"Linear regression", "The fit converged", [][2]string{{"Fitted curve", "x"}, {"Intervals"}, {"Traces"}, {"Predictive check"}}},
+			{"Logistic regression", "odds_ratio", [][2]string{{"Fitted curve", "income"}}},
+			{"Eight schools", "theta[H]", [][2]string{{"Intervals"}}},
+			{"Asthma rate", "gamma with shape 6, rate 7", [][2]string{{"Posterior", "gamma"}, {"Future deaths", "negative binomial with size 6"}}},
+			{"Waiting times", "gamma with shape 10, rate 81.5", [][2]string{{"Posterior", "gamma"}, {"The next wait", "lomax"}}},
+			{"A/B test", "“new” is best", [][2]string{{"Posteriors", "best"}}},
+			{"A proportion", "beta with alpha 9", [][2]string{{"Posterior", "beta"}, {"Future successes", "beta binomial"}}},
+		} {
+			p.click("nav a", example.title)
+			p.see("main > section", example.says)
+			for _, plot := range example.plots {
+				p.click(".tabs label", plot[0])
+				p.seePlot(cmp.Or(plot[1], plot[0]))
+				p.requireReproduced()
+				p.look(strings.NewReplacer(" ", "-", "/", "").Replace(strings.ToLower(example.title + " " + plot[0])))
+			}
+		}
+	}
+}
+
+// Gamma(3, 5) and y deaths in an exposure of 2 give Gamma(3 + y, 7).
+func TestThePosteriorFollowsItsFields(t *testing.T) {
+	p := open(t, "/#asthma")
+	p.retype(fieldOf("Deaths"), "11")
+	p.seePlot("shape 14, rate 7")
+	p.see(".summary tbody", "2.000")
+
+	p.do(chromedp.KeyEvent(kb.Tab + kb.ArrowRight)) // its slider
+	p.seePlot("shape 15, rate 7")
+
+	p.retype(fieldOf("Deaths"), "1,5")
+	p.see(".field .error", `"1,5"`)
+	p.await(fieldOf("Deaths") + `.ariaInvalid === "true" && ` + visible(".stale", "shape"))
+	p.look("refused-field")
+
+	p.retype(fieldOf("Deaths"), "4")
+	p.retype(fieldOf("(shape)"), kb.Backspace)
+	p.retype(fieldOf("(rate)"), kb.Backspace)
+	p.seePlot("shape 4.5, rate 2") // Jeffreys' prior
+	p.await("!" + visible(".stale, .error", ""))
+}
+
+func TestTheReferenceCallsItsOwnServer(t *testing.T) {
+	p := open(t, "/docs/")
+	p.click(".opblock-summary-control", "/v1/posterior/poisson")
+	p.click("button", "Execute")
+	if got := p.see(".live-responses-table pre", "posterior"); !strings.Contains(got, `"shape": 6`) {
+		t.Errorf("%.300s", got)
+	}
+	p.look("reference")
+}

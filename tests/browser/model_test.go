@@ -1,0 +1,200 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"bayesd/internal/handlers"
+)
+
+const (
+	token     = "a-secret-of-the-test"
+	converged = "The fit converged"
+)
+
+var editor = visible(".editor textarea", "")
+
+func openFitted(t *testing.T) *page {
+	t.Helper()
+	p := open(t, "/")
+	p.see(".verdict", converged)
+	return p
+}
+
+func TestATypoIsMarkedAsItIsTyped(t *testing.T) {
+	p := openFitted(t)
+	p.retype(editor, "y ~ Normal(𝜇, 2)\n𝜇 ~ Normol(0, 10)") // 𝜇 is one character, but two units of a string
+	if marked := p.see(".editor mark", "Normol"); marked != "Normol" {
+		t.Errorf("marked %q", marked)
+	}
+	p.see(".outdated", "Fit again")
+	p.look("typo")
+
+	p.click(".notes button", `did you mean "Normal"`)
+	p.do(chromedp.KeyEvent("Normal")) // over the word, which the click has selected
+	p.see(".notes", "Parameters: 𝜇")
+	p.await("!" + visible(".editor mark", ""))
+}
+
+// line is 40 rows about y = 3 + 2x, whose errors sum to 0 and are orthogonal to x. Least squares find a slope of 2.
+func line(header, separator, decimalMark string) string {
+	text := header + "\r\n"
+	for x := range 40 {
+		y := fmt.Sprint(3 + 2*float64(x) + []float64{0.25, -0.25, -0.25, 0.25}[x%4])
+		text += fmt.Sprint(100+x, separator, strings.Replace(y, ".", decimalMark, 1), "\r\n")
+	}
+	return text
+}
+
+func (p *page) fitTheLine(predictor string) {
+	p.t.Helper()
+	p.see(".data", "40 rows, 2 columns")
+	p.see(".preview tbody", "3.25")
+	p.see(".notes", "b_")
+	p.click("button.primary", "Fit")
+	p.see(".verdict", converged)
+	p.seePlot("Fitted curve " + predictor)
+	if slope := evaluate[float64](p, "+"+visible(".summary tbody tr", "b_")+".cells[1].textContent"); slope < 1.999 || slope > 2.001 {
+		p.t.Errorf("the slope is %v", slope)
+	}
+	p.requireReproduced()
+}
+
+func TestAnUploadedTableBecomesAPlottedRegression(t *testing.T) {
+	p := openFitted(t)
+	p.upload("my data; v2.csv", "\ufeff"+line("Rainfall (mm);crop yield", ";", ","))
+	p.fitTheLine("Rainfall (mm)")
+	p.look("upload")
+
+	p.click("button", "Download the draws")
+	if draws := p.take("draws.csv"); !strings.HasPrefix(draws, ".chain,.iteration,.draw,a,b_Rainfall_mm,sigma\n") || strings.Count(draws, "\n") != 4001 {
+		t.Errorf("%.300s", draws)
+	}
+	p.click("button", "Download the portable fit")
+	p.eventually("the fit", func() bool { return strings.Contains(p.shell("ls"), "fit.json\n") })
+	got := p.shell("curl " + p.server.URL + `/v1/models/predict -H 'Accept: text/plain' -F fit=@fit.json --form-string 'data={"Rainfall (mm)": [110.25]}'`)
+	if !strings.Contains(got, " 23.50") && !strings.Contains(got, " 23.49") {
+		t.Errorf("the downloaded fit predicts\n%s", got)
+	}
+
+	p.upload("ragged.csv", "x,y\n1,2\n3\n")
+	p.see(".preview .error", "line 3")
+	p.await("!" + visible(".verdict", ""))
+}
+
+func TestATableMayBeDroppedOrPasted(t *testing.T) {
+	p := open(t, "/#asthma")
+	p.seePlot("gamma")
+	path := p.save("dropped.csv", line("dose,response", ",", "."))
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		drag := input.DispatchDragEventParams{Type: step, X: 600, Y: 400, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: 1}}
+		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p.see("h2", "Your own data")
+	p.fitTheLine("dose")
+
+	// Cells from a spreadsheet have tabs between them, which the command must carry.
+	evaluate[bool](p, `const clipboardData = new DataTransfer(); clipboardData.setData("text/plain", `+literal(line("age\theight", "\t", "."))+`);
+		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))`)
+	p.see(".notes", "b_age")
+	p.fitTheLine("age")
+}
+
+func TestAnEditedModelIsNotReplacedUnasked(t *testing.T) {
+	p := openFitted(t)
+	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 7)")
+	p.upload("other.csv", line("u,v", ",", "."))
+	p.see(".notes .error", `"y"`)
+	p.click("nav a", "Asthma")
+	p.click("nav a", "Linear")
+	p.await(editor + `?.value.includes("Normal(0, 7)")`)
+	p.click("button", "Replace my model")
+	p.fitTheLine("u")
+}
+
+func TestCancellingAFitStopsTheServer(t *testing.T) {
+	p := openFitted(t)
+	p.retype(editor, "y ~ StudentT(4, a + b * x + Phi(b * x) + Phi(a * x), s); a ~ Normal(0, 9); b ~ Normal(0, 9); s ~ Exponential(1)")
+	p.click("summary", "Settings")
+	p.retype(fieldOf("chains"), "64")
+	p.retype(fieldOf("draws"), "20000")
+	p.click("button.primary", "Fit")
+	p.await(visible("progress", "") + "?.value > 0")
+	p.look("progress")
+	p.click("button", "Cancel")
+	p.see(".runner", "Cancelled")
+	p.eventually("the server to stop", func() bool {
+		return strings.Contains(p.shell("curl "+p.server.URL+"/metrics"), `bayesd_http_requests_total{route="/v1/models/fit",status="499"} 1`)
+	})
+	p.await("!" + visible("progress, .error", ""))
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	const (
+		markup  = "<img src=x onerror=alert(1)>"
+		command = "'; touch ran; $(touch ran) `touch ran` \\ !! \x1b[201~\u202e%s"
+	)
+	p := openFitted(t)
+	p.upload(`$(touch ran)'",;type=a.csv`, line(markup+"|"+command, "|", "."))
+	p.see(".preview th", markup)
+	p.fitTheLine(markup)
+	p.look("hostile")
+	if shown := p.see(".curl pre", "curl"); strings.ContainsAny(shown, "\x1b\u202e") {
+		t.Errorf("a terminal would obey %q", shown)
+	}
+	if strings.Contains("\n"+p.shell("ls"), "\nran\n") || evaluate[bool](p, `document.querySelector("[onerror], img[src=x]") !== null`) {
+		t.Error("a name was run, or read as markup")
+	}
+}
+
+func TestATokenIsAskedForAndNeverShown(t *testing.T) {
+	config := handlers.DefaultConfig()
+	config.Tokens = []string{token}
+	p := openWith(t, config, 1300, "/")
+	p.see(".token", "needs a bearer token")
+	p.look("token")
+	p.do(chromedp.KeyEvent("wrong" + kb.Enter))
+	p.see(".token", "did not accept")
+	p.do(chromedp.KeyEvent(token + kb.Enter))
+	p.see(".verdict", converged)
+	p.see(".data", "100 rows")
+	p.requireReproduced()
+	if evaluate[bool](p, "document.documentElement.outerHTML.includes("+literal(token)+")") {
+		t.Error("the page shows the token")
+	}
+}
+
+func TestTheKeyboardIsEnough(t *testing.T) {
+	p := open(t, "/#asthma")
+	tabTo := func(element string) {
+		t.Helper()
+		p.await(element)
+		for presses := 0; !evaluate[bool](p, "document.activeElement === "+element); presses++ {
+			if p.do(chromedp.KeyEvent(kb.Tab)); presses > 40 {
+				t.Fatalf("Tab never reaches %s", element)
+			}
+		}
+	}
+	tabTo(visible("nav a", "Eight schools"))
+	p.do(chromedp.KeyEvent(kb.Enter))
+	p.see(".verdict", converged)
+	tabTo(editor)
+	p.do(chromedp.KeyEvent(kb.End, chromedp.KeyModifiers(chromedp.ModifierCtrl)), chromedp.KeyEvent("twice = 2 * mu"),
+		chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+	p.see(".summary", "twice")
+	tabTo(fieldOf("Intervals"))
+	p.do(chromedp.KeyEvent(kb.ArrowRight))
+	p.seePlot("Traces")
+	tabTo(visible("button", "Download the draws"))
+	p.do(chromedp.KeyEvent(kb.Enter))
+	if draws := p.take("draws.csv"); !strings.Contains(draws, "twice") {
+		t.Errorf("%.300s", draws)
+	}
+}
