@@ -1055,9 +1055,8 @@ components:
     Timeout:
       name: timeout
       in: query
-      description: Shortens the server's own deadline for this request.
+      description: Shortens the server's own deadline for this request, as in `2s` or `500ms`.
       schema: {type: string}
-      example: 2s
     Width:
       name: width
       in: query

@@ -29,32 +29,40 @@ type Curve struct {
 type Curves struct {
 	*model.Sweeper
 	result   *Result
+	fit      model.Fit // thinned
 	observed []model.Observed
 }
 
-const curvePoints = 80
+// More of either would not show.
+const curvePoints, curveDraws = 80, 4000
 
 // Curves does the work that all of a fit's curves share.
 func (r *Result) Curves(ctx context.Context, data *table.Table) (*Curves, error) {
 	const bytesPerRow = 50
-	if err := budget.Spend(ctx, r.rows()*bytesPerRow, "its plot"); err != nil {
+	bytes := r.rows() * bytesPerRow
+	if r.Draws.Count() > curveDraws {
+		bytes += 8 * curveDraws * len(r.Draws)
+	}
+	if err := budget.Spend(ctx, bytes, "its plot"); err != nil {
 		return nil, err
 	}
-	if err := reserveSummaries(ctx, summary.Options{}, 2*curvePoints, r.Draws.Count(), r.Size()); err != nil {
+	fit := r.Fit
+	fit.Draws = r.Draws.Thinned(curveDraws)
+	if err := reserveSummaries(ctx, summary.Options{}, 2*curvePoints, fit.Draws.Count(), r.Size()); err != nil {
 		return nil, err
 	}
 	examiner, err := r.bound.Examiner(ctx, r.Draws, r.Settings.Seed)
 	if err != nil {
 		return nil, err
 	}
-	return &Curves{r.Sweeper(data), r, examiner.Outcomes}, nil
+	return &Curves{r.Sweeper(data), r, fit, examiner.Outcomes}, nil
 }
 
 // Along traces the first outcome that depends on the predictor.
 func (all *Curves) Along(ctx context.Context, predictor string) (c *Curve, err error) {
 	const timePerRow, timePerValue = 200 * time.Nanosecond, 100 * time.Nanosecond
 	r := all.result
-	if err := budget.Admit(ctx, time.Duration(r.rows())*timePerRow+time.Duration(curvePoints*r.Draws.Count())*timePerValue); err != nil {
+	if err := budget.Admit(ctx, time.Duration(r.rows())*timePerRow+time.Duration(curvePoints*all.fit.Draws.Count())*timePerValue); err != nil {
 		return nil, err
 	}
 	c = &Curve{Predictor: predictor, Centre: "mean"}
@@ -65,7 +73,7 @@ func (all *Curves) Along(ctx context.Context, predictor string) (c *Curve, err e
 	if len(c.Observed) != len(c.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
-	grid, err := r.Predictor(ctx, c.Rows, r.Settings.Seed)
+	grid, err := all.fit.Predictor(ctx, c.Rows, r.Settings.Seed)
 	if err != nil {
 		return nil, err
 	}

@@ -58,20 +58,27 @@ func (r roundTicks) atMost(most int, lower, upper float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-// fit shortens a panel's labels, and thins its ticks, to suit a figure's width.
-func (p *panel) fit(width vg.Length) {
-	room := width - 2*margin - 5*textSize
-	if names, isNamed := p.Y.Tick.Marker.(plot.ConstantTicks); isNamed {
+// fit shortens the panels and their labels, and thins their ticks, to suit a width.
+func (f *Figure) fit(width vg.Length) {
+	var widestName vg.Length
+	for _, p := range f.panels {
+		names, isNamed := p.Y.Tick.Marker.(plot.ConstantTicks)
 		for i := range names {
 			names[i].Label = fitted(names[i].Label, width/2.5) + " "
-			room = min(room, width-2*margin-2*textSize-textStyle().Width(names[i].Label))
+			p.indent = min(p.indent, -textStyle().Width(names[i].Label))
+		}
+		if widestName = max(widestName, -p.indent); !isNamed {
+			p.height = min(p.height, 0.8*width)
 		}
 	}
-	if ticks, isRound := p.X.Tick.Marker.(roundTicks); isRound {
-		ticks.room = room
-		p.X.Tick.Marker = ticks
+	room := width - 2*margin - 2*textSize - max(widestName, 3*textSize)
+	for _, p := range f.panels {
+		if ticks, isRound := p.X.Tick.Marker.(roundTicks); isRound {
+			p.X.Tick.Marker = roundTicks{ticks.whole, room}
+		}
+		p.indent += widestName
+		p.X.Label.Text, p.Y.Label.Text = fitted(p.X.Label.Text, room), fitted(p.Y.Label.Text, p.height-3*textSize)
 	}
-	p.X.Label.Text, p.Y.Label.Text = fitted(p.X.Label.Text, room), fitted(p.Y.Label.Text, p.height-3*textSize)
 }
 
 // fitted cuts the middle out of a text that is too wide, since names often differ only at their ends.

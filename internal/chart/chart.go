@@ -58,6 +58,7 @@ type Figure struct {
 type panel struct {
 	*plot.Plot
 	height vg.Length
+	indent vg.Length // so that its axis starts where those above and below do
 	keys   []key
 }
 
@@ -80,6 +81,18 @@ func (f *Figure) addPanel(x, y string, height vg.Length) *panel {
 	}
 	f.panels = append(f.panels, p)
 	return p
+}
+
+// cover widens the panel's range.
+func (p *panel) cover(lower, upper float64) {
+	p.X.Min, p.X.Max = min(p.X.Min, lower), max(p.X.Max, upper)
+}
+
+// pad widens it by a share to each side, so that what ends at its edge does not look cut off.
+func (p *panel) pad(share float64) {
+	if room := share * (p.X.Max - p.X.Min); isDrawable(room) {
+		p.cover(p.X.Min-room, p.X.Max+room)
+	}
 }
 
 func isDrawable(x float64) bool { return math.Abs(x) <= 1e300 } // so that a range is finite too
@@ -147,8 +160,8 @@ func (f *Figure) SVG(pixels int) Picture {
 	width := vg.Length(pixels) * vg.Inch / 96
 	caption := wrapped(f.Caption, width-2*margin)
 	height := margin + lineHeight*vg.Length(len(caption))
+	f.fit(width)
 	for _, p := range f.panels {
-		p.fit(width)
 		height += p.legend(nil, width) + p.height + margin
 	}
 	svg := vgsvg.New(width, height)
@@ -160,6 +173,7 @@ func (f *Figure) SVG(pixels int) Picture {
 		rest.Max.Y -= p.legend(&rest, width)
 		area := rest
 		area.Min.Y = rest.Max.Y - p.height
+		area.Min.X += p.indent
 		p.Draw(area)
 		rest.Max.Y = area.Min.Y - margin
 	}

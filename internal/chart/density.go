@@ -47,13 +47,19 @@ func highest(points plotter.XYs) (top float64) {
 	return top
 }
 
-// addDensity draws a continuous distribution with its interval shaded.
+// addDensity draws a continuous distribution with its interval shaded, and its tails as far as the panel reaches.
 func (p *panel) addDensity(d dist.Distribution, level float64, c color.NRGBA) (*plotter.Line, *plotter.Polygon) {
 	inside := trace(d.Quantile((1-level)/2), d.UpperQuantile((1-level)/2), d.LogDensity)
 	band := p.addBand(plotter.XYs{{X: inside[0].X}, {X: inside[len(inside)-1].X}}, inside, faded(c, 0.22))
 	lower, upper := span(d, level)
-	p.X.Min, p.X.Max = min(p.X.Min, lower), max(p.X.Max, upper)
-	return p.addLine(trace(lower, upper, d.LogDensity), c, 1.8), band
+	points := trace(lower, upper, d.LogDensity)
+	if p.cover(lower, upper); p.X.Min < lower {
+		points = append(trace(p.X.Min, lower, d.LogDensity), points...)
+	}
+	if p.X.Max > upper {
+		points = append(points, trace(upper, p.X.Max, d.LogDensity)...)
+	}
+	return p.addLine(points, c, 1.8), band
 }
 
 // addMasses draws a count's distribution as bars, paler outside its interval. Of a wide range it shows every so many.
@@ -123,6 +129,9 @@ const MostOverlaid = 7
 func Overlay(quantity string, arms []summary.Quantity, level float64) *Figure {
 	f := &Figure{Caption: []string{"Each " + fault.Percent(level) + " interval is shaded."}}
 	p := f.addPanel(quantity, "density", panelHeight)
+	for _, arm := range arms {
+		p.cover(span(arm.Distribution, level))
+	}
 	for i, arm := range arms {
 		line, _ := p.addDensity(arm.Distribution, level, palette[i])
 		p.name(label(arm.Name), line)

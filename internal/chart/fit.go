@@ -50,6 +50,7 @@ func Checks(checks []bayes.OutcomeCheck) *Figure {
 				p.name("observed", dot)
 				p.name(fault.Percent(interval.Level)+" of replicated data sets", line)
 			}
+			p.pad(0.15)
 			p.HideY()
 		}
 	}

@@ -2,6 +2,8 @@ package chart
 
 import (
 	"fmt"
+	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -16,23 +18,66 @@ const mostRows = 200
 // Forest draws each entry's median and interval, in order from the top, with a line at zero if that is in range.
 func Forest(quantity string, entries summary.Table) *Figure {
 	f := &Figure{}
-	if len(entries) > mostRows {
-		f.Caption, entries = []string{fmt.Sprintf("Only the first %d of %d are drawn.", mostRows, len(entries))}, entries[:mostRows]
+	f.addForest(quantity, f.first(entries))
+	return f
+}
+
+// Coefficients is a forest of a fit's quantities, which may be in any units. A variable starts a new panel where one
+// axis would shrink an interval to a dot.
+func Coefficients(entries summary.Table) *Figure {
+	f := &Figure{}
+	entries = f.first(entries)
+	variable := func(i int) string { name, _, _ := strings.Cut(entries[i].Name, "["); return name }
+	top, start := 0, 0 // of the panel, and of the variable
+	for end := 1; end <= len(entries); end++ {
+		if end < len(entries) && variable(end) == variable(start) {
+			continue
+		}
+		if start > top && !shareAnAxis(entries[top:end]) {
+			f.addForest("value", entries[top:start])
+			top = start
+		}
+		start = end
 	}
+	if f.addForest("value", entries[top:]); len(f.panels) > 1 {
+		f.Caption = append(f.Caption, "Each panel has its own scale.")
+	}
+	return f
+}
+
+func shareAnAxis(entries summary.Table) bool {
+	const leastShare = 0.03
+	lower, upper, narrowest := math.Inf(1), math.Inf(-1), math.Inf(1)
+	for _, e := range entries {
+		if width := e.Interval.Upper - e.Interval.Lower; width > 0 {
+			lower, upper, narrowest = min(lower, e.Interval.Lower), max(upper, e.Interval.Upper), min(narrowest, width)
+		}
+	}
+	return narrowest >= leastShare*(upper-lower)
+}
+
+// first is as many entries as a figure holds.
+func (f *Figure) first(entries summary.Table) summary.Table {
+	if len(entries) > mostRows {
+		f.Caption = append(f.Caption, fmt.Sprintf("Only the first %d of %d are drawn.", mostRows, len(entries)))
+	}
+	return entries[:min(mostRows, len(entries))]
+}
+
+func (f *Figure) addForest(quantity string, entries summary.Table) {
 	p := f.addPanel(quantity, "", 45+16*vg.Length(len(entries)))
 	var names plot.ConstantTicks
 	for i, e := range entries {
 		y := -float64(i)
 		names = append(names, plot.Tick{Value: y, Label: label(e.Name)})
 		line := p.addLine(plotter.XYs{{X: e.Interval.Lower, Y: y}, {X: e.Interval.Upper, Y: y}}, palette[0], 1.8)
-		if dot := p.addDots(plotter.XYs{{X: e.Median, Y: y}}, palette[0], 3); i == 0 {
+		if dot := p.addDots(plotter.XYs{{X: e.Median, Y: y}}, palette[0], 3); i == 0 && len(f.panels) == 1 {
 			p.name("median", dot)
 			p.name(fault.Percent(e.Interval.Level)+" interval", line)
 		}
 	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = 0.5-float64(len(entries)), 0.5, names, 0, 0
-	if p.X.Min < 0 && p.X.Max > 0 {
+	if p.pad(0.04); p.X.Min < 0 && p.X.Max > 0 {
 		p.addLine(plotter.XYs{{Y: p.Y.Min}, {Y: p.Y.Max}}, grey, 0.6, 3, 3)
 	}
-	return f
 }

@@ -72,7 +72,7 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 		}
 		f = chart.Curve(curve)
 	default:
-		f = chart.Forest("value", p.result.Summary)
+		f = chart.Coefficients(p.result.Summary)
 	}
 	if !p.result.Diagnostics.Converged {
 		f.Caption = append(f.Caption, "The fit did NOT converge, so do not rely on this plot.")

@@ -49,7 +49,9 @@ func TestEveryExampleGivesAPictureThatCurlReproduces(t *testing.T) {
 			p.click("nav a", example.title)
 			p.see("main > section", example.says)
 			for _, plot := range example.plots {
-				p.click(".tabs label", plot[0])
+				if len(example.plots) > 1 {
+					p.click(".tabs label", plot[0])
+				}
 				p.seePlot(cmp.Or(plot[1], plot[0]))
 				p.requireReproduced()
 				p.look(strings.NewReplacer(" ", "-", "/", "").Replace(strings.ToLower(example.title + " " + plot[0])))

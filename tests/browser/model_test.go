@@ -37,7 +37,7 @@ func TestATypoIsMarkedAsItIsTyped(t *testing.T) {
 
 	p.click(".notes button", `did you mean "Normal"`)
 	p.do(chromedp.KeyEvent("Normal")) // over the word, which the click has selected
-	p.see(".notes", "Parameters: 𝜇")
+	p.see(".notes", "Outcomes")
 	p.await("!" + visible(".editor mark", ""))
 }
 

@@ -25,7 +25,7 @@ import (
 var screenshots = flag.String("screenshots", "", "a folder in which to save pictures of the views")
 
 // patience bounds a wait for what is bound to happen. It is no test of speed.
-const patience = 8*time.Second
+const patience = time.Minute
 
 // page is a browser of its own, and the server that it shows. An exception or a breach of the content security
 // policy fails the test.

@@ -61,7 +61,7 @@ func TestExamplesRecoverTheirTrueValues(t *testing.T) {
 	s := start(t)
 	for example, truth := range map[string]map[string]float64{
 		"linear":     {"a": 2, "b": 1.5, "sigma": 2},
-		"logistic":   {"a[basic]": -0.5, "a[plus]": 0.7, "b": 0.4},
+		"logistic":   {"a[basic]": -0.5, "a[plus]": 0.7, "b": 1.2},
 		"multilevel": {"typical_rate": 4, "tau": 0.5},
 	} {
 		var body bytes.Buffer

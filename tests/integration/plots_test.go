@@ -90,6 +90,18 @@ func TestPlotsOfAFit(t *testing.T) {
 	}
 }
 
+func TestQuantitiesInOtherUnitsGetTheirOwnAxes(t *testing.T) {
+	s := start(t)
+	for model, panels := range map[string]int{
+		"a ~ Normal(0, 1); b ~ Normal(2, 3); c ~ Exponential(1)":       1,
+		"a ~ Normal(4000, 50); b ~ Normal(0, 0.1); c ~ Normal(0, 0.2)": 2,
+	} {
+		if got := strings.Count(wordsOf(t, s.accepting(svg, fitRoute, modelRequest(t, model, "{}"))), "value"); got != panels {
+			t.Errorf("%s has %d panels", model, got)
+		}
+	}
+}
+
 func TestPlotsThatCannotBeDrawn(t *testing.T) {
 	s := start(t)
 	for _, c := range []struct{ accept, model, options, says string }{

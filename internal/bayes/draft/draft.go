@@ -79,6 +79,9 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 		if slices.Contains(used, x.Column) {
 			return nil, fault.At(pointer, "%s is in the model already", fault.Quote(name))
 		}
+		if len(x.labels) == x.Len() {
+			return nil, x.Errorf(-1, "every row has a label of its own, so their effects could not be told from noise")
+		}
 		used = append(used, x.Column)
 		w.predictor(x)
 	}
@@ -95,7 +98,7 @@ func (w *writer) name(words ...string) string {
 	var parts []string
 	for _, word := range words {
 		letters := []rune(strings.Join(strings.FieldsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_"))
-		parts = append(parts, string(letters[:min(len(letters), 24)]))
+		parts = append(parts, strings.TrimSuffix(string(letters[:min(len(letters), 24)]), "_"))
 	}
 	name := strings.Join(parts, "_")
 	for w.taken[strings.ToLower(name)] || strings.HasSuffix(name, "_i") { // which would be a subscript

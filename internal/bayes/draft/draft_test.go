@@ -115,10 +115,11 @@ func TestRefusals(t *testing.T) {
 		"3 different values":      {Outcome: "g"},
 		"holds labels":            {Outcome: "g", Family: draft.Continuous},
 		"1.5 is not a count":      {Outcome: "y", Family: draft.Count},
+		"a label of its own":      {Outcome: "y", Predictors: []string{"g"}},
 		"does not vary":           {Outcome: "y", Predictors: []string{"same"}},
 		`"n/a" is not a number`:   {Outcome: "y", Predictors: []string{"odd"}},
 		"line break":              {Outcome: "y", Predictors: []string{"two\nlines"}},
-		"is in the model already": {Outcome: "y", Predictors: []string{"g", "y"}},
+		"is in the model already": {Outcome: "y", Predictors: []string{"y"}},
 	} {
 		if _, err := draft.Write(t.Context(), data, r); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%v: %v", r, err)

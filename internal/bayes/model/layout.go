@@ -53,3 +53,19 @@ func (l Layout) NewDraws(count int) Draws {
 
 // Count is the number of draws of each quantity.
 func (d Draws) Count() int { return len(d[0]) }
+
+// Thinned is at most so many of the draws, evenly spaced.
+func (d Draws) Thinned(most int) Draws {
+	step := (d.Count() + most - 1) / most
+	if step == 1 {
+		return d
+	}
+	kept := make(Draws, len(d))
+	for q, draws := range d {
+		kept[q] = make([]float64, 0, most)
+		for i := 0; i < len(draws); i += step {
+			kept[q] = append(kept[q], draws[i])
+		}
+	}
+	return kept
+}

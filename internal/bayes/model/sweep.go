@@ -178,8 +178,10 @@ func (p *Predictor) centres(outcome *Variable, row, step int, centre func(d dist
 	return values, nil
 }
 
-// Draw gives a new value of an outcome in a row, for each draw.
+// Draw gives a new value of an outcome in a row, for each draw. Every row takes the same random numbers, so that a band
+// through the rows is smooth.
 func (p *Predictor) Draw(outcome *Variable, row int) (draws []float64, err error) {
 	defer catch(&err)
-	return p.column(p.row(row).predicted(outcome)), nil
+	r := p.row(row)
+	return r.draw(outcome, r.stream(outcome.Name, 0)).Values, nil
 }

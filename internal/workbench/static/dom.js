@@ -34,7 +34,12 @@ export function table(headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
   const body = element("tbody");
   for (const [name = "", ...cells] of rows) {
-    body.insertRow().append(element("th", { scope: "row" }, name), ...cells.map((cell) => element("td", {}, cell)));
+    body
+      .insertRow()
+      .append(
+        element("th", { scope: "row" }, element("div", {}, name)),
+        ...cells.map((cell) => element("td", {}, cell)),
+      );
   }
   return element("table", {}, element("thead", {}, head), body);
 }

@@ -38,7 +38,9 @@ class FieldInput {
       const [min, max, step] = field.slider.map(String);
       const slider = element("input", { type: "range", min, max, step, value: field.value, ariaLabel: field.label });
       slider.oninput = () => Object.assign(this.text, { value: slider.value });
-      this.text.oninput = () => Object.assign(slider, { value: this.text.value });
+      this.text.oninput = () => {
+        slider.value = typeof numberOr(this.text.value) === "number" ? this.text.value : slider.value;
+      };
       this.root.append(slider);
     } else {
       this.text.placeholder = "numbers, with spaces between";
@@ -101,7 +103,8 @@ export function exactView(example) {
   const frame = element("div", { className: "frame" }, picture.root);
   const [figures, problems] = [element("div"), element("div", { role: "alert" })];
   const headline = element("p", { className: "headline", role: "status" });
-  const answer = element("div", {}, headline, figures);
+  const save = row(button("Save the plot", () => picture.save()));
+  const answer = element("div", {}, headline, figures, save);
 
   const update = following(0, async () => {
     for (const { root, field } of inputs) {
@@ -137,13 +140,13 @@ export function exactView(example) {
     path = chosen;
     update();
   });
-  const save = button("Save the plot", () => picture.save());
+  routes.hidden = example.routes.length < 2;
   const hint = element("p", { className: "hint" }, "Empty the prior's fields for a prior that adds next to nothing.");
   update();
   return element(
     "div",
     { className: "exact" },
-    element("div", { className: "drawing" }, row(routes, save), frame),
+    element("div", { className: "drawing" }, row(routes), frame),
     element("div", { className: "inputs", oninput: update }, problems, ...groups, hint),
     element("div", { className: "numbers" }, answer, curl.root),
   );

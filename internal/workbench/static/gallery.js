@@ -50,7 +50,7 @@ export const modelExamples = [
 
 /** @param {string[]} priors pointers @returns {[string, Field[]]} */
 const betaPrior = (priors) => [
-  "Prior: a beta, as if you had seen",
+  "Beta prior: as if you saw",
   [
     { label: "Successes (alpha)", at: priors.map((prior) => `${prior}/alpha`), value: "2", slider: [0.5, 200, 0.5] },
     { label: "Failures (beta)", at: priors.map((prior) => `${prior}/beta`), value: "30", slider: [1, 2000, 1] },
@@ -86,7 +86,7 @@ export const exactExamples = [
         ],
       ],
       [
-        "Prior: a gamma, as if you had seen",
+        "Gamma prior: as if you saw",
         [
           { label: "Deaths (shape)", at: ["/prior/shape"], value: "3", slider: [0.5, 40, 0.5] },
           { label: "In an exposure of (rate)", at: ["/prior/rate"], value: "5", slider: [0.5, 40, 0.5] },
@@ -118,7 +118,7 @@ export const exactExamples = [
     groups: [
       ["Data", [{ label: "Waits, in minutes", at: ["/data/times"], value: "4.5 12 1.5 7 19 3 8.5 6" }]],
       [
-        "Prior: a gamma, as if you had seen",
+        "Gamma prior: as if you saw",
         [
           { label: "Buses (shape)", at: ["/prior/shape"], value: "2", slider: [0.5, 40, 0.5] },
           { label: "In so many minutes (rate)", at: ["/prior/rate"], value: "20", slider: [1, 300, 1] },

@@ -32,7 +32,8 @@ GammaPoisson and OrderedLogit.`;
 function listed(label, names) {
   const most = 8;
   const more = names.length > most ? ` and ${names.length - most} more` : "";
-  return names.length > 0 ? `${label}: ${names.slice(0, most).join(", ")}${more}. ` : "";
+  const isolated = names.slice(0, most).map((name) => `\u2068${name}\u2069`); // so that none can turn the others round
+  return names.length > 0 ? `${label}: ${isolated.join(", ")}${more}. ` : "";
 }
 
 export class ModelView {
