@@ -1049,7 +1049,7 @@ paths:
 
 components:
   securitySchemes:
-    bearer: {type: http, scheme: bearer, description: Needed only where the server was given tokens; never for the probes or this document.}
+    bearer: {type: http, scheme: bearer, description: "Needed only where the server was given tokens; never for the probes, the pages or this document."}
 
   parameters:
     Timeout:

@@ -26,6 +26,13 @@ await() {
 	done
 }
 
+# address PID LOG prints the URL of a server on loopback, once it has logged it.
+address() {
+	local listening='127\.0\.0\.1:[1-9][0-9]*'
+	await "$1" "$2" grep -q "$listening" "$2"
+	echo "http://$(grep -m 1 -o "$listening" "$2" | head -n 1)"
+}
+
 # check_answer URL asks a server for a posterior that is known exactly.
 check_answer() {
 	local reply

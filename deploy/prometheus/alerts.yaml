@@ -25,7 +25,7 @@ groups:
       - alert: BayesdOverloaded
         expr: |
           sum by (job) (rate(bayesd_refusals_total{reason=~"queue_full|queue_timeout|memory_busy"}[5m]))
-            / sum by (job) (rate(bayesd_http_requests_total{route!~"/healthz|/readyz|/metrics"}[5m])) > 0.05
+            / sum by (job) (rate(bayesd_http_requests_total{route!~"/healthz|/readyz|/metrics|page"}[5m])) > 0.05
         for: 10m
         labels: {severity: critical}
         annotations:

@@ -18,15 +18,19 @@ type roundTicks struct {
 }
 
 func (r roundTicks) Ticks(lower, upper float64) []plot.Tick {
-	for most := 7; ; most-- {
-		ticks := r.atMost(most, lower, upper)
-		crowded := func(t plot.Tick) bool {
-			return textStyle().Width(t.Label)+textSize > r.room*vg.Length((ticks[1].Value-ticks[0].Value)/(upper-lower))
-		}
-		if r.room == 0 || most == 2 || len(ticks) < 2 || !slices.ContainsFunc(ticks, crowded) {
-			return ticks
-		}
+	const usual = 7
+	ticks := r.atMost(usual, lower, upper)
+	crowded := func(t plot.Tick) bool {
+		return textStyle().Width(t.Label)+textSize > r.room*vg.Length((ticks[1].Value-ticks[0].Value)/(upper-lower))
 	}
+	for most := usual - 1; r.room > 0 && len(ticks) > 2 && slices.ContainsFunc(ticks, crowded); most-- {
+		fewer := r.atMost(most, lower, upper)
+		if len(fewer) < 2 { // one tick gives no scale
+			return []plot.Tick{ticks[0], ticks[len(ticks)-1]}
+		}
+		ticks = fewer
+	}
+	return ticks
 }
 
 // atMost divides the range into no more than so many steps.

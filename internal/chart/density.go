@@ -29,9 +29,11 @@ func span(d dist.Distribution, level float64) (lower, upper float64) {
 	return max(lower, -1e300), min(upper, 1e300)
 }
 
+const tracePoints = 240
+
 // trace evaluates f at the middles of even steps, since a density may be infinite at an end.
 func trace(lower, upper float64, logF func(float64) float64) plotter.XYs {
-	points := make(plotter.XYs, 240)
+	points := make(plotter.XYs, tracePoints)
 	for i := range points {
 		share := (float64(i) + 0.5) / float64(len(points))
 		x := lower*(1-share) + upper*share
@@ -82,24 +84,43 @@ func (p *panel) addMasses(d dist.Distribution, level float64) {
 	p.X.Tick.Marker, p.Y.Label.Text = roundTicks{whole: true}, "probability"
 }
 
-// addPrior draws a proper prior, and the likelihood, which is posterior ÷ prior, scaled to the posterior's height.
-func (p *panel) addPrior(prior, posterior dist.Distribution, level float64) {
+// addPrior draws a proper prior, and the likelihood, which is posterior ÷ prior, scaled to the posterior's height. It
+// reports whether the likelihood's peak is in view.
+func (p *panel) addPrior(prior, posterior dist.Distribution, level float64) bool {
 	lower, upper := span(posterior, level)
-	top, room := highest(trace(lower, upper, posterior.LogDensity)), upper-lower
-	from, to := span(prior, level)
-	support := posterior.Support()
-	// The likelihood lies on the far side of the posterior from the prior, so both sides get room.
-	lower, upper = max(support.Lower, lower-room/2, min(lower-room/4, from)), min(support.Upper, upper+room/2, max(upper+room/4, to))
+	top, room, support := highest(trace(lower, upper, posterior.LogDensity)), upper-lower, posterior.Support()
 	logLikelihood := func(x float64) float64 { return posterior.LogDensity(x) - prior.LogDensity(x) }
-	peak := math.Inf(-1)
-	for _, point := range trace(lower, upper, logLikelihood) {
-		if value := logLikelihood(point.X); isDrawable(value) {
-			peak = max(peak, value)
+	// The view widens for a narrow prior and for the likelihood's peak, as far as leaves the posterior its shape.
+	const farthest = 5
+	least, greatest := max(support.Lower, lower-farthest*room), min(support.Upper, upper+farthest*room)
+	p.cover(lower-room/4, upper+room/4)
+	if from, to := span(prior, level); from >= least && to <= greatest && to-from < 2*room {
+		p.cover(from, to)
+	}
+	peak, _ := summit(least, greatest, logLikelihood)
+	edge := (greatest - least) / tracePoints
+	isInView := (least == support.Lower || peak > least+edge) && (greatest == support.Upper || peak < greatest-edge)
+	if isInView {
+		p.cover(peak-room/2, peak+room/2)
+	}
+	lower, upper = max(p.X.Min, support.Lower), min(p.X.Max, support.Upper)
+	p.X.Min, p.X.Max = lower, upper
+	_, logPeak := summit(lower, upper, logLikelihood)
+	p.name("prior", p.addLine(trace(lower, upper, prior.LogDensity), palette[1], 1.5, 6, 3))
+	p.name("likelihood, scaled", p.addLine(trace(lower, upper, func(x float64) float64 { return logLikelihood(x) - logPeak + math.Log(top) }), palette[2], 1.5, 1.5, 2.5))
+	p.Y.Max = min(p.Y.Max, 2*top) // a prior's spike must not flatten the posterior
+	return isInView
+}
+
+// summit is where, among the points that trace takes, a function is greatest.
+func summit(lower, upper float64, f func(float64) float64) (x, y float64) {
+	x, y = lower, math.Inf(-1)
+	for _, point := range trace(lower, upper, f) {
+		if value := f(point.X); isDrawable(value) && value > y {
+			x, y = point.X, value
 		}
 	}
-	p.name("prior", p.addLine(trace(lower, upper, prior.LogDensity), palette[1], 1.5, 6, 3))
-	p.name("likelihood, scaled", p.addLine(trace(lower, upper, func(x float64) float64 { return logLikelihood(x) - peak + math.Log(top) }), palette[2], 1.5, 1.5, 2.5))
-	p.Y.Max = min(p.Y.Max, 2*top) // a prior's spike must not flatten the posterior
+	return x, y
 }
 
 // Distributions draws each quantity in a panel, under the given name. The prior, which may be nil, is that of the first.
@@ -112,7 +133,9 @@ func Distributions(name string, quantities []summary.Quantity, prior dist.Distri
 			continue
 		}
 		if i == 0 && prior != nil && isDrawable(prior.LogDensity(q.Quantile(0.5))) {
-			p.addPrior(prior, q.Distribution, level)
+			if !p.addPrior(prior, q.Distribution, level) {
+				f.Caption = []string{"The likelihood's peak lies outside the plot."}
+			}
 		} else if i == 0 && prior != nil {
 			f.Caption = []string{"The prior is improper, so it is not drawn."}
 		}

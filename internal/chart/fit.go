@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -62,6 +63,7 @@ func Curve(c *bayes.Curve) *Figure {
 	const mostDots = 2000
 	f := &Figure{}
 	p := f.addPanel(c.Predictor, c.Outcome.Name, 1.2*panelHeight)
+	p.X.Tick.Marker = roundTicks{whole: !slices.ContainsFunc(c.Grid, func(x float64) bool { return x != math.Trunc(x) })}
 	along := func(summaries []summary.Summary, figure func(summary.Summary) float64) (points plotter.XYs) {
 		for i, s := range summaries {
 			points = append(points, plotter.XY{X: c.Grid[i], Y: figure(s)})

@@ -33,7 +33,7 @@ func Routes() (map[string]http.Handler, error) {
 	routes := map[string]http.Handler{
 		"/":                            serve(own, "static/workbench.html", workbenchPolicy),
 		"/docs":                        serve(own, "static/reference.html", referencePolicy),
-		"/docs/":                       http.RedirectHandler("../docs", http.StatusMovedPermanently),
+		"/docs/":                       http.RedirectHandler("/docs", http.StatusMovedPermanently),
 		"/static/swagger-ui-bundle.js": serve(swaggerUI, "swagger-ui-bundle.js", referencePolicy),
 		"/static/swagger-ui.css":       serve(swaggerUI, "swagger-ui.css", referencePolicy),
 	}

@@ -228,7 +228,7 @@ func (p *page) look(name string) {
 		return
 	}
 	picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
-	if err == nil {
+	if err = cmp.Or(err, os.MkdirAll(*screenshots, 0o700)); err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, name+"-"+strconv.Itoa(width)+".png"), picture, 0o600)
 	}
 	if err != nil {

@@ -90,6 +90,15 @@ func TestPlotsOfAFit(t *testing.T) {
 	}
 }
 
+// The prior is about 1, and the data alone say counts ÷ 100.
+func TestAPlotReachesAPriorAndLikelihoodThatDisagree(t *testing.T) {
+	s := start(t)
+	for counts, wanted := range map[string][]string{"600": {"\n1\n", "\n6\n"}, "60000": {"peak lies outside"}} {
+		request := `{"prior":{"shape":100,"rate":100},"data":{"exposures":100,"counts":` + counts + `}}`
+		requireText(t, wordsOf(t, s.accepting(svg, poisson, request)), wanted...)
+	}
+}
+
 func TestQuantitiesInOtherUnitsGetTheirOwnAxes(t *testing.T) {
 	s := start(t)
 	for model, panels := range map[string]int{

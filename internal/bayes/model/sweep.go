@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/fault"
@@ -129,7 +130,11 @@ func typicalOf(column *table.Column) held {
 			fail(column.Errorf(-1, "it has no value at which to hold it"))
 		}
 		median := values[(len(values)-1)/2]
-		return held{table.FromNumbers(column.Name, []float64{median}), fault.Number(median)}
+		text := fault.Number(median)
+		if median != math.Trunc(median) {
+			text = strconv.FormatFloat(median, 'g', 6, 64)
+		}
+		return held{table.FromNumbers(column.Name, []float64{median}), text}
 	}
 	labels := must(column.Labels())
 	counts := make([]int, len(labels.Levels))
