@@ -19,7 +19,7 @@ import (
 const (
 	MaxDepth      = 32
 	MaxListLength = 10_000_000 // a List of observations
-	maxItems      = 100_000    // any other list
+	maxItems      = 100_000    // of any other list, or of an object
 
 	maxUnknownFields = 5 // of one object; the rest add nothing to the refusal
 )
@@ -223,12 +223,18 @@ func (r *reader) skipRest() error {
 	return nil
 }
 
-// tick looks at the context at the first item, and now and then after it.
+// tick looks at the context at the first item, and now and then after it. It bounds objects too, since the decoder
+// remembers all their names.
 func (r *reader) tick() error {
-	if r.ticks++; r.ticks%4096 == 1 {
-		return r.ctx.Err()
+	if r.ticks++; r.ticks%4096 != 1 {
+		return nil
 	}
-	return nil
+	for depth := 1; depth <= r.decoder.StackDepth(); depth++ {
+		if kind, tokens := r.decoder.StackIndex(depth); kind == '{' && tokens/2 > maxItems {
+			return fault.At("", "an object may have at most %d members", maxItems).WithKind(fault.TooLarge)
+		}
+	}
+	return r.ctx.Err()
 }
 
 // refusal words the decoder's errors for the caller.

@@ -2,6 +2,7 @@ package integration
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -94,7 +95,13 @@ func TestWrongRequests(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	var members []byte
+	for i := range 110_000 {
+		members = fmt.Appendf(members, `"%d":1,`, i)
+	}
 	checkRefusals(t, []refusal{
+		{poisson, `{` + string(members) + `"data":1}`, 413, "", "100000 members"},
+		{poisson, `{"unknown":{` + string(members) + `"data":1}}`, 413, "", "100000 members"},
 		{poisson, `{"data":` + strings.Repeat("[", 1e6), 413, "/data" + strings.Repeat("/0", 31), "32 deep"},
 		{poisson, `{"summary":{"quantiles":[` + strings.Repeat("1,", 2e5) + `1]}}`, 413, "/summary/quantiles", "at most"},
 		{"/v1/posterior/multinomial", `{"data":{"counts":[1,2,3,4,5,6]},"summary":{"draws":1e6}}`, 413, "/summary", "fewer draws"},

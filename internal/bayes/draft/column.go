@@ -2,6 +2,7 @@ package draft
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -23,6 +24,9 @@ type column struct {
 	hasGaps  bool
 }
 
+// amount matches $5, 5% and a number in a JSON string.
+var amount = regexp.MustCompile(`^[\p{Sc}\s+-]*[\d.,]+[\p{Sc}%\s]*$`)
+
 func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	if c.Column, err = data.Column(name); err != nil {
 		return c, err
@@ -35,7 +39,9 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 		if c.labels = labels.Levels; err != nil {
 			return c, err
 		}
-	} else {
+	}
+	// Such amounts were not meant as groups, and reading them as numbers says what is in the way.
+	if !c.IsText() || len(c.labels) > 2 && !slices.ContainsFunc(c.labels, func(label string) bool { return !amount.MatchString(label) }) {
 		numbers, err := c.Numbers()
 		if err != nil {
 			return c, err

@@ -106,7 +106,7 @@ func TestAnyNamesMakeTheSameModel(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\"\n1.5,a,1,1,1\n2,b,1,n/a,2\n4,c,1,3,3\n"), "/data")
+	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price\n1.5,a,1,1,1,$1\n2,b,1,n/a,2,$2\n4,c,1,3,3,$3\n"), "/data")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,6 +118,7 @@ func TestRefusals(t *testing.T) {
 		"a label of its own":      {Outcome: "y", Predictors: []string{"g"}},
 		"does not vary":           {Outcome: "y", Predictors: []string{"same"}},
 		`"n/a" is not a number`:   {Outcome: "y", Predictors: []string{"odd"}},
+		"currency sign":           {Outcome: "y", Predictors: []string{"price"}},
 		"line break":              {Outcome: "y", Predictors: []string{"two\nlines"}},
 		"is in the model already": {Outcome: "y", Predictors: []string{"y"}},
 	} {
