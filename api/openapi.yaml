@@ -1944,10 +1944,10 @@ components:
             required: [name, holds, missing, first]
             properties:
               name: {type: string}
-              holds: {type: string, enum: [numbers, labels, mixed]}
+              holds: {type: string, enum: [numbers, labels, other]}
               missing: {type: integer}
               first: {type: array, items: {type: string}, description: Up to five values. A missing one is empty.}
-              problem: {type: string, description: Why a `mixed` column cannot be used as numbers.}
+              problem: {type: string, description: Why an `other` column cannot be used as numbers.}
     DraftRequest:
       type: object
       additionalProperties: false
@@ -2074,8 +2074,8 @@ components:
         checks: {$ref: "#/components/schemas/Checks"}
         plots:
           description: |
-            Every plot that suits the fit. One with no `svg` must be asked for by its `plot` and `predictor`: `checks`, unless
-            they were included; a curve after the eighth; or one that cannot be drawn, whose refusal says why.
+            Every plot that suits the fit. One with no `svg` must be asked for by its `plot` and `predictor`: it would
+            have added much to the fit's time, or it cannot be drawn, and then its refusal says why.
           type: array
           items:
             type: object

@@ -27,7 +27,7 @@ func (v verdict) warnings() []fault.Warning {
 		warn("high_rhat", "the chains disagree about %s (R-hat %.3g), so the posterior has several modes or a ridge, and the summaries do not describe it; "+
 			"give %[1]s a prior that picks one, such as a positive one where its sign is arbitrary", v.name(v.rhat), v.rhat.value)
 	case v.unmixed:
-		warn("high_rhat", "the chains have not mixed for %s (R-hat %.4g, above %g); ask for more draws, or tighten its prior", v.name(v.rhat), v.rhat.value, greatestRHat)
+		warn("high_rhat", "the chains have not mixed for %s (R-hat %.4g, above %g); ask for more draws, or tighten its prior", v.name(v.rhat), v.rhat.value, GreatestRHat)
 	case least.value < leastESS:
 		warn("low_ess", "%s has %.0f effective draws, and needs %d; ask for more draws, or tighten its prior", v.name(least), least.value, leastESS)
 	case v.isShort():

@@ -89,6 +89,18 @@ func shares(values []float64, x float64) (atLeast, atMost float64) {
 	return atLeast / float64(len(values)), atMost / float64(len(values))
 }
 
+// RoughChecks are good enough to draw. Of many rows they replicate fewer data sets than there are draws, but at least 200.
+func (r *Result) RoughChecks(ctx context.Context) ([]OutcomeCheck, []fault.Warning, error) {
+	const values, leastDraws = 4_000_000, 200
+	rough := *r
+	rough.Draws, rough.Warnings = r.Draws.Thinned(min(curveDraws, max(leastDraws, values/max(1, r.Rows())))), nil
+	if err := rough.admitExamining(ctx); err != nil {
+		return nil, nil, err
+	}
+	err := rough.examine(ctx, Request{Settings: r.Settings, Checks: true})
+	return rough.Checks, rough.Warnings, err
+}
+
 func (r *Result) check(ctx context.Context, examiner *model.Examiner) error {
 	r.Checks = []OutcomeCheck{}
 	for _, o := range examiner.Outcomes {

@@ -55,15 +55,15 @@ func admitGradients(ctx context.Context, p *model.Posterior, gradients int) erro
 // admitExamining asks for what evaluating every row in every draw takes.
 func (r *Result) admitExamining(ctx context.Context) error {
 	const bytesPerRow, batchBytes, timePerValue = 150, 16 << 20, 40 * time.Nanosecond
-	rows, draws := r.rows(), r.Draws.Count()
+	rows, draws := r.Rows(), r.Draws.Count()
 	if err := budget.Spend(ctx, rows*bytesPerRow+min(batchBytes, 16*rows*draws)+runtime.GOMAXPROCS(0)*draws*8*r.Size(), "its checks"); err != nil {
 		return err
 	}
 	return budget.Admit(ctx, time.Duration(rows*draws)*timePerValue)
 }
 
-// rows counts those of all the outcomes.
-func (r *Result) rows() (rows int) {
+// Rows counts those of all the outcomes.
+func (r *Result) Rows() (rows int) {
 	for _, o := range r.Observations {
 		rows += o.Rows
 	}

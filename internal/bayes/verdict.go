@@ -10,7 +10,7 @@ import (
 
 // What a sampled fit must meet to have converged. The first two are those of Vehtari et al. (2021).
 const (
-	greatestRHat   = 1.01
+	GreatestRHat   = 1.01
 	leastESS       = 400
 	leastEBFMI     = 0.2
 	mostSaturated  = 0.1 // share of the iterations
@@ -18,7 +18,7 @@ const (
 	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
 )
 
-// Among thousands of well-mixed group effects, a few pass greatestRHat by chance: under NUTS the folded draws have an
+// Among thousands of well-mixed group effects, a few pass GreatestRHat by chance: under NUTS the folded draws have an
 // autocorrelation of about ½, which makes that about one in 2,000. So one in excusedOneIn may go up to excusedRHat,
 // which chance does not reach.
 const (
@@ -91,7 +91,7 @@ func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*c
 			}
 			c = summary.Convergence{RHat: math.Inf(1)}
 		}
-		if c.RHat > greatestRHat {
+		if c.RHat > GreatestRHat {
 			excuses--
 			v.unmixed = v.unmixed || excuses < 0 || c.RHat > excusedRHat || r.Memory.Labels[r.Quantities[q].Variable.Name] == nil
 		}

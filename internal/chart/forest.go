@@ -3,7 +3,6 @@ package chart
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -18,19 +17,27 @@ const mostRows = 200
 // Forest draws each entry's median and interval, in order from the top, with a line at zero if that is in range.
 func Forest(quantity string, entries summary.Table) *Figure {
 	f := &Figure{}
-	f.addForest(quantity, f.first(entries))
+	if len(entries) > mostRows {
+		f.Caption = []string{fmt.Sprintf("Only the first %d of %d are drawn.", mostRows, len(entries))}
+	}
+	f.addForest(quantity, entries[:min(mostRows, len(entries))])
 	return f
 }
 
 // Coefficients is a forest of a fit's quantities, which may be in any units. A variable starts a new panel where one
 // axis would shrink an interval to a dot.
-func Coefficients(entries summary.Table) *Figure {
+func Coefficients(all summary.Table) *Figure {
 	f := &Figure{}
-	entries = f.first(entries)
-	variable := func(i int) string { name, _, _ := strings.Cut(entries[i].Name, "["); return name }
+	var entries summary.Table
+	for _, i := range foremost(all, mostRows) {
+		entries = append(entries, all[i])
+	}
+	if len(entries) < len(all) {
+		f.Caption = []string{fmt.Sprintf("Only %d of %d are drawn.", len(entries), len(all))}
+	}
 	top, start := 0, 0 // of the panel, and of the variable
 	for end := 1; end <= len(entries); end++ {
-		if end < len(entries) && variable(end) == variable(start) {
+		if end < len(entries) && variableOf(entries[end]) == variableOf(entries[start]) {
 			continue
 		}
 		if start > top && !shareAnAxis(entries[top:end]) {
@@ -54,14 +61,6 @@ func shareAnAxis(entries summary.Table) bool {
 		}
 	}
 	return narrowest >= leastShare*(upper-lower)
-}
-
-// first is as many entries as a figure holds.
-func (f *Figure) first(entries summary.Table) summary.Table {
-	if len(entries) > mostRows {
-		f.Caption = append(f.Caption, fmt.Sprintf("Only the first %d of %d are drawn.", mostRows, len(entries)))
-	}
-	return entries[:min(mostRows, len(entries))]
 }
 
 func (f *Figure) addForest(quantity string, entries summary.Table) {

@@ -88,7 +88,7 @@ func (e *explainer) explainObject(schema *openapi3.Schema, members map[string]ou
 	for _, name := range form.Required {
 		if _, given := members[name]; !given && !slices.Contains(intended, name) {
 			property := form.Properties[name].Value
-			e.add(at.AppendToken(name), "%s is required: %s", name, strings.TrimSpace(describe(property)+". "+property.Description))
+			e.add(at.AppendToken(name), "%s is required: %s", name, strings.Join(strings.Fields(describe(property)+". "+property.Description), " "))
 		}
 	}
 }

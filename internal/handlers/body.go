@@ -63,7 +63,7 @@ func decodeText(raw []byte, pointer string) ([]byte, error) {
 	text, read, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), unmarked)
 	read += len(raw) - len(unmarked)
 	if err != nil {
-		return nil, fault.At(pointer, "byte %d, on line %d, is not UTF-8; save the text as UTF-8", read+1, bytes.Count(text, []byte("\n"))+1).WithKind(fault.Malformed)
+		return nil, fault.At(pointer, "byte %d, on line %d, is not UTF-8; save the file as text in UTF-8, which a spreadsheet calls \"CSV UTF-8\"", read+1, bytes.Count(text, []byte("\n"))+1).WithKind(fault.Malformed)
 	}
 	return text, nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"bayesd/internal/bayes"
 	"bayesd/internal/budget"
@@ -43,8 +45,6 @@ func (r *fitRequest) checkPlot() error {
 		return fault.At("/plot", "a plot needs the header Accept: %s", mediaSVG)
 	case (r.Plot == plotCurve) != (r.Predictor != ""):
 		return fault.At("/predictor", "the curve needs a predictor, and no other plot takes one")
-	case r.Plot == plotChecks:
-		r.Include = append(r.Include, "checks")
 	}
 	return nil
 }
@@ -60,7 +60,14 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 	case plotTrace:
 		f = chart.Traces(p.result)
 	case plotChecks:
-		f = chart.Checks(p.result.Checks)
+		checks, warnings, err := p.result.RoughChecks(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if len(checks) == 0 {
+			return nil, fault.At("/plot", "a predictive check needs an outcome that is observed and not censored")
+		}
+		f = captioned(chart.Checks(checks), slices.DeleteFunc(warnings, func(w fault.Warning) bool { return slices.Contains(p.result.Warnings, w) }))
 	case plotCurve:
 		curves, err := p.curves()
 		if err != nil {
@@ -82,7 +89,7 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 
 // drawAll lists every plot that suits the fit, and draws those that add little to its cost.
 func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err error) {
-	const mostCurves = 8
+	const timeForCurves, mostCurves, mostChecked = 500 * time.Millisecond, 8, 20_000
 	curves, err := p.curves()
 	if err = cmp.Or(err, admitDrawing(ctx)); err != nil {
 		return nil, err
@@ -96,7 +103,9 @@ func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err e
 		choices = append(choices, plotChoice{Plot: plotChecks})
 	}
 	for i, choice := range choices {
-		if plots = append(plots, fitPlot{plotChoice: choice}); choice.Plot == plotCurve && i >= mostCurves || choice.Plot == plotChecks && p.result.Checks == nil {
+		plots = append(plots, fitPlot{plotChoice: choice})
+		// By the estimate and not the clock, so that equal requests get equal replies.
+		if choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves) || choice.Plot == plotChecks && p.result.Rows() > mostChecked {
 			continue
 		}
 		f, err := p.draw(ctx, choice)

@@ -124,16 +124,20 @@ func isPredictObject(text []byte) bool {
 func fieldValue(property *openapi3.SchemaRef, text []byte) []byte {
 	switch {
 	case property == nil || property.Value.Type.Is(openapi3.TypeString):
-	case jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
-		return text
-	case property.Value.Type.Is(openapi3.TypeArray) && property.Value.Items.Value.Type.Is(openapi3.TypeString):
+	case isListOfNames(property.Value) && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")):
 		var items [][]byte
 		for item := range strings.SplitSeq(string(text), ",") {
 			items = append(items, quote([]byte(strings.TrimSpace(item))))
 		}
 		return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
+	case jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
+		return text
 	}
 	return quote(text)
+}
+
+func isListOfNames(schema *openapi3.Schema) bool {
+	return schema.Type.Is(openapi3.TypeArray) && schema.Items.Value.Type.Is(openapi3.TypeString)
 }
 
 func quote(text []byte) []byte {

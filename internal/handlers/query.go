@@ -40,7 +40,9 @@ func (s *Server) readQuery(r *http.Request, schema contract.Schema) (query, erro
 				return q, fault.At("", "timeout must be a positive duration such as 2s or 500ms, not %s", fault.Quote(text))
 			}
 			q.timeout = min(q.timeout, asked)
-		case name == "width" && slices.Contains(schema.Offers, mediaSVG):
+		case name == "width" && !slices.Contains(schema.Offers, mediaSVG):
+			return q, fault.At("", "this route draws no plot, so it takes no width")
+		case name == "width":
 			if q.width, err = strconv.Atoi(text); err != nil || q.width < chart.LeastWidth || q.width > chart.GreatestWidth {
 				return q, fault.At("", "width must be a whole number of pixels from %d to %d, not %s", chart.LeastWidth, chart.GreatestWidth, fault.Quote(text))
 			}

@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -87,6 +88,7 @@ func (c *Column) notAValue(row int) error {
 }
 
 var (
+	date         = regexp.MustCompile(`^\d{1,4}[-/]\d\d?[-/]\d{2,4}\b`)
 	infinities   = []string{"inf", "infinity", "∞"}
 	placeholders = []string{"na", "nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing", ".", "-", "--", "–", "—", "?"}
 )
@@ -114,6 +116,8 @@ func (c *Column) diagnose(row int, cell cell) string {
 		return "has a percent sign; write the number alone, as a percentage or as a proportion"
 	case hasDigit && strings.ContainsFunc(text, isCurrencySign):
 		return "has a currency sign; write the number alone"
+	case date.MatchString(text):
+		return "is a date; to use it as a number, add a column of the days since a start"
 	case isNumber(strings.Trim(text, "()")), isNumber(strings.TrimSuffix(text, "-")):
 		return "is not a number; write a negative with a minus sign before it"
 	case isNumber(norm.NFKC.String(text)):

@@ -20,10 +20,26 @@ func TestAPreviewShowsWhatAModelWouldGet(t *testing.T) {
 	want := &Preview{6, []ColumnPreview{
 		{"weight", "numbers", 2, []string{"1.5", "", "3", "4", "5"}, ""},
 		{"sex", "labels", 1, []string{"f", "m", "", "f", "f"}, ""},
-		{"odd", "mixed", 0, []string{"1", "n/a", "3", "4", "5"}, problem},
+		{"odd", "other", 0, []string{"1", "n/a", "3", "4", "5"}, problem},
 		{"ok", "numbers", 0, []string{"1", "0", "1", "1", "1"}, ""},
 	}}
 	if !reflect.DeepEqual(got, want) || !strings.Contains(problem, `row 2 (line 5): "n/a"`) {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAmountsAreNotTakenForNames(t *testing.T) {
+	for cells, says := range map[string]string{
+		"$1\n$2.50\n$3": "currency sign", "1%\n2%\n3 %": "percent sign", "2024-01-30\n2024-02-01\n2024-02-02": "is a date",
+		"0-9\n10-19\n20-29": "", "5%\n10%\n5%": "",
+	} {
+		read, err := Read(t.Context(), []byte("x\n"+cells), "/data")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := read.Preview(t.Context())
+		if err != nil || (got.Columns[0].Holds == "labels") != (says == "") || !strings.Contains(got.Columns[0].Problem, says) {
+			t.Errorf("%q: %+v, %v", cells, got, err)
+		}
 	}
 }

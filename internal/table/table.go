@@ -7,6 +7,7 @@ package table
 
 import (
 	"context"
+	"maps"
 	"math"
 	"strings"
 
@@ -43,6 +44,13 @@ func New(columns ...*Column) *Table {
 		t.add(c)
 	}
 	return t
+}
+
+// With is a copy of the table, in which the column replaces that of its name.
+func (t *Table) With(c *Column) *Table {
+	changed := &Table{t.pointer, t.names, maps.Clone(t.columns)}
+	changed.columns[c.Name] = c
+	return changed
 }
 
 func (t *Table) add(c *Column) {

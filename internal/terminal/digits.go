@@ -48,6 +48,14 @@ func figure(x float64, digits int) string {
 	return toPlace(x, place)
 }
 
+// chance writes a probability, which may have rounded to 1 although its complement is not 0.
+func chance(p, complement float64) string {
+	if complement > 0 {
+		p = min(p, math.Nextafter(1, 0))
+	}
+	return figure(p, 3)
+}
+
 // rounding returns how to write the values of a quantity: to a hundredth of its spread, or to the first digit of its Monte
 // Carlo error if that is coarser. The spread is judged by the interval too, since a heavy tail inflates the sd.
 func rounding(s *summary.Summary) func(float64) string {

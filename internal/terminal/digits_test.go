@@ -30,6 +30,9 @@ func TestDigitsMatchThePrecision(t *testing.T) {
 }
 
 func TestANearCertaintyIsNotCertain(t *testing.T) {
+	if near, sure := chance(1, 1e-39), chance(1, 0); near != ">0.999999" || sure != "1" {
+		t.Errorf("%s and %s", near, sure)
+	}
 	for p, want := range map[float64]string{0.9504: "0.950", 0.99996: "0.99996", 1 - 1e-12: ">0.999999", 1: "1", 2.5e-40: "2.50e-40"} {
 		if got := figure(p, 3); got != want {
 			t.Errorf("%v: got %s", p, got)

@@ -154,7 +154,7 @@ func (p *page) walkList(v reflect.Value, at place) {
 	for i := range v.Len() {
 		item := v.Index(i)
 		if kind := item.Kind(); kind != reflect.Struct && kind != reflect.Slice {
-			p.walk(item, place{label: at.label, put: func(_, text string) { items = append(items, text) }})
+			p.walk(item, place{label: at.label, put: func(_, text string) { items = append(items, cmp.Or(text, absent)) }})
 			continue
 		}
 		title, label := joined(at.title, at.name), strconv.Itoa(i+1)
@@ -169,7 +169,7 @@ func (p *page) walkList(v reflect.Value, at place) {
 		p.walk(item, p.row(title, joined(at.label, label)))
 	}
 	if items != nil {
-		at.put(at.name, strings.Join(items, " "))
+		at.put(at.name, strings.Join(items, ", "))
 	}
 }
 
@@ -184,11 +184,11 @@ func (p *page) addSummary(at place, quantity string, s *summary.Summary) {
 		put(fault.Percent(q.P), round(q.Value))
 	}
 	for _, t := range s.Thresholds {
-		put("P(<"+fault.Number(t.Value)+")", figure(t.Below, 3))
+		put("P(<"+fault.Number(t.Value)+")", chance(t.Below, t.At+t.Above))
 		if t.At > 0 {
 			put("P(="+fault.Number(t.Value)+")", figure(t.At, 3))
 		}
-		put("P(>"+fault.Number(t.Value)+")", figure(t.Above, 3))
+		put("P(>"+fault.Number(t.Value)+")", chance(t.Above, t.At+t.Below))
 	}
 	if s.Convergence != nil {
 		put("rhat", toPlace(s.RHat, -3))

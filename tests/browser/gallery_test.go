@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -80,6 +81,16 @@ func TestThePosteriorFollowsItsFields(t *testing.T) {
 	p.retype(fieldOf("(rate)"), kb.Backspace)
 	p.seePlot("shape 4.5, rate 2") // Jeffreys' prior
 	p.await("!" + visible(".stale, .error", ""))
+}
+
+func TestTheDarkSchemeHasADarkPage(t *testing.T) {
+	p := openFitted(t)
+	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, dark); err != nil {
+		t.Fatal(err)
+	}
+	p.await(`getComputedStyle(document.body).backgroundColor.match(/\d+/g).every(level => level < 64)`)
+	p.look("dark")
 }
 
 func TestTheReferenceCallsItsOwnServer(t *testing.T) {

@@ -68,6 +68,7 @@ func (p *page) fitTheLine(predictor string) {
 func TestAnUploadedTableBecomesAPlottedRegression(t *testing.T) {
 	p := openFitted(t)
 	p.upload("my data; v2.csv", "\ufeff"+line("Rainfall (mm);crop yield", ";", ","))
+	p.see("h2", "Your own data")
 	p.fitTheLine("Rainfall (mm)")
 	p.look("upload")
 
@@ -85,6 +86,38 @@ func TestAnUploadedTableBecomesAPlottedRegression(t *testing.T) {
 	p.upload("ragged.csv", "x,y\n1,2\n3\n")
 	p.see(".preview .error", "line 3")
 	p.await("!" + visible(".verdict", ""))
+	p.click("summary", "Paste or edit")
+	p.click(".data textarea", "")
+	p.do(chromedp.KeyEvent(kb.End, chromedp.KeyModifiers(chromedp.ModifierCtrl)), chromedp.KeyEvent(kb.Backspace+",5"))
+	p.see(".data", "2 rows, 2 columns") // mended in place
+}
+
+// Both steps happen in one turn of the page's event loop, before any call has come back.
+func TestFitWaitsForWhatWasJustChosen(t *testing.T) {
+	p := open(t, "/#own")
+	fit := visible("button.primary", "Fit") + ".click(), true"
+	evaluate[bool](p, pasting(line("u,v", ",", "."))+", "+fit)
+	p.see(".summary", "b_u")
+	evaluate[bool](p, "Object.assign("+fieldOf("Predict")+`, {selectedIndex: 0}).dispatchEvent(new Event("change", {bubbles: true})), `+fit)
+	p.see(".summary", "b_v")
+	p.await("!" + visible(".outdated, .error", ""))
+}
+
+func TestAFitOfNoDataSaysSo(t *testing.T) {
+	p := open(t, "/#own")
+	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 1) +")
+	p.click("button.primary", "Fit")
+	p.see(".notes .error", "line 1")
+	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 1)")
+	p.await("!" + visible(".error", ""))
+	p.click("button.primary", "Fit")
+	p.see(".verdict", "only the priors")
+}
+
+// pasting is a script that pastes text on the page, outside any field.
+func pasting(text string) string {
+	return `(clipboardData => (clipboardData.setData("text/plain", ` + literal(text) + `),
+		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))))(new DataTransfer())`
 }
 
 func TestATableMayBeDroppedOrPasted(t *testing.T) {
@@ -101,8 +134,7 @@ func TestATableMayBeDroppedOrPasted(t *testing.T) {
 	p.fitTheLine("dose")
 
 	// Cells from a spreadsheet have tabs between them, which the command must carry.
-	evaluate[bool](p, `const clipboardData = new DataTransfer(); clipboardData.setData("text/plain", `+literal(line("age\theight", "\t", "."))+`);
-		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))`)
+	evaluate[bool](p, pasting(line("age\theight", "\t", ".")))
 	p.see(".notes", "b_age")
 	p.fitTheLine("age")
 }
@@ -117,6 +149,9 @@ func TestAnEditedModelIsNotReplacedUnasked(t *testing.T) {
 	p.await(editor + `?.value.includes("Normal(0, 7)")`)
 	p.click("button", "Replace my model")
 	p.fitTheLine("u")
+	p.click(".editor textarea", "")
+	evaluate[bool](p, `document.execCommand("undo")`)
+	p.await(editor + `.value.includes("Normal(0, 7)")`)
 }
 
 func TestCancellingAFitStopsTheServer(t *testing.T) {

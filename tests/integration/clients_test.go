@@ -4,6 +4,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -23,4 +25,23 @@ func TestExampleClients(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheManualQuotesTheClients(t *testing.T) {
+	page := readFile(t, "/docs/clients.md")
+	for language, file := range map[string]string{"go": "main.go", "python": "fit.py"} {
+		quoted := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(page)
+		if quoted == nil || !strings.Contains(readFile(t, "/examples/clients/"+file), quoted[1]) {
+			t.Errorf("%s does not hold %q", file, quoted)
+		}
+	}
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(root + path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }

@@ -111,14 +111,25 @@ func TestQuantitiesInOtherUnitsGetTheirOwnAxes(t *testing.T) {
 	}
 }
 
+func TestPlotsTellWhatTheyShow(t *testing.T) {
+	s := start(t)
+	requireText(t, wordsOf(t, s.accepting(svg, fitRoute, modelRequest(t, "x ~ Censored(Normal(b * y, 1), right = y); b ~ Normal(0, 1)", dosedData, `"predictor":"y"`))),
+		"censored: only a bound")
+	groups := `{"y":[1,2,3,4,5,6,7,8,9,10,11,12,13],"g":[1,2,3,4,5,6,7,8,9,10,11,12,13]}`
+	requireText(t, wordsOf(t, s.accepting(svg, fitRoute, modelRequest(t, "y ~ Normal(a[g], 1); a[g] ~ Normal(7, tau); tau ~ Exponential(1)", groups, `"plot":"trace"`))),
+		"\ntau\n", "12 of 14")
+}
+
 func TestPlotsThatCannotBeDrawn(t *testing.T) {
 	s := start(t)
 	for _, c := range []struct{ accept, model, options, says string }{
 		{"application/json", dosed, `"plot":"trace"`, "Accept: image/svg+xml"},
 		{svg, dosed, `"plot":"curve"`, "needs a predictor"},
 		{svg, dosed, `"predictor":"X"`, `did you mean "x"`},
+		{svg, "x ~ Censored(Normal(b, 1), right = y); b ~ Normal(0, 1)", `"plot":"checks"`, "needs an outcome"},
+		{svg, "k = y + 1; k ~ Categorical(softmax(0, b * x)); b ~ Normal(0, 1)", `"predictor":"x"`, "no order"},
 		{svg, dosed, `"predictor":"g"`, "numbers that vary"},
-		{svg, dosed, `"predictor":"y"`, "no outcome of the model"},
+		{svg, dosed, `"predictor":"y"`, "only an outcome"},
 		{svg, "y ~ Normal(log(b + x^2 - 1.5 * (x > -1.4) * (x < -0.1)), 1); b ~ Uniform(0.5, 1)", `"predictor":"x"`, "undefined in some draws"},
 	} {
 		if got := s.accepting(c.accept, fitRoute, modelRequest(t, c.model, dosedData, c.options)); got.status != http.StatusUnprocessableEntity || !got.mentions(c.says) {
@@ -137,7 +148,7 @@ func TestIncludedPlotsAreThoseAskedForByName(t *testing.T) {
 	s := start(t)
 	const route = fitRoute + "?width=400"
 	var names []string
-	for _, p := range decodeAt[[]includedPlot](t, s.answer(route, modelRequest(t, dosed, dosedData, `"include":["plots","checks"]`)), "/plots") {
+	for _, p := range decodeAt[[]includedPlot](t, s.answer(route, modelRequest(t, dosed, dosedData, `"include":["plots"]`)), "/plots") {
 		names = append(names, p.Plot+p.Predictor)
 		options := `"plot":"` + p.Plot + `"`
 		if p.Predictor != "" {
@@ -150,7 +161,8 @@ func TestIncludedPlotsAreThoseAskedForByName(t *testing.T) {
 	if !slices.Equal(names, []string{"curvex", "forest", "trace", "checks"}) {
 		t.Errorf("plots %q", names)
 	}
-	if last := decodeAt[includedPlot](t, s.answer(route, modelRequest(t, dosed, dosedData, `"include":["plots"]`)), "/plots/3"); last != (includedPlot{Plot: "checks"}) {
-		t.Errorf("checks that were not included: %.300v", last)
+	many := `{"y":[` + strings.Repeat("0,1,", 10_000) + `1]}`
+	if last := decodeAt[includedPlot](t, s.answer(route, modelRequest(t, "y ~ Bernoulli(p); p ~ Beta(1, 1)", many, `"include":["plots"]`)), "/plots/2"); last != (includedPlot{Plot: "checks"}) {
+		t.Errorf("a costly check: %.300v", last)
 	}
 }

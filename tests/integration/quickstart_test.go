@@ -19,11 +19,7 @@ var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 // commandsOf is the lines of a page's shell blocks that TestDocumentedCalls does not run.
 func commandsOf(t *testing.T, page string) (commands []string) {
 	t.Helper()
-	text, err := os.ReadFile(root + page)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, block := range shellBlock.FindAllStringSubmatch(documentedCall.ReplaceAllString(string(text), ""), -1) {
+	for _, block := range shellBlock.FindAllStringSubmatch(documentedCall.ReplaceAllString(readFile(t, page), ""), -1) {
 		commands = append(commands, strings.Split(strings.TrimSpace(block[1]), "\n")...)
 	}
 	return commands

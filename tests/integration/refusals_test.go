@@ -79,7 +79,7 @@ func TestWrongRequests(t *testing.T) {
 		{poisson, `{"` + strings.Repeat("x", 1<<20) + `":1}`, 422, "/" + strings.Repeat("x", 64) + "…", "unknown field"},
 		{poisson + "?seed=3", asthma, 422, "", "only timeout"},
 		{poisson + "?width=50", asthma, 422, "", "from 280 to 2000"},
-		{"/v1/batch?width=500", `{"requests":[]}`, 422, "", "only timeout"},
+		{"/v1/batch?width=500", `{"requests":[]}`, 422, "", "draws no plot"},
 		{poisson + "?timeout=2", asthma, 422, "", "such as 2s"},
 		{"/v1/posterior/exponential", `{"data":{"times":[1,2],"censored":[0,1]}}`, 422, "/data/censored/0", "true or false"},
 		{"/v1/posterior/exponential", `{"data":{"times":1,"events":2,"total_time":3}}`, 422, "/data/times", "does not go with"},

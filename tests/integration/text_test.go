@@ -36,7 +36,7 @@ func TestEveryRouteButTheBatchHasAText(t *testing.T) {
 		case path == "/v1/batch":
 			want = "406 Not Acceptable"
 		case path == "/v1/models/check":
-			want = "parameters: a b sigma"
+			want = "parameters: a, b, sigma"
 		case path == "/v1/data/preview":
 			want = "rows: 3"
 		case path == "/v1/models/draft":

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -24,9 +23,6 @@ type column struct {
 	hasGaps  bool
 }
 
-// amount matches $5, 5% and a number in a JSON string.
-var amount = regexp.MustCompile(`^[\p{Sc}\s+-]*[\d.,]+[\p{Sc}%\s]*$`)
-
 func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	if c.Column, err = data.Column(name); err != nil {
 		return c, err
@@ -34,14 +30,12 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 		return c, fault.At(pointer, "the data have no column %s%s", fault.Quote(name), fault.Suggest(name, data.Names()))
 	}
 	c.spelt = syntax.Spell(c.Name)
-	if c.IsText() {
+	if c.HoldsNames() {
 		labels, err := c.Labels()
 		if c.labels = labels.Levels; err != nil {
 			return c, err
 		}
-	}
-	// Such amounts were not meant as groups, and reading them as numbers says what is in the way.
-	if !c.IsText() || len(c.labels) > 2 && !slices.ContainsFunc(c.labels, func(label string) bool { return !amount.MatchString(label) }) {
+	} else {
 		numbers, err := c.Numbers()
 		if err != nil {
 			return c, err

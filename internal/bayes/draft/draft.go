@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"bayesd/internal/bayes"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -90,7 +91,9 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 		joint = " +\n  "
 	}
 	lines := slices.Concat(w.head, []string{left + " = " + strings.Join(w.terms, joint), "# Weak priors, on the scale of these data."}, w.priors, w.end)
-	return &Draft{strings.Join(lines, "\n") + "\n", r.Family}, nil
+	model := strings.Join(lines, "\n") + "\n"
+	_, err = bayes.Check(ctx, model, data) // for what only a fit would refuse, such as a missing label
+	return &Draft{model, r.Family}, err
 }
 
 // name joins the words' letters and digits into a name that no column has, since that would be taken for data.
@@ -151,7 +154,7 @@ func (w *writer) predictor(x column) {
 	switch {
 	case x.labels == nil:
 		w.slope(w.name("b", x.Name), x.centred(), w.effect/x.sd)
-		if x.hasGaps {
+		if x.hasGaps && !x.isZeroOrOne() {
 			w.end = append(w.end, fmt.Sprintf("%s ~ Normal(%s, %s)  # imputes its missing values", x.spelt, rounded(x.mean, x.sd), twoDigits(x.sd)))
 		}
 	case len(x.labels) <= mostContrasts && !slices.ContainsFunc(x.labels, hasLineBreak):

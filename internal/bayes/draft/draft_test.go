@@ -106,7 +106,7 @@ func TestAnyNamesMakeTheSameModel(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price\n1.5,a,1,1,1,$1\n2,b,1,n/a,2,$2\n4,c,1,3,3,$3\n"), "/data")
+	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,n/a,2,$2,,1\n4,c,1,3,3,$3,m,\n"), "/data")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,6 +119,8 @@ func TestRefusals(t *testing.T) {
 		"does not vary":           {Outcome: "y", Predictors: []string{"same"}},
 		`"n/a" is not a number`:   {Outcome: "y", Predictors: []string{"odd"}},
 		"currency sign":           {Outcome: "y", Predictors: []string{"price"}},
+		`"sex", row 2`:            {Outcome: "y", Predictors: []string{"sex"}},
+		`"smokes", row 3`:         {Outcome: "y", Predictors: []string{"smokes"}},
 		"line break":              {Outcome: "y", Predictors: []string{"two\nlines"}},
 		"is in the model already": {Outcome: "y", Predictors: []string{"y"}},
 	} {

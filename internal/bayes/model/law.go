@@ -24,6 +24,7 @@ type law struct {
 	written   *syntax.Statement
 	isImplied bool
 	cutpoints *Variable // of OrderedLogit
+	marginal  *law      // of a member of MultiNormal, without regard to the others
 }
 
 func (l *law) isTruncated() bool { return l.lower != nil || l.upper != nil || l.form.Half }

@@ -35,6 +35,9 @@ func (o Observed) SeenAs(other Observed) bool {
 	return true
 }
 
+// IsBound reports whether a row's value is only a bound on the true one.
+func (o Observed) IsBound(row int) bool { return o.sights[row] != seenExactly }
+
 // Examiner evaluates a fit on its own data, one row at a time with all the draws as a column. Its methods may be
 // called from several goroutines.
 type Examiner struct {

@@ -216,6 +216,9 @@ func (r *resolver) multiNormal(l *law, m member, args []syntax.Expr) {
 		fail(args[2].Position().Errorf("MultiNormal takes standard deviations, not variances: leave out the square"))
 	}
 	l.add("sd", dist.Positive, sds[:size]...)
+	l.marginal = &law{Pos: l.Pos, form: &dist.Form{Name: l.form.Name, Family: dist.NormalFamily}}
+	l.marginal.add("mean", dist.Real, l.args[size-1])
+	l.marginal.add("sd", dist.Positive, sds[size-1])
 	if prior == "LKJcorr" {
 		var labels []string
 		for _, pair := range dist.Pairs(m.count) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"bayesd/internal/bayes/dist"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -16,7 +15,13 @@ type Sweep struct {
 	Rows    *table.Table
 	// Observed is the predictor in the data, and Grid in the new rows.
 	Observed, Grid []float64
-	Held           []string // such as age = 31
+	Held           []Held
+}
+
+// Held is a column's typical value.
+type Held struct {
+	*table.Column
+	Text string
 }
 
 // Sweeper makes the sweeps of one data set.
@@ -24,78 +29,107 @@ type Sweeper struct {
 	// Slopes are the columns of numbers that parameters act on, unlike a group's number or a count of trials.
 	Slopes []string
 
+	model    *Model
 	data     *table.Table
 	outcomes []*Variable // those that predict another come last
-	columns  map[*Variable][]string
-	typical  map[string]held
-}
-
-// held is a column's typical value, and that value in words.
-type held struct {
-	*table.Column
-	text string
+	// stepped holds the columns that mean nothing between their values: indexes, trials, and what is compared.
+	stepped map[string]bool
+	typical map[string]Held
 }
 
 // Sweeper takes the data that the model was bound to.
 func (m *Model) Sweeper(data *table.Table) *Sweeper {
-	s := &Sweeper{data: data, columns: map[*Variable][]string{}, typical: map[string]held{}}
+	s := &Sweeper{model: m, data: data, stepped: map[string]bool{}, typical: map[string]Held{}}
 	for _, predicts := range []bool{false, true} {
-		s.outcomes = append(s.outcomes, slices.DeleteFunc(m.With(Outcome), func(v *Variable) bool { return v.isPredictor != predicts })...)
+		s.outcomes = append(s.outcomes, slices.DeleteFunc(m.With(Outcome), func(v *Variable) bool {
+			return predicts != (v.isPredictor && v.law.marginal == nil)
+		})...)
 	}
 	for _, v := range s.outcomes {
-		for _, input := range v.law.inputs() {
-			sources(input, func(name string) { s.columns[v] = appendNew(s.columns[v], name) })
-			if !input.random {
-				continue
-			}
-			reach(func(e *expr) bool {
-				if e.kind == kindColumn {
-					if column, _ := data.Column(e.name); !column.Bare && !column.IsText() {
-						s.Slopes = appendNew(s.Slopes, e.name)
-					}
-				}
-				return !e.isStatistic() && (e.kind != kindVariable || e.variable.group == nil)
-			}, input)
+		for _, input := range v.alone().law.inputs() {
+			s.classifyColumns(input, input.random && !v.isUnordered())
 		}
 	}
 	return s
 }
 
-func appendNew(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
+func (v *Variable) isUnordered() bool { return v.law.form.Name == "Categorical" }
+
+func (s *Sweeper) classifyColumns(input *expr, hasSlopes bool) {
+	step := func(roots ...*expr) {
+		for _, e := range roots {
+			sources(e, func(name string) { s.stepped[name] = true })
+		}
 	}
-	return append(names, name)
+	if !input.random {
+		step(input)
+	}
+	reach(func(e *expr) bool {
+		switch {
+		case e.kind == kindVariable && e.variable.group != nil:
+			step(e.args...)
+			return false
+		case e.isCall("=="), e.isCall("!="):
+			step(e.args...)
+		case e.kind == kindColumn && hasSlopes && !slices.Contains(s.Slopes, e.name):
+			if column, _ := s.data.Column(e.name); !column.Bare && !column.IsText() {
+				s.Slopes = append(s.Slopes, e.name)
+			}
+		}
+		return !e.isStatistic()
+	}, input)
+}
+
+// columnsOf lists the columns on which an outcome's distribution depends.
+func columnsOf(v *Variable) (names []string) {
+	seen := map[string]bool{}
+	for _, input := range v.law.inputs() {
+		sources(input, func(name string) {
+			if !seen[name] {
+				seen[name], names = true, append(names, name)
+			}
+		})
+	}
+	return names
+}
+
+func (s *Sweeper) outcomeOf(predictor string) *Variable {
+	i := slices.IndexFunc(s.outcomes, func(v *Variable) bool { return slices.Contains(columnsOf(v.alone()), predictor) })
+	switch {
+	case i < 0 && slices.Contains(s.model.Columns, predictor):
+		fail(fault.At("/predictor", "a curve needs a column that stands in an outcome's distribution or in its formulas, but %s is only an outcome, or in a prior", fault.Quote(predictor)))
+	case i < 0:
+		fail(fault.At("/predictor", "the model has no predictor %s%s", fault.Quote(predictor), fault.Suggest(predictor, s.Slopes)))
+	case s.outcomes[i].isUnordered():
+		fail(fault.At("/plot", "the categories of %s have no order, so it has no curve", fault.Quote(s.outcomes[i].Name)))
+	}
+	return s.outcomes[i]
 }
 
 // Along varies a column of numbers, for the first outcome that depends on it.
 func (s *Sweeper) Along(predictor string, points int) (sweep Sweep, err error) {
 	defer catch(&err)
-	i := slices.IndexFunc(s.outcomes, func(v *Variable) bool { return slices.Contains(s.columns[v], predictor) })
-	if i < 0 {
-		return sweep, fault.At("/predictor", "no outcome of the model has the predictor %s%s", fault.Quote(predictor), fault.Suggest(predictor, s.Slopes))
+	sweep.Outcome = s.outcomeOf(predictor)
+	if column := must(s.data.Column(predictor)); !column.IsText() {
+		sweep.Observed = must(column.Numbers())
 	}
-	sweep.Outcome = s.outcomes[i]
-	var columns []*table.Column
-	for _, name := range s.columns[sweep.Outcome] {
+	values := slices.Compact(present(sweep.Observed))
+	if len(values) < 2 {
+		return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one", fault.Quote(predictor))
+	}
+	sweep.Grid = gridOver(values, points, s.stepped[predictor])
+	columns, matter := []*table.Column{table.FromNumbers(predictor, sweep.Grid)}, columnsOf(sweep.Outcome.alone())
+	for _, name := range columnsOf(sweep.Outcome) {
 		column := must(s.data.Column(name))
-		switch {
-		case name == predictor:
-			if !column.IsText() {
-				sweep.Observed = must(column.Numbers())
-			}
-			values := present(sweep.Observed)
-			if len(values) == 0 || values[0] == values[len(values)-1] {
-				return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one", fault.Quote(name))
-			}
-			sweep.Grid = gridOver(slices.Compact(values), points)
-			columns = append(columns, table.FromNumbers(name, sweep.Grid))
-		case !column.Bare: // the fit remembers a bare value
-			if s.typical[name].Column == nil {
-				s.typical[name] = typicalOf(column)
-				s.typical[name].Bare = true
-			}
-			columns, sweep.Held = append(columns, s.typical[name].Column), append(sweep.Held, name+" = "+s.typical[name].text)
+		if name == predictor || column.Bare { // the fit remembers a bare value
+			continue
+		}
+		if s.typical[name].Column == nil {
+			s.typical[name] = typicalOf(column)
+			s.typical[name].Bare = true
+		}
+		if columns = append(columns, s.typical[name].Column); slices.Contains(matter, name) {
+			sweep.Held = append(sweep.Held, s.typical[name])
 		}
 	}
 	sweep.Rows = table.New(columns...)
@@ -107,14 +141,12 @@ func present(values []float64) []float64 {
 	return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(values), math.IsNaN)))
 }
 
-// gridOver spaces points evenly over sorted values. Whole numbers may be labels or counts, so among them it stays on
-// those that were seen.
-func gridOver(values []float64, points int) []float64 {
-	whole := !slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) })
+// gridOver spaces points evenly over sorted values, or if stepped, moves each up to one of them.
+func gridOver(values []float64, points int, stepped bool) []float64 {
 	grid := make([]float64, points)
 	for i := range grid {
 		share := float64(i) / float64(points-1)
-		if grid[i] = values[0]*(1-share) + values[len(values)-1]*share; whole {
+		if grid[i] = values[0]*(1-share) + values[len(values)-1]*share; stepped {
 			next, _ := slices.BinarySearch(values, grid[i])
 			grid[i] = values[min(next, len(values)-1)]
 		}
@@ -123,7 +155,7 @@ func gridOver(values []float64, points int) []float64 {
 }
 
 // typicalOf is the commonest label, or the lower median, which is a value that was seen.
-func typicalOf(column *table.Column) held {
+func typicalOf(column *table.Column) Held {
 	if numbers, err := column.Numbers(); err == nil {
 		values := present(numbers)
 		if len(values) == 0 {
@@ -134,7 +166,7 @@ func typicalOf(column *table.Column) held {
 		if median != math.Trunc(median) {
 			text = strconv.FormatFloat(median, 'g', 6, 64)
 		}
-		return held{table.FromNumbers(column.Name, []float64{median}), text}
+		return Held{table.FromNumbers(column.Name, []float64{median}), text}
 	}
 	labels := must(column.Labels())
 	counts := make([]int, len(labels.Levels))
@@ -144,49 +176,5 @@ func typicalOf(column *table.Column) held {
 		}
 	}
 	text := labels.Levels[slices.Index(counts, slices.Max(counts))]
-	return held{table.FromLabels(column.Name, []string{text}), text}
-}
-
-// Means gives an outcome's mean in a row, for each draw. It is not finite where there is none in closed form.
-func (p *Predictor) Means(outcome *Variable, row int) ([]float64, error) {
-	return p.centres(outcome, row, 1, func(d dist.Distribution, lower, upper float64) float64 {
-		if support := d.Support(); lower > support.Lower || upper < support.Upper {
-			return nan
-		}
-		return d.Mean()
-	})
-}
-
-// Medians gives an outcome's median in a row. Each is a search, so only some hundreds of the draws are used.
-func (p *Predictor) Medians(outcome *Variable, row int) ([]float64, error) {
-	return p.centres(outcome, row, max(1, p.fit.Draws.Count()/500), func(d dist.Distribution, lower, upper float64) float64 {
-		return dist.QuantileBetween(d, lower, upper, 0.5)
-	})
-}
-
-func (p *Predictor) centres(outcome *Variable, row, step int, centre func(d dist.Distribution, lower, upper float64) float64) (values []float64, err error) {
-	defer catch(&err)
-	d, invalid := p.row(row).distribution(outcome)
-	if d.New == nil {
-		return nil, fault.At("/plot", "a curve cannot be drawn for %s, since its distribution is joint", fault.Quote(outcome.Name))
-	}
-	formulas, count := d.formulas(), len(d.p)
-	arguments := make([]float64, len(formulas))
-	for draw := 0; draw < len(invalid); draw += step {
-		for i, e := range formulas {
-			arguments[i] = e.At(draw)
-		}
-		if values = append(values, nan); !invalid[draw] {
-			values[len(values)-1] = centre(d.New(arguments[:count]), arguments[count], arguments[count+1])
-		}
-	}
-	return values, nil
-}
-
-// Draw gives a new value of an outcome in a row, for each draw. Every row takes the same random numbers, so that a band
-// through the rows is smooth.
-func (p *Predictor) Draw(outcome *Variable, row int) (draws []float64, err error) {
-	defer catch(&err)
-	r := p.row(row)
-	return r.draw(outcome, r.stream(outcome.Name, 0)).Values, nil
+	return Held{table.FromLabels(column.Name, []string{text}), text}
 }

@@ -1,13 +1,16 @@
 // Takes a table, and shows how the server reads it. The page parses no CSV itself, so the preview is what a fit gets.
 
 import { ask, faultsOf } from "./api.js";
-import { button, element, folded, following, row, scrolling, table } from "./dom.js";
+import { button, element, folded, row, scrolling, table } from "./dom.js";
 import { errorNote } from "./figures.js";
+import { Follower } from "./follower.js";
 
 /** @import { Preview } from "./replies.js" */
 
 const mostColumnsShown = 50;
 const longestInline = 20_000; // characters that a command may carry; more go as a file
+const longestEdited = 200_000; // bytes
+const invitation = "A header, then a row on each line. Cells copied from a spreadsheet will do.";
 
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -28,16 +31,23 @@ function previewTable(preview) {
   return [scrolling("The first rows", table(["row", ...headings], rows)), ...problems.slice(0, 3)];
 }
 
+/** Its text, if it is small and in UTF-8. @param {File} file */
+async function editable(file) {
+  const text = file.size <= longestEdited ? await file.text() : "";
+  return text.includes("\ufffd") ? "" : text;
+}
+
 export class DataPanel {
   /** @type {string | File | undefined} */
   data;
   /** @type {Preview | undefined} how the data were read, once they have been */
   preview;
-  isOwn = false;
+  /** Whether the table has been typed or pasted here, and so may exist nowhere else. */
+  isTyped = false;
 
   #name = "";
-  #isNew = false;
   #onread;
+  #copying = Promise.resolve();
   #status = element("span", { role: "status", className: "hint" }, "or drop one anywhere on this page");
   #shown = element("div", { className: "preview", ariaLive: "polite" });
   #picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.json,text/*" });
@@ -56,17 +66,20 @@ export class DataPanel {
     folded("Paste or edit the table", this.#text),
   );
 
-  /** @param {(isNew: boolean) => void} onread told when data have been read, and whether they are a new table of the user's */
-  constructor(onread) {
+  /** @param {(file: File) => void} onchosen @param {() => void} onread told when the server has read the data, or refused them */
+  constructor(onchosen, onread) {
     this.#onread = onread;
-    this.#text.placeholder = "A header, then a row on each line. Cells copied from a spreadsheet will do.";
-    this.#text.addEventListener("input", (event) => {
-      this.isOwn = true;
-      this.#set(this.#text.value, "Your table", event instanceof InputEvent && event.inputType === "insertFromPaste");
-    });
-    this.#picker.onchange = async () => {
-      await this.take(this.#picker.files?.[0]);
+    this.#text.placeholder = invitation;
+    this.#text.oninput = () => {
+      this.isTyped = true;
+      this.#set(this.#text.value, "Your table");
+    };
+    this.#picker.onchange = () => {
+      const file = this.#picker.files?.[0];
       this.#picker.value = ""; // or the same file, once mended, could not be chosen again
+      if (file) {
+        onchosen(file);
+      }
     };
   }
 
@@ -74,69 +87,70 @@ export class DataPanel {
     return typeof this.data === "string" ? this.data.length : (this.data?.size ?? 0);
   }
 
-  /** @param {string} text */
-  showExample(text) {
-    this.#text.value = text;
-    this.#set(text, "The example", false);
+  /** @param {File | string} given @param {string} name */
+  take(given, name) {
+    this.isTyped = false;
+    this.#copying = this.#copying.then(async () => {
+      try {
+        // A copy, so that what is downloaded later is still of the data that were fitted.
+        const data = typeof given === "string" ? given : new File([await given.arrayBuffer()], given.name);
+        this.#text.value = typeof data === "string" ? data : await editable(data);
+        this.#set(data, name);
+        if (!this.#text.value) {
+          this.#text.placeholder = `${name} cannot be edited here. What you type or paste replaces it.`;
+        }
+      } catch (error) {
+        this.#set("", "");
+        this.#shown.append(errorNote(`${name} cannot be read as a file (${error}).`));
+      }
+    });
   }
 
-  /** Takes a table of the user's. @param {File | string | undefined} given */
-  async take(given) {
-    if (!given) {
-      return;
-    }
-    this.isOwn = true;
-    this.#text.value = typeof given === "string" ? given : "";
-    if (typeof given === "string") {
-      this.#set(given, "Your table", true);
-      return;
-    }
-    try {
-      // A copy, so that what is downloaded later is still of the data that were fitted.
-      this.#set(new File([await given.arrayBuffer()], given.name), given.name, true);
-    } catch (error) {
-      this.#set("", "", true);
-      this.#shown.append(errorNote(`${given.name} cannot be read as a file (${error}).`));
+  /** Waits until the data have been read, and tries again if that had failed. */
+  async settled() {
+    await this.#copying;
+    await this.#reader.settled();
+    if (this.data && !this.preview) {
+      this.#reader.request();
+      await this.#reader.settled();
     }
   }
 
-  /** @param {string | File} data @param {string} name @param {boolean} isNew */
-  #set(data, name, isNew) {
+  /** @param {string | File} data @param {string} name */
+  #set(data, name) {
     const isLong = typeof data === "string" && data.length > longestInline;
     this.data = isLong ? new File([data], "data.csv") : data || undefined;
     this.#name = isLong ? `${name}, which the curl command expects as data.csv` : name;
-    this.#isNew ||= isNew;
     this.preview = undefined;
+    this.#text.placeholder = invitation;
     this.#status.textContent = this.data ? "Reading…" : "No data.";
     if (!this.data) {
       this.#shown.replaceChildren();
     }
     this.root.dispatchEvent(new Event("input", { bubbles: true }));
-    this.#read();
+    this.#reader.request();
   }
 
-  #read = following(150, async () => {
+  #reader = new Follower(150, async () => {
     const data = this.data;
     try {
       /** @type {Preview | undefined} */
       const preview = data ? await ask({ path: "v1/data/preview", form: { data } }) : undefined;
-      if (data !== this.data) {
-        return;
-      }
-      this.preview = preview;
-      if (preview) {
-        const more = preview.columns.length > mostColumnsShown ? `, of which ${mostColumnsShown} are shown` : "";
-        this.#status.textContent = `${this.#name}: ${counted(preview.rows, "row")}, ${counted(preview.columns.length, "column")}${more}`;
+      if (data === this.data && preview) {
+        const { rows, columns } = preview;
+        const more = columns.length > mostColumnsShown ? `, of which ${mostColumnsShown} are shown` : "";
+        this.preview = preview;
+        this.#status.textContent = `${this.#name}: ${counted(rows, "row")}, ${counted(columns.length, "column")}${more}`;
         this.#shown.replaceChildren(...previewTable(preview));
       }
     } catch (error) {
-      if (data !== this.data) {
-        return;
+      if (data === this.data) {
+        this.#status.textContent = this.#name;
+        this.#shown.replaceChildren(...faultsOf(error).map(({ detail }) => errorNote(detail)));
       }
-      this.#status.textContent = this.#name;
-      this.#shown.replaceChildren(...faultsOf(error).map(({ detail }) => errorNote(detail)));
     }
-    this.#onread(this.#isNew);
-    this.#isNew &&= !this.preview;
+    if (data === this.data) {
+      this.#onread();
+    }
   });
 }

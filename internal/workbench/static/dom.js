@@ -73,24 +73,3 @@ export function download(name, contents) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
-
-/**
- * Returns a function that asks for the task to be run, after a delay. Runs never overlap, and the last request is
- * always followed by one.
- * @param {number} delay in milliseconds
- * @param {() => Promise<void>} task
- */
-export function following(delay, task) {
-  let [timer, queued, last] = [0, false, Promise.resolve()];
-  const run = () => {
-    queued = false;
-    return task().catch(reportError);
-  };
-  return () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      last = queued ? last : last.then(run);
-      queued = true;
-    }, delay);
-  };
-}

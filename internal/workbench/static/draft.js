@@ -1,8 +1,9 @@
 // Writes a regression from a choice of columns. It follows the choice until the user edits the model by hand.
 
 import { ask, faultsOf } from "./api.js";
-import { button, element, folded, following, labelled, row } from "./dom.js";
+import { button, element, folded, labelled, row } from "./dom.js";
 import { errorNote } from "./figures.js";
+import { Follower } from "./follower.js";
 
 /** @import { DataPanel } from "./data.js" */
 /** @import { Editor } from "./editor.js" */
@@ -11,7 +12,7 @@ import { errorNote } from "./figures.js";
 /** A guess, for the user to correct: y on x, or else the last column of numbers on the first. @param {Column[]} columns */
 function firstChoice(columns) {
   const isCounter = (/** @type {Column} */ { name, first }) =>
-    /(^|[\W_])id$/i.test(name) || /^(0,1,2,3,4|1,2,3,4,5)$/.test(first.join());
+    /(^|[\W_])id$|I[dD]$/.test(name) || /^(0,1,2,3,4|1,2,3,4,5)$/.test(first.join());
   const numbers = columns.filter(({ holds }) => holds === "numbers");
   const measured = numbers.filter((column) => !isCounter(column));
   const outcome = numbers.find(({ name }) => name === "y") ?? measured.at(-1) ?? numbers.at(-1) ?? columns.at(-1);
@@ -40,10 +41,17 @@ export class DraftPanel {
   );
   #predictors = element("div", { className: "choices" });
   #notes = element("div", { role: "alert" });
-  #replace = button("Replace my model with this regression", () => {
-    this.#mayReplace = true;
-    this.write();
-  });
+  #replace = element(
+    "div",
+    { className: "note warning" },
+    "You have edited the model, so these choices are not applied to it. ",
+    row(
+      button("Replace my model with this regression", () => {
+        this.#mayReplace = true;
+        this.writer.request();
+      }),
+    ),
+  );
 
   root = folded(
     "Write a regression from the columns",
@@ -53,7 +61,7 @@ export class DraftPanel {
     this.#replace,
   );
 
-  /** Whether the model in the editor is this panel's, and so should follow the data. */
+  /** Whether the model should follow the data, as an example's does not. */
   isInUse = false;
 
   /** @param {DataPanel} data @param {Editor} editor */
@@ -61,18 +69,38 @@ export class DraftPanel {
     [this.#data, this.#editor] = [data, editor];
     this.root.classList.add("draft");
     this.root.hidden = this.#replace.hidden = true;
-    this.root.addEventListener("change", this.write);
+    this.root.addEventListener("change", this.writer.request);
+    this.#outcome.onchange = () => {
+      // The old outcome takes the new one's place among the predictors.
+      const [old, chosen] = [this.#boxes.find((box) => box.disabled), this.#boxes[this.#outcome.selectedIndex]];
+      if (old && chosen) {
+        [old.checked, chosen.checked] = [chosen.checked, false];
+      }
+      this.#chosen();
+    };
     editor.input.addEventListener("input", () => Object.assign(this.#replace, { hidden: !editor.isEdited }));
   }
 
-  /** Offers the columns of the data as they now are, and reports whether they are other ones than before. */
-  offer() {
+  /** Offers the columns of the data as they now are, and drafts again if they are others than an example's. */
+  follow() {
     const columns = this.#data.preview?.columns ?? [];
     const names = (/** @type {Column[]} */ list) => JSON.stringify(list.map(({ name }) => name));
     this.root.hidden = columns.length === 0;
-    if (this.root.hidden || names(columns) === names(this.#columns)) {
-      return false;
+    if (this.root.hidden) {
+      return;
     }
+    if (names(columns) !== names(this.#columns)) {
+      this.isInUse ||= this.#columns.length > 0;
+      this.#offer(columns);
+    }
+    if (this.isInUse) {
+      this.root.open = true;
+      this.writer.request();
+    }
+  }
+
+  /** @param {Column[]} columns */
+  #offer(columns) {
     const { outcome, predictor } = firstChoice(columns);
     this.#columns = columns;
     this.#outcome.replaceChildren();
@@ -85,7 +113,6 @@ export class DraftPanel {
     });
     this.#family.value = "";
     this.#chosen();
-    return true;
   }
 
   #chosen() {
@@ -100,11 +127,10 @@ export class DraftPanel {
     };
   }
 
-  write = following(0, async () => {
+  writer = new Follower(0, async () => {
     const [chosen, data, mayReplace] = [this.#chosen(), this.#data.data, this.#mayReplace];
-    const isFree = () => mayReplace || !this.#editor.isEdited;
     this.#mayReplace = false;
-    if (!data || !isFree()) {
+    if (!data || (this.#editor.isEdited && !mayReplace)) {
       return;
     }
     let model = ""; // if the choice is refused, the model of an earlier one must not stand in for it

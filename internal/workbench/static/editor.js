@@ -42,7 +42,15 @@ export class Editor {
 
   /** @param {string} text */
   write(text) {
-    this.input.value = text;
+    if (this.isEdited) {
+      // Only this way keeps the user's text within reach of Undo.
+      this.input.focus();
+      this.input.select();
+      document.execCommand("insertText", false, text);
+    }
+    if (this.text !== text) {
+      this.input.value = text;
+    }
     this.#written = this.text;
     this.input.dispatchEvent(new Event("input", { bubbles: true }));
   }

@@ -2,8 +2,9 @@
 
 import { ask, faultsOf, send, svg } from "./api.js";
 import { CurlBox } from "./curl.js";
-import { button, element, following, labelled, markStale, row, tabs } from "./dom.js";
-import { errorNote, figure, summaryTable, warningNotes } from "./figures.js";
+import { button, element, labelled, markStale, row, tabs } from "./dom.js";
+import { chance, errorNote, figure, summaryTable, warningNotes } from "./figures.js";
+import { Follower } from "./follower.js";
 import { Picture, plotWidth } from "./picture.js";
 
 /** @import { Json } from "./api.js" */
@@ -43,7 +44,7 @@ class FieldInput {
       };
       this.root.append(slider);
     } else {
-      this.text.placeholder = "numbers, with spaces between";
+      this.root.append(element("p", { className: "hint" }, "One number or more, with spaces between."));
     }
     this.root.append(this.#notes);
   }
@@ -51,7 +52,9 @@ class FieldInput {
   /** @param {Json} request */
   addTo(request) {
     const text = this.text.value.trim();
-    if (text === "" || this.root.hidden) {
+    // Left out, a part of the data would take a default that nobody chose.
+    const isOptional = this.field.at.every((pointer) => /\/(prior|summary)\//.test(pointer));
+    if ((text === "" && isOptional) || this.root.hidden) {
       return request;
     }
     const items = text.split(/[,;]?\s+|[,;]$/).filter(Boolean);
@@ -80,7 +83,7 @@ function describe(reply) {
   }
   const best = reply.arms.reduce((a, b) => (b.prob_best > a.prob_best ? b : a));
   return {
-    headline: `“${best.name}” is best with probability ${figure(best.prob_best, 3)}. Choosing it has an expected loss of ${figure(best.expected_loss, 2)}.`,
+    headline: `“${best.name}” is best with probability ${chance(best.prob_best, 1)}. Choosing it has an expected loss of ${figure(best.expected_loss, 2)}.`,
     entries: reply.arms.flatMap(({ name, summary, vs_control }) =>
       Object.entries({ ...summary, ...vs_control?.summary }).map(
         ([quantity, s]) => /** @type {[string, Summary]} */ ([`${name}: ${quantity}`, s]),
@@ -106,7 +109,7 @@ export function exactView(example) {
   const save = row(button("Save the plot", () => picture.save()));
   const answer = element("div", {}, headline, figures, save);
 
-  const update = following(0, async () => {
+  const { request: update } = new Follower(0, async () => {
     for (const { root, field } of inputs) {
       root.hidden = (field.only ?? path) !== path;
     }

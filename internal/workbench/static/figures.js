@@ -30,6 +30,9 @@ export function figure(x, digits) {
   return toPlace(x, place);
 }
 
+/** A probability, which may have rounded to 1 although its complement is not 0. @param {number} p @param {number} complement */
+export const chance = (p, complement) => figure(complement > 0 ? Math.min(p, 1 - Number.EPSILON) : p, 3);
+
 /** To a hundredth of the spread, or a tenth if Monte Carlo error hides that. @param {Summary} s @returns {(x: Figure) => string} */
 function rounding({ sd, interval: { lower, upper }, mcse_mean }) {
   const spread = Math.min(((upper ?? NaN) - (lower ?? NaN)) / 4 || Infinity, sd || Infinity);
@@ -55,8 +58,8 @@ function cellsOf(s) {
     ["50%", round(s.median)],
     [percent((1 + level) / 2), round(upper)],
   ]);
-  for (const { value, above } of s.thresholds ?? []) {
-    cells.set(`P(>${value})`, figure(above, 3));
+  for (const { value, below, at, above } of s.thresholds ?? []) {
+    cells.set(`P(>${value})`, chance(above, below + at));
   }
   if (s.rhat !== undefined) {
     cells.set("R-hat", toPlace(s.rhat, -3)).set("ESS bulk", toPlace(s.ess_bulk, 0));

@@ -1,4 +1,4 @@
-// The examples. A field's value goes to each of its pointers in the request, and an empty field is left out.
+// The examples. A field's value goes to each of its pointers in the request, and an empty prior is left out.
 
 /** @import { Json } from "./api.js" */
 

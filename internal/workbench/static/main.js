@@ -23,7 +23,7 @@ const main = element("main");
 /** @param {ExactExample | ModelExample} example */
 function makeView(example) {
   const heading = [element("h2", {}, example.title), element("p", { className: "story" }, example.story)];
-  const body = "routes" in example ? exactView(example) : new ModelView(example.folder);
+  const body = "routes" in example ? exactView(example) : new ModelView(example.folder, give);
   const model = body instanceof ModelView ? body : undefined;
   const section = element("section", {}, ...heading, body instanceof ModelView ? body.root : body);
   main.append(section);
@@ -41,19 +41,25 @@ function show() {
     link.ariaCurrent = link.hash === `#${example.id}` ? "page" : null;
   }
   document.title = `${example.title} · bayesd`;
+  view.model?.open();
   return view;
 }
 
-/** Gives a table to the model on show, if there is one. @param {DataTransfer | null} transfer */
+/** A table goes to a model that the user is working on, and otherwise leaves the examples as they are. @param {File | string} table */
+function give(table) {
+  if (!show().model?.isEdited) {
+    location.hash = ownData.id;
+  }
+  show().model?.take(table);
+}
+
+/** @param {DataTransfer | null} transfer */
 function take(transfer) {
-  // Cells copied from a spreadsheet come with a picture of them as a file.
+  // Cells copied from a spreadsheet come with a picture of them as a file. A model, with its ~, is no table.
   const text = transfer?.getData("text/plain") ?? "";
-  const given = text.trim().includes("\n") ? text : transfer?.files[0];
-  if (given) {
-    if (!show().model) {
-      location.hash = ownData.id;
-    }
-    show().model?.data.take(given);
+  const table = /^[^~]*\n[^~]*$/.test(text.trim().slice(0, 10_000)) ? text : transfer?.files[0];
+  if (table) {
+    give(table);
   }
 }
 

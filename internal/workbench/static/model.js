@@ -1,11 +1,12 @@
 // The view of a model in the notation: data, an editor that is checked as you type, and the last fit.
 
-import { ask, faultsOf, watch } from "./api.js";
+import { ask, faultsOf, Refusal, watch } from "./api.js";
 import { DataPanel } from "./data.js";
-import { element, folded, following, labelled, row } from "./dom.js";
+import { element, folded, labelled, row } from "./dom.js";
 import { DraftPanel } from "./draft.js";
 import { Editor } from "./editor.js";
-import { errorNote, warningNotes } from "./figures.js";
+import { warningNotes } from "./figures.js";
+import { Follower } from "./follower.js";
 import { plotWidth } from "./picture.js";
 import { Runner } from "./progress.js";
 import { chainsOf, fitResult } from "./result.js";
@@ -14,7 +15,6 @@ import { chainsOf, fitResult } from "./result.js";
 /** @import { Fit, Reading } from "./replies.js" */
 
 const largestChecked = 2_000_000; // bytes of data that are worth sending after each keystroke
-const mostReplicated = 20_000_000; // rows × draws: a predictive check of more takes seconds, so it waits to be asked for
 
 const reminder = `y ~ Normal(mu, sigma)        y is a column, so it is the outcome
 mu = a + b * x               a formula; order does not matter
@@ -38,8 +38,18 @@ function listed(label, names) {
 
 export class ModelView {
   #editor = new Editor();
-  data = new DataPanel((isNew) => this.#onread(isNew));
-  #draft = new DraftPanel(this.data, this.#editor);
+  /** @type {(file: File) => void} */
+  #onchosen;
+  /** @type {string | undefined} of an example that is yet to be opened */
+  #folder;
+  #data = new DataPanel(
+    (file) => this.#onchosen(file),
+    () => {
+      this.#draft.follow();
+      this.#checker.request();
+    },
+  );
+  #draft = new DraftPanel(this.#data, this.#editor);
   #runner = new Runner();
   #settings = {
     method: element("select", {}, new Option("auto", ""), new Option("nuts"), new Option("quap")),
@@ -65,30 +75,41 @@ export class ModelView {
   #form = element(
     "form",
     { className: "inputs" },
-    this.data.root,
+    this.#data.root,
     this.#draft.root,
     element("h3", {}, "Model"),
     this.#editor.root,
-    row(
-      element("button", { className: "primary" }, "Fit"),
-      element("span", { className: "hint keys" }, "or Ctrl+Enter; Esc cancels"),
+    element(
+      "div",
+      { className: "actions" },
+      row(
+        element("button", { className: "primary" }, "Fit"),
+        element("span", { className: "hint keys" }, "or Ctrl+Enter; Esc cancels"),
+      ),
+      this.#runner.root,
     ),
-    this.#runner.root,
     folded("Settings", row(...Object.entries(this.#settings).map(([name, control]) => labelled(name, control)))),
     folded("The notation in brief", element("pre", { className: "reminder" }, reminder)),
   );
 
   root = element("div", { className: "model" }, this.#form, this.#results);
 
-  /** @param {string} [folder] of an example, which is fitted at once */
-  constructor(folder) {
+  /** @param {string | undefined} folder of an example @param {(file: File) => void} onchosen */
+  constructor(folder, onchosen) {
+    [this.#folder, this.#onchosen] = [folder, onchosen];
     this.#editor.input.placeholder = "y ~ Normal(mu, sigma)\n…";
-    this.#editor.input.addEventListener("input", this.#check);
-    this.#form.oninput = () => this.#markIfOutdated();
+    this.#editor.input.addEventListener("input", this.#checker.request);
+    this.#form.oninput = () => {
+      this.#runner.clear();
+      this.#markIfOutdated();
+    };
     this.#form.onsubmit = async (event) => {
       event.preventDefault();
-      // On a phone the results are below the form.
-      if ((await this.#fit()) && this.#results.offsetTop > this.#form.offsetTop) {
+      const before = this.#shown;
+      await this.#fit();
+      // The verdict must be seen, but it may be above a long form or, on a phone, below it.
+      const { top } = this.#results.getBoundingClientRect();
+      if (this.#shown !== before && (top < 0 || top > innerHeight / 2)) {
         this.#results.scrollIntoView();
       }
     };
@@ -96,54 +117,53 @@ export class ModelView {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
         event.preventDefault();
         this.#form.requestSubmit();
-      } else if (event.key === "Escape") {
-        this.#runner.cancel();
       }
     };
-    if (folder) {
-      this.#open(folder);
-    }
   }
 
-  /** Whether leaving the page would lose a model that the user has written. */
+  /** Whether the view holds work of the user's that may exist nowhere else. */
   get isEdited() {
-    return this.#editor.isEdited;
+    return this.#editor.isEdited || this.#data.isTyped;
   }
 
-  /** @param {string} folder */
-  async #open(folder) {
-    const read = async (/** @type {string} */ file) => (await fetch(`static/examples/${folder}/${file}`)).text();
+  /** Loads the view's example and fits it, unless that has been done. */
+  async open() {
+    const folder = this.#folder;
+    if (!folder || this.isEdited) {
+      return;
+    }
+    this.#folder = undefined;
+    const read = async (/** @type {string} */ file) => {
+      const response = await fetch(`static/examples/${folder}/${file}`);
+      return response.ok ? response.text() : Promise.reject(new Error(`status ${response.status}`));
+    };
     try {
       const [model, data] = await Promise.all([read("model.txt"), read("data.csv")]);
-      if (!this.data.isOwn && !this.isEdited) {
-        this.#editor.write(model);
-        this.data.showExample(data);
-        await this.#fit();
-      }
+      this.#editor.write(model);
+      this.#data.take(data, "The example");
+      await this.#fit();
     } catch (error) {
-      this.#empty.replaceChildren(...faultsOf(error).map(({ detail }) => errorNote(detail)));
+      this.#folder = folder;
+      this.#editor.report(faultsOf(error));
     }
   }
 
-  /** @param {boolean} isNew */
-  #onread(isNew) {
-    const hasOtherColumns = this.#draft.offer();
-    if (isNew) {
-      this.#runner.cancel();
-      this.#clear();
+  /** Takes a new table of the user's. @param {File | string} table */
+  take(table) {
+    if (this.#data.isTyped && !confirm("Replace the table that you have typed?")) {
+      return;
     }
-    if (this.data.preview && this.data.isOwn && (isNew || hasOtherColumns || this.#draft.isInUse)) {
-      this.#draft.root.open = true;
-      this.#draft.write();
-    }
-    this.root.classList.toggle("own", this.data.isOwn);
-    this.#check();
+    this.#runner.cancel();
+    this.#clear();
+    this.#draft.isInUse = true;
+    this.root.classList.add("own");
+    this.#data.take(table, typeof table === "string" ? "Your table" : table.name);
   }
 
   /** @returns {Form} with the data last, since they may be long */
   #request() {
     const settings = Object.entries(this.#settings).filter(([, { value }]) => value.trim() !== "");
-    const { data } = this.data;
+    const { data } = this.#data;
     return {
       ...Object.fromEntries(settings.map(([name, { value }]) => [name, value.trim()])),
       model: this.#editor.text,
@@ -151,9 +171,9 @@ export class ModelView {
     };
   }
 
-  #check = following(250, async () => {
-    const [model, { data, preview, size }] = [this.#editor.text, this.data];
-    const isCurrent = () => model === this.#editor.text && data === this.data.data;
+  #checker = new Follower(250, async () => {
+    const [model, { data, preview, size }] = [this.#editor.text, this.#data];
+    const isCurrent = () => model === this.#editor.text && data === this.#data.data;
     if (model.trim() === "") {
       this.#editor.report([]);
       return;
@@ -179,27 +199,31 @@ export class ModelView {
     }
   });
 
-  /** @returns {Promise<boolean>} whether there is a new fit to see */
-  async #fit() {
-    const call = { path: "v1/models/fit", form: this.#request() };
-    const [width, before] = [plotWidth(this.#results), this.#shown];
-    const rows = this.data.preview?.rows ?? this.data.size / 2;
-    const isSmall = rows * chainsOf(call.form) * Number(call.form.draws ?? 1000) <= mostReplicated;
-    const form = { include: isSmall ? "plots,checks" : "plots", ...call.form };
-    const faults = await this.#runner.run("Fitting", chainsOf(form), async (signal, onprogress) => {
-      /** @type {Fit} */
-      const fit = await watch({ ...call, form, width }, signal, onprogress);
-      const result = fitResult(fit, call, width);
-      this.#clear();
-      this.#shown = { form: call.form, remove: result.remove };
-      this.#empty.hidden = true;
-      this.#results.append(result.root);
-      this.#markIfOutdated();
+  #fit() {
+    return this.#runner.run("Fitting", chainsOf(this.#request()), async (signal, onprogress) => {
+      // What was last chosen must reach the model first.
+      await this.#data.settled();
+      await this.#draft.writer.settled();
+      await this.#checker.settled();
+      const [call, width] = [{ path: "v1/models/fit", form: this.#request() }, plotWidth(this.#results)];
+      try {
+        /** @type {Fit} */
+        const fit = await watch({ ...call, form: { include: "plots", ...call.form }, width }, signal, onprogress);
+        const result = fitResult(fit, call, width);
+        this.#clear();
+        this.#shown = { form: call.form, remove: result.remove };
+        this.#empty.hidden = true;
+        this.#results.append(result.root);
+        this.#markIfOutdated();
+      } catch (error) {
+        const isOfEditor = error instanceof Refusal && /^\/(model|data)/.test(error.faults[0]?.pointer ?? "");
+        if (!isOfEditor || call.form.model !== this.#editor.text) {
+          throw error;
+        }
+        this.#editor.report(error.faults);
+        this.#editor.root.scrollIntoView({ block: "nearest" });
+      }
     });
-    if (faults.some(({ line }) => line) && call.form.model === this.#editor.text) {
-      this.#editor.report(faults);
-    }
-    return this.#shown !== before;
   }
 
   #clear() {

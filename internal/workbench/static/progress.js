@@ -38,28 +38,40 @@ export class Runner {
     this.#controller.abort();
   }
 
+  /** Takes down what the last task left. */
+  clear() {
+    this.#notes.replaceChildren();
+    if (this.#running.hidden) {
+      this.#show("");
+    }
+  }
+
   /**
-   * Cancels any earlier task, runs this one, and shows and returns its faults.
+   * Cancels any earlier task, runs this one, and shows its faults.
    * @param {string} doing such as "Fitting"
    * @param {number} chains
    * @param {(signal: AbortSignal, onprogress: (progress: Progress) => void) => Promise<void>} task
-   * @returns {Promise<Fault[]>}
    */
   async run(doing, chains, task) {
     this.cancel();
     const [controller, count, opener] = [new AbortController(), chainCounter(), document.activeElement];
     this.#controller = controller;
-    this.#notes.replaceChildren();
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#running.checkVisibility() && this.cancel(), {
+      signal: controller.signal,
+    });
+    this.clear();
     this.#show(`${doing}…`);
     this.#running.hidden = false;
     /** @type {Fault[]} */
     let faults = [];
     try {
-      await task(controller.signal, (progress) => {
+      const cancelled = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
+      const done = task(controller.signal, (progress) => {
         const again = (progress.try ?? 1) > 1 ? `, try ${progress.try}` : "";
         const share = progress.chain ? count(progress) / chains : undefined;
         this.#show(`${doing}: ${progress.chain ? "sampling" : progress.phase}${again}…`, share);
       });
+      await Promise.race([done, cancelled]);
     } catch (error) {
       faults = controller.signal.aborted ? [] : faultsOf(error);
     }
@@ -71,7 +83,6 @@ export class Runner {
       this.#show(controller.signal.aborted ? "Cancelled." : "");
       this.#notes.replaceChildren(...faults.map(({ detail }) => errorNote(detail)));
     }
-    return faults;
   }
 
   /** @param {string} words @param {number} [share] */

@@ -13,7 +13,7 @@
  * @property {Figure} sd
  * @property {Figure} median
  * @property {{level: number, lower: Figure, upper: Figure}} interval
- * @property {{value: number, above: Figure}[]} [thresholds]
+ * @property {{value: number, below: number, at: number, above: number}[]} [thresholds]
  * @property {Figure} [mcse_mean]
  * @property {Figure} [rhat]
  * @property {Figure} [ess_bulk]
@@ -32,7 +32,7 @@
  * @typedef {{parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
  * @typedef {{converged: boolean, divergences: number, max_rhat?: Figure, min_ess_bulk?: Figure, min_ess_tail?: Figure}} Diagnostics
  * @typedef {{plot: string, predictor?: string, svg?: string}} Plot
- * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, warnings: Warning[], plots: Plot[]}} Fit
+ * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, observations: {name: string}[], warnings: Warning[], plots: Plot[]}} Fit
  */
 
 export {};
