@@ -92,12 +92,14 @@ func shares(values []float64, x float64) (atLeast, atMost float64) {
 // RoughChecks are good enough to draw. Of many rows they replicate fewer data sets than there are draws, but at least 200.
 func (r *Result) RoughChecks(ctx context.Context) ([]OutcomeCheck, []fault.Warning, error) {
 	const values, leastDraws = 4_000_000, 200
-	rough := *r
-	rough.Draws, rough.Warnings = r.Draws.Thinned(min(curveDraws, max(leastDraws, values/max(1, r.Rows())))), nil
+	rough, err := r.thinned(ctx, min(curveDraws, max(leastDraws, values/max(1, r.Rows()))))
+	if err != nil {
+		return nil, nil, err
+	}
 	if err := rough.admitExamining(ctx); err != nil {
 		return nil, nil, err
 	}
-	err := rough.examine(ctx, Request{Settings: r.Settings, Checks: true})
+	err = rough.examine(ctx, Request{Settings: r.Settings, Checks: true})
 	return rough.Checks, rough.Warnings, err
 }
 

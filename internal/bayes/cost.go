@@ -69,3 +69,15 @@ func (r *Result) Rows() (rows int) {
 	}
 	return rows
 }
+
+// thinned is the fit with at most so many draws, and none of its warnings.
+func (r *Result) thinned(ctx context.Context, most int) (*Result, error) {
+	if r.Draws.Count() > most {
+		if err := budget.Spend(ctx, 8*most*len(r.Draws), "its plot"); err != nil {
+			return nil, err
+		}
+	}
+	thin := *r
+	thin.Draws, thin.Warnings = r.Draws.Thinned(most), nil
+	return &thin, nil
+}

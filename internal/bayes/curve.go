@@ -1,6 +1,7 @@
 package bayes
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -46,15 +47,11 @@ const curvePoints, curveDraws = 60, 2000
 // Curves does the work that all of a fit's curves share.
 func (r *Result) Curves(ctx context.Context, data *table.Table) (*Curves, error) {
 	const bytesPerRow = 50
-	bytes := r.Rows() * bytesPerRow
-	if r.Draws.Count() > curveDraws {
-		bytes += 8 * curveDraws * len(r.Draws)
-	}
-	if err := budget.Spend(ctx, bytes, "its plot"); err != nil {
+	thin, err := r.thinned(ctx, curveDraws)
+	if err = cmp.Or(err, budget.Spend(ctx, r.Rows()*bytesPerRow, "its plot")); err != nil {
 		return nil, err
 	}
-	fit := r.Fit
-	fit.Draws = r.Draws.Thinned(curveDraws)
+	fit := thin.Fit
 	if err := reserveSummaries(ctx, summary.Options{}, 2*curvePoints, fit.Draws.Count(), r.Size()); err != nil {
 		return nil, err
 	}

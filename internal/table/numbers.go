@@ -88,7 +88,7 @@ func (c *Column) notAValue(row int) error {
 }
 
 var (
-	date         = regexp.MustCompile(`^\d{1,4}[-/]\d\d?[-/]\d{2,4}\b`)
+	date         = regexp.MustCompile(`^(\d{1,4}[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4})\b`)
 	infinities   = []string{"inf", "infinity", "∞"}
 	placeholders = []string{"na", "nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing", ".", "-", "--", "–", "—", "?"}
 )

@@ -31,7 +31,7 @@ func TestAPreviewShowsWhatAModelWouldGet(t *testing.T) {
 func TestAmountsAreNotTakenForNames(t *testing.T) {
 	for cells, says := range map[string]string{
 		"$1\n$2.50\n$3": "currency sign", "1%\n2%\n3 %": "percent sign", "2024-01-30\n2024-02-01\n2024-02-02": "is a date",
-		"0-9\n10-19\n20-29": "", "5%\n10%\n5%": "",
+		"30.01.2024\n01.02.2024\n02.02.2024": "is a date", "0-9\n10-19\n20-29": "", "5%\n10%\n5%": "",
 	} {
 		read, err := Read(t.Context(), []byte("x\n"+cells), "/data")
 		if err != nil {

@@ -48,7 +48,9 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	switch {
 	case hasLineBreak(c.Name):
 		return c, c.Errorf(-1, "a model cannot name a column whose name has a line break; rename it")
-	case len(c.labels)+len(c.values) < 2:
+	case len(c.labels)+len(c.values) == 0:
+		return c, c.Errorf(-1, "it has no values")
+	case len(c.labels)+len(c.values) == 1:
 		return c, c.Errorf(-1, "it does not vary, so a regression can learn nothing from it")
 	case c.labels == nil && !(special.IsFinite(c.sd) && c.sd > 0):
 		return c, c.Errorf(-1, "its numbers are too large or too small to scale priors by; change its unit")
