@@ -54,6 +54,7 @@ type Budget struct {
 	reserved         int64
 	freed            chan struct{} // closed, and replaced, whenever memory is given back
 	waitingForMemory atomic.Int64
+	stalled          atomic.Int64 // the bytes that those waiting hold already
 }
 
 // New tells onWait how long each request that had to wait did so.
@@ -122,10 +123,16 @@ func (b *Budget) tryReserve(bytes int64) (freed <-chan struct{}) {
 	return nil
 }
 
-func (b *Budget) reserve(ctx context.Context, bytes int64) error {
+// reserve takes more bytes for a request that holds some. It waits only if running requests could free enough: those that
+// waited for one another's memory would all time out, with the server idle.
+func (b *Budget) reserve(ctx context.Context, held, bytes int64) error {
 	freed := b.tryReserve(bytes)
 	if freed == nil {
 		return nil
+	}
+	defer b.stalled.Add(-held)
+	if b.stalled.Add(held)+bytes > b.Memory && held > 0 {
+		return &Busy{MemoryBusy}
 	}
 	return b.queue(ctx, &b.waitingForMemory, MemoryBusy, func(ctx context.Context) bool {
 		for ; freed != nil; freed = b.tryReserve(bytes) {

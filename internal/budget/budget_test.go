@@ -80,6 +80,25 @@ func TestMemoryIsWaitedForOrRefused(t *testing.T) {
 	})
 }
 
+func TestRequestsNeverWaitForOneAnothersMemory(t *testing.T) {
+	inBubble(t, func(b *Budget, open func() *Ticket) {
+		first, second, outcome, start := open(), open(), make(chan error), time.Now()
+		b.Queue = 2
+		if err := errors.Join(Spend(first, 4*megabyte, "body"), Spend(second, 4*megabyte, "body")); err != nil {
+			t.Fatal(err)
+		}
+		go func() { outcome <- Spend(first, 4*megabyte, "data") }()
+		synctest.Wait()
+		if reason(Spend(second, 4*megabyte, "data")) != MemoryBusy {
+			t.Error("the second should give way")
+		}
+		second.Close()
+		if err := <-outcome; err != nil || time.Since(start) != 0 {
+			t.Errorf("%v, after %v", err, time.Since(start))
+		}
+	})
+}
+
 func TestAHangUpLeavesTheQueue(t *testing.T) {
 	inBubble(t, func(b *Budget, open func() *Ticket) {
 		ctx, hangUp := context.WithCancel(context.Background())

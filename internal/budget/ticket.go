@@ -70,7 +70,7 @@ func Spend(ctx context.Context, bytes int, purpose string) error {
 				purpose, t.budget.Memory/1e6).WithKind(fault.TooLarge)
 		}
 		if more := t.spent - freeBytes - t.reserved; more > 0 {
-			if err := t.budget.reserve(t, more); err != nil {
+			if err := t.budget.reserve(t, t.reserved, more); err != nil {
 				return err
 			}
 			t.reserved += more
