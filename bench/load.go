@@ -88,7 +88,7 @@ func capacity(s *server, calls []call) (float64, error) {
 // level fails if the last third of a run lies well above the second. The first is left to queues and the heap to fill.
 func level(name string, readings []float64) error {
 	third := len(readings) / 3
-	before, after := median(slices.Clone(readings[third:2*third])), median(slices.Clone(readings[2*third:]))
+	before, after := median(readings[third:2*third]), median(readings[2*third:])
 	fmt.Printf("%s: median %.0f in the second third, %.0f in the last, %.0f at most\n", name, before, after, slices.Max(readings))
 	if after > 1.25*before {
 		return fmt.Errorf("%s grew", name)

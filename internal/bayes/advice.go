@@ -67,18 +67,22 @@ func (v verdict) driftingFlatPriors() []string {
 // divergesNear finds the parameter whose values are most extreme where trajectories diverged.
 func (v verdict) divergesNear() (name, end string) {
 	const mostParameters = 64
-	var places []model.Draws
+	count := 0
+	for _, stats := range v.stats {
+		count += len(stats.DivergedAt)
+	}
+	places, stored := v.NewDraws(count), 0
 	for i, stats := range v.stats {
 		for _, x := range stats.DivergedAt {
-			places = append(places, v.NewDraws(1))
-			v.chains[i].Store(x, places[len(places)-1], 0)
+			v.chains[i].Store(x, places, stored)
+			stored++
 		}
 	}
 	lean, suspect := 0.0, v.supports[0].Quantity
 	for _, s := range v.supports[:min(len(v.supports), mostParameters)] {
 		sorted, sum := slices.Sorted(slices.Values(v.Draws[s.Quantity])), 0.0
-		for _, place := range places {
-			rank, _ := slices.BinarySearch(sorted, place[s.Quantity][0])
+		for _, place := range places[s.Quantity] {
+			rank, _ := slices.BinarySearch(sorted, place)
 			sum += float64(rank)/float64(len(sorted)) - 0.5
 		}
 		if math.Abs(sum) > math.Abs(lean) {

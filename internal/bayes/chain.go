@@ -12,6 +12,7 @@ import (
 	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
 	"bayesd/internal/parallel"
@@ -172,6 +173,6 @@ func (c *chain) isEndless(coordinate int, s model.Support, sd float64) bool {
 	return slices.ContainsFunc(steps, func(step [2]float64) bool {
 		const leastFall = 0.1 // where the density goes as 1/x, at the edge of being improper, it is log 2
 		far := at(step[0])
-		return metric.IsFinite(far) && far-at(step[1]) < leastFall
+		return special.IsFinite(far) && far-at(step[1]) < leastFall
 	})
 }

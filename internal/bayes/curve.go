@@ -35,8 +35,7 @@ type Curve struct {
 // Curves draws a fit's outcomes over the data that were fitted.
 type Curves struct {
 	*model.Sweeper
-	result   *Result
-	fit      model.Fit // thinned
+	result   *Result // thinned
 	data     *table.Table
 	observed []model.Observed
 }
@@ -51,21 +50,20 @@ func (r *Result) Curves(ctx context.Context, data *table.Table) (*Curves, error)
 	if err = cmp.Or(err, budget.Spend(ctx, r.Rows()*bytesPerRow, "its plot")); err != nil {
 		return nil, err
 	}
-	fit := thin.Fit
-	if err := reserveSummaries(ctx, summary.Options{}, 2*curvePoints, fit.Draws.Count(), r.Size()); err != nil {
+	if err := reserveSummaries(ctx, summary.Options{}, 2*curvePoints, thin.Draws.Count(), r.Size()); err != nil {
 		return nil, err
 	}
 	examiner, err := r.bound.Examiner(ctx, r.Draws, r.Settings.Seed)
 	if err != nil {
 		return nil, err
 	}
-	return &Curves{r.Sweeper(data), r, fit, data, examiner.Outcomes}, nil
+	return &Curves{r.Sweeper(data), thin, data, examiner.Outcomes}, nil
 }
 
 // Cost is about the processor time of one curve.
 func (all *Curves) Cost() time.Duration {
 	const perRow, perDraw, perOperation = 200, 150, 5 // nanoseconds
-	return time.Duration(all.result.Rows()*perRow + curvePoints*all.fit.Draws.Count()*(perDraw+perOperation*all.fit.Size()))
+	return time.Duration(all.result.Rows()*perRow + curvePoints*all.result.Draws.Count()*(perDraw+perOperation*all.result.Size()))
 }
 
 // Along traces the first outcome that depends on the predictor.
@@ -82,7 +80,7 @@ func (all *Curves) Along(ctx context.Context, predictor string) (c *Curve, err e
 	if len(c.Observed) != len(c.Data.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
-	grid, err := all.fit.Predictor(ctx, c.Rows, r.Settings.Seed)
+	grid, err := r.Predictor(ctx, c.Rows, r.Settings.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +118,7 @@ func (all *Curves) makeRates(ctx context.Context, c *Curve) float64 {
 	if !c.Data.Discrete {
 		return 1
 	}
-	fit := all.fit
+	fit := all.result.Fit
 	fit.Draws = fit.Draws.Thinned(1)
 	meanAt := func(rows *table.Table) float64 {
 		if p, err := fit.Predictor(ctx, rows, 0); err == nil {

@@ -50,7 +50,7 @@ func (r *Result) sample(ctx context.Context) error {
 	allowed := min(max(int(budgetCost/float64(posterior.Cost())), fewestGradients), mostGradients)
 	for try := 1; ; try++ {
 		const gradientsPerIteration = 7
-		iterations := len(chains) * (settings.WarmUp + settings.Draws*settings.Thin)
+		iterations := len(chains) * settings.Iterations()
 		if err := cmp.Or(budget.Spend(ctx, 8*iterations, "its draws"), admitGradients(ctx, posterior, max(iterations*gradientsPerIteration, r.Diagnostics.GradientEvaluations))); err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (r *Result) sample(ctx context.Context) error {
 			}
 			stats[i], err = nuts.Run(ctx, c.metric, c.rng, settings, nuts.Observer{
 				Keep: func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) },
-				Tick: progressOf(ctx).chain(try, i, settings.WarmUp, settings.WarmUp+settings.Draws*settings.Thin),
+				Tick: progressOf(ctx).chain(try, i, settings.WarmUp, settings.Iterations()),
 			})
 			return err
 		})
@@ -108,7 +108,6 @@ func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64)
 	if v.converged() || v.endless != nil || next == last {
 		return last, 0
 	}
-	iterations := func(s nuts.Settings) float64 { return float64(s.WarmUp + s.Draws*s.Thin) }
 	// The error in energy goes as the square of the step, and the rejections as that error.
-	return next, iterations(next) / iterations(last) * math.Sqrt((1-last.Accept)/(1-next.Accept))
+	return next, float64(next.Iterations()) / float64(last.Iterations()) * math.Sqrt((1-last.Accept)/(1-next.Accept))
 }

@@ -65,22 +65,23 @@ func (r roundTicks) atMost(most int, lower, upper float64) (ticks []plot.Tick) {
 // fit shortens the panels and their labels, and thins their ticks, to suit a width.
 func (f *Figure) fit(width vg.Length) {
 	var widestName vg.Length
-	for _, p := range f.panels {
+	nameWidths := make([]vg.Length, len(f.panels))
+	for k, p := range f.panels {
 		names, isNamed := p.Y.Tick.Marker.(plot.ConstantTicks)
 		for i := range names {
 			names[i].Label = fitted(names[i].Label, width/2.5) + " "
-			p.indent = min(p.indent, -textStyle().Width(names[i].Label))
+			nameWidths[k] = max(nameWidths[k], textStyle().Width(names[i].Label))
 		}
-		if widestName = max(widestName, -p.indent); !isNamed {
+		if widestName = max(widestName, nameWidths[k]); !isNamed {
 			p.height = min(p.height, 0.8*width)
 		}
 	}
 	room := width - 2*margin - 2*textSize - max(widestName, 3*textSize)
-	for _, p := range f.panels {
+	for k, p := range f.panels {
 		if ticks, isRound := p.X.Tick.Marker.(roundTicks); isRound {
 			p.X.Tick.Marker = roundTicks{ticks.whole, room}
 		}
-		p.indent += widestName
+		p.indent = widestName - nameWidths[k]
 		p.X.Label.Text, p.Y.Label.Text = fitted(p.X.Label.Text, room), fitted(p.Y.Label.Text, p.height-3*textSize)
 	}
 }

@@ -31,12 +31,19 @@ func span(d dist.Distribution, level float64) (lower, upper float64) {
 
 const tracePoints = 240
 
-// trace evaluates f at the middles of even steps, since a density may be infinite at an end.
+// middles are those of even steps over a range, since a density may be infinite at an end.
+func middles(lower, upper float64) []float64 {
+	xs := make([]float64, tracePoints)
+	for i := range xs {
+		share := (float64(i) + 0.5) / tracePoints
+		xs[i] = lower*(1-share) + upper*share
+	}
+	return xs
+}
+
 func trace(lower, upper float64, logF func(float64) float64) plotter.XYs {
 	points := make(plotter.XYs, tracePoints)
-	for i := range points {
-		share := (float64(i) + 0.5) / float64(len(points))
-		x := lower*(1-share) + upper*share
+	for i, x := range middles(lower, upper) {
 		points[i] = plotter.XY{X: x, Y: math.Exp(logF(x))}
 	}
 	return points
@@ -115,9 +122,9 @@ func (p *panel) addPrior(prior, posterior dist.Distribution, level float64) bool
 // summit is where, among the points that trace takes, a function is greatest.
 func summit(lower, upper float64, f func(float64) float64) (x, y float64) {
 	x, y = lower, math.Inf(-1)
-	for _, point := range trace(lower, upper, f) {
-		if value := f(point.X); isDrawable(value) && value > y {
-			x, y = point.X, value
+	for _, middle := range middles(lower, upper) {
+		if value := f(middle); isDrawable(value) && value > y {
+			x, y = middle, value
 		}
 	}
 	return x, y

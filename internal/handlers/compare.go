@@ -100,8 +100,12 @@ func (c comparison[Family, Data]) answer(ctx context.Context, r *compareRequest[
 		if arm.Summary, err = summary.Exact(ctx, updates[i].Quantities, r.Summary, seed); err != nil || i == 0 {
 			return err
 		}
-		arm.VsControl = &contrast{ProbBetter: compare.ProbBetter(posteriors[i], posteriors[0], reply.Goal)}
-		arm.VsControl.Summary, err = compare.Contrast(ctx, posteriors[i], posteriors[0], r.Summary, seed+1)
+		contrasts, err := compare.Against(posteriors[i], posteriors[0])
+		if err != nil {
+			return err
+		}
+		arm.VsControl = &contrast{ProbBetter: contrasts.ProbBetter(reply.Goal)}
+		arm.VsControl.Summary, err = contrasts.Summary(ctx, r.Summary, seed+1)
 		return err
 	})
 	if err != nil {

@@ -3,11 +3,11 @@ package handlers
 import (
 	"bytes"
 	"encoding/csv"
-	"math"
 	"net/http"
 	"regexp"
 	"strconv"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/contract"
 )
 
@@ -33,7 +33,7 @@ func (r *fitReply) csv(headers http.Header) []byte {
 			text = append(strconv.AppendInt(text, int64(i+1), 10), ',')
 			text = strconv.AppendInt(text, draw, 10)
 			for _, q := range r.Draws {
-				if x := q.Chains[c][i]; math.IsNaN(x) || math.IsInf(x, 0) {
+				if x := q.Chains[c][i]; !special.IsFinite(x) {
 					text = strconv.AppendFloat(append(text, ','), x, 'g', -1, 64)
 				} else {
 					text = contract.AppendDraw(append(text, ','), x)

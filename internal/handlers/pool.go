@@ -79,7 +79,7 @@ func pooling[Data any](fit func(ctx context.Context, first, second []float64, o 
 		if err := admitPooling(ctx, n, r.Summary); err != nil {
 			return nil, err
 		}
-		result, err := fit(ctx, first, second, pool.Options{Summary: r.Summary, Minimize: r.Goal == compare.Minimize, Top: cmp.Or(r.Top, 1), Seed: r.seed()})
+		result, err := fit(ctx, first, second, pool.Options{Summary: r.Summary, Minimize: r.Goal == compare.Minimize, Top: r.Top, Seed: r.seed()})
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package integration
 
 import (
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -12,11 +11,7 @@ import (
 // postWith sends the asthma example with headers, given as names and values in turn.
 func (s service) postWith(headers ...string) reply {
 	s.t.Helper()
-	r := httptest.NewRequest(http.MethodPost, poisson, strings.NewReader(asthma))
-	for i := 0; i < len(headers); i += 2 {
-		r.Header.Set(headers[i], headers[i+1])
-	}
-	return s.do(r)
+	return s.post(poisson, asthma, headers...)
 }
 
 func TestTokensGuardAllButTheProbes(t *testing.T) {

@@ -2,9 +2,7 @@ package integration
 
 import (
 	"bytes"
-	"errors"
 	"math"
-	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -64,20 +62,9 @@ func TestExamplesRecoverTheirTrueValues(t *testing.T) {
 		"logistic":   {"a[basic]": -0.5, "a[plus]": 0.7, "b": 1.2},
 		"multilevel": {"typical_rate": 4, "tau": 0.5},
 	} {
-		var body bytes.Buffer
-		form := multipart.NewWriter(&body)
-		for field, file := range map[string]string{"model": "model.txt", "data": "data.csv"} {
-			text, err := os.ReadFile(filepath.Join(root, "examples", example, file))
-			if err := errors.Join(err, form.WriteField(field, string(text))); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if err := form.Close(); err != nil {
-			t.Fatal(err)
-		}
-		request := httptest.NewRequest(http.MethodPost, "/v1/models/fit", &body)
-		request.Header.Set("Content-Type", form.FormDataContentType())
-		got := s.do(request)
+		folder := "/examples/" + example
+		body, contentType := formOf(t, "model", readFile(t, folder+"/model.txt"), "data", readFile(t, folder+"/data.csv"))
+		got := s.postAs("/v1/models/fit", body, contentType)
 		if got.at("/diagnostics/converged") != true || encode(t, got.at("/warnings")) != "[]" {
 			t.Fatalf("%s: %.500s", example, got.body)
 		}

@@ -73,9 +73,14 @@ func (s service) get(path string) reply {
 	return s.do(httptest.NewRequest(http.MethodGet, path, nil))
 }
 
-func (s service) post(path, body string) reply {
+// post takes headers as names and values in turn.
+func (s service) post(path, body string, headers ...string) reply {
 	s.t.Helper()
-	return s.do(httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+	r := httptest.NewRequest(http.MethodPost, path, strings.NewReader(body))
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	return s.do(r)
 }
 
 // answer posts a request that must succeed.

@@ -1,17 +1,13 @@
 package integration
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 )
 
 func (s service) accepting(mediaType, path, body string) reply {
 	s.t.Helper()
-	r := httptest.NewRequest(http.MethodPost, path, strings.NewReader(body))
-	r.Header.Set("Accept", mediaType)
-	return s.do(r)
+	return s.post(path, body, "Accept", mediaType)
 }
 
 func (s service) asText(path, body string) string {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"mime/multipart"
 	"net/http"
-	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -34,9 +32,7 @@ func formOf(t *testing.T, parts ...string) (body, contentType string) {
 
 func (s service) postAs(path, body, contentType string) reply {
 	s.t.Helper()
-	request := httptest.NewRequest(http.MethodPost, path, strings.NewReader(body))
-	request.Header.Set("Content-Type", contentType)
-	return s.do(request)
+	return s.post(path, body, "Content-Type", contentType)
 }
 
 func TestAFormIsAnsweredAsItsJSON(t *testing.T) {

@@ -80,12 +80,12 @@ func (b betaArm) tails(p unitPoint) (lower, upper float64) {
 	return special.BetaTails(alpha, beta, p.low.value, p.high.value)
 }
 
-func betaContrasts(x, y betaArm) contrasts {
+func betaContrasts(x, y betaArm) Contrasts {
 	arm, control := x.dist, y.dist
 	both, total := pair{arm, control}, control.Alpha+control.Beta
 	xMean, _, xSD := x.bulk()
 	yMean, _, ySD := y.bulk()
-	return contrasts{
+	return Contrasts{
 		difference: difference{
 			pair:   both,
 			mean:   cross(arm.Alpha, control.Beta, control.Alpha, arm.Beta) / (arm.Alpha + arm.Beta) / total,

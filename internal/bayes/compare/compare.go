@@ -10,10 +10,8 @@ package compare
 import (
 	"context"
 	"errors"
-	"math"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/summary"
 )
 
 // Goal says which end of the scale is best.
@@ -49,32 +47,10 @@ func Rank(ctx context.Context, posteriors []dist.Distribution, goal Goal) ([]Ver
 	return nil, errFamilies
 }
 
-// ProbBetter is the probability that arm beats control. It is NaN unless Rank accepts the two.
-func ProbBetter(arm, control dist.Distribution, goal Goal) float64 {
-	contrasts, err := contrastsOf(arm, control)
-	if err != nil {
-		return math.NaN()
-	}
-	below, above := contrasts.difference.Tails(0)
-	if goal == Minimize {
-		return below
-	}
-	return above
-}
-
-// Contrast summarises "difference", arm − control, and where both are positive "ratio",
-// arm ÷ control. Only the draws depend on the seed.
-func Contrast(ctx context.Context, arm, control dist.Distribution, options summary.Options, seed uint64) (summary.Table, error) {
-	contrasts, err := contrastsOf(arm, control)
-	if err != nil {
-		return nil, err
-	}
-	return summary.Exact(ctx, contrasts.joint(), options, seed)
-}
-
 var errFamilies = errors.New("compare: the posteriors must be all beta, all gamma or all Student t")
 
-func contrastsOf(arm, control dist.Distribution) (contrasts, error) {
+// Against sets an arm against the control, of the same family.
+func Against(arm, control dist.Distribution) (Contrasts, error) {
 	pair := []dist.Distribution{arm, control}
 	if betas, ok := allOf[dist.Beta](pair); ok {
 		return betaContrasts(newBetaArm(betas[0]), newBetaArm(betas[1])), nil
@@ -85,7 +61,7 @@ func contrastsOf(arm, control dist.Distribution) (contrasts, error) {
 	if students, ok := allOf[dist.StudentT](pair); ok {
 		return studentContrasts(students[0], students[1]), nil
 	}
-	return contrasts{}, errFamilies
+	return Contrasts{}, errFamilies
 }
 
 // allOf returns the posteriors as one family, if there are some and they all belong to it.

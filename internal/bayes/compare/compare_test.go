@@ -34,9 +34,18 @@ func mustRank(t testing.TB, goal Goal, posteriors ...dist.Distribution) []Verdic
 	return verdicts
 }
 
+func against(t testing.TB, arm, control dist.Distribution) Contrasts {
+	t.Helper()
+	contrasts, err := Against(arm, control)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return contrasts
+}
+
 func mustContrast(t testing.TB, arm, control dist.Distribution, options summary.Options) summary.Table {
 	t.Helper()
-	table, err := Contrast(t.Context(), arm, control, options, 1)
+	table, err := against(t, arm, control).Summary(t.Context(), options, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,12 +68,12 @@ func TestBetasMatchTheFiniteSum(t *testing.T) {
 	} {
 		x, y := c[0], c[1]
 		wins, verdicts := betaWins(x, y), mustRank(t, Maximize, y, x)
-		checkClose(t, fmt.Sprint("better ", c), ProbBetter(x, y, Maximize), wins, 1e-10)
+		checkClose(t, fmt.Sprint("better ", c), against(t, x, y).ProbBetter(Maximize), wins, 1e-10)
 		checkClose(t, fmt.Sprint("best ", c), verdicts[1].ProbBest, wins, 1e-10)
 		// Weighting a beta by its value raises α by 1.
 		loss := x.Mean()*betaWins(beta(x.Alpha+1, x.Beta), y) - y.Mean()*betaWins(x, beta(y.Alpha+1, y.Beta))
 		checkClose(t, fmt.Sprint("loss ", c), verdicts[0].ExpectedLoss, loss, 1e-9)
-		checkClose(t, fmt.Sprint("mirror ", c), ProbBetter(beta(x.Beta, x.Alpha), beta(y.Beta, y.Alpha), Minimize), wins, 1e-10)
+		checkClose(t, fmt.Sprint("mirror ", c), against(t, beta(x.Beta, x.Alpha), beta(y.Beta, y.Alpha)).ProbBetter(Minimize), wins, 1e-10)
 	}
 }
 
@@ -112,7 +121,7 @@ func TestNormalLimit(t *testing.T) {
 		_, tail := special.NormalTails(z)
 		verdicts := mustRank(t, Maximize, x, y)
 		checkClose(t, "best", verdicts[0].ProbBest, tail, 1e-10)
-		checkClose(t, "better", ProbBetter(x, y, Maximize), tail, 1e-10)
+		checkClose(t, "better", against(t, x, y).ProbBetter(Maximize), tail, 1e-10)
 		checkClose(t, "loss", verdicts[1].ExpectedLoss, 5.0/1024*(math.Exp(-z*z/2-special.LogSqrt2Pi)-z*tail), 1e-9)
 	}
 }
@@ -174,7 +183,7 @@ func TestRefusals(t *testing.T) {
 	if _, err := Rank(ctx, []dist.Distribution{beta(1, 1), beta(2, 1)}, Maximize); !errors.Is(err, context.Canceled) {
 		t.Errorf("Rank after cancellation: %v", err)
 	}
-	if _, err := Contrast(ctx, beta(1, 1), beta(2, 1), summary.Options{}, 1); !errors.Is(err, context.Canceled) {
+	if _, err := against(t, beta(1, 1), beta(2, 1)).Summary(ctx, summary.Options{}, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("Contrast after cancellation: %v", err)
 	}
 }
@@ -193,8 +202,11 @@ func BenchmarkTwoArms(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				mustRank(b, Maximize, c.control, c.arm)
-				ProbBetter(c.arm, c.control, Maximize)
-				mustContrast(b, c.arm, c.control, summary.Options{})
+				contrasts := against(b, c.arm, c.control)
+				contrasts.ProbBetter(Maximize)
+				if _, err := contrasts.Summary(b.Context(), summary.Options{}, 1); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

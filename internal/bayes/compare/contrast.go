@@ -9,13 +9,28 @@ import (
 	"bayesd/internal/bayes/summary"
 )
 
-// contrasts are the ways in which an arm is set against the control.
-type contrasts struct {
+// Contrasts are the ways in which an arm is set against the control.
+type Contrasts struct {
 	difference difference
 	ratio      *ratio // nil if the arms can be negative
 }
 
-func (c contrasts) joint() summary.Joint {
+// ProbBetter is the probability that the arm beats the control.
+func (c Contrasts) ProbBetter(goal Goal) float64 {
+	below, above := c.difference.Tails(0)
+	if goal == Minimize {
+		return below
+	}
+	return above
+}
+
+// Summary describes "difference", arm − control, and where both are positive "ratio",
+// arm ÷ control. Only the draws depend on the seed.
+func (c Contrasts) Summary(ctx context.Context, options summary.Options, seed uint64) (summary.Table, error) {
+	return summary.Exact(ctx, c.joint(), options, seed)
+}
+
+func (c Contrasts) joint() summary.Joint {
 	quantities := []summary.Quantity{{Name: "difference", Distribution: c.difference, OmitPeak: true}}
 	if c.ratio != nil {
 		quantities = append(quantities, summary.Quantity{Name: "ratio", Distribution: c.ratio, OmitPeak: true})

@@ -62,12 +62,12 @@ func (g gammaArm) tails(p positivePoint) (lower, upper float64) {
 	return g.dist.Tails(p.value)
 }
 
-func gammaContrasts(x, y gammaArm) contrasts {
+func gammaContrasts(x, y gammaArm) Contrasts {
 	arm, control := x.dist, y.dist
 	both := pair{arm, control}
 	xMean, xSD := x.bulk()
 	yMean, ySD := y.bulk()
-	return contrasts{
+	return Contrasts{
 		difference: difference{
 			pair:   both,
 			mean:   gammaMeanGap(arm, control),

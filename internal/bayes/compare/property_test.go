@@ -41,9 +41,9 @@ func TestRoutesAgree(t *testing.T) {
 	for _, size := range []struct{ greatest, tolerance float64 }{{1e2, 1e-9}, {1e9, 1e-9}, {1e15, 1e-6}} {
 		forRandomPairs(t, 200, size.greatest, func(name string, x, y dist.Distribution) {
 			verdicts := mustRank(t, Maximize, x, y)
-			checkClose(t, "better "+name, ProbBetter(x, y, Maximize), verdicts[0].ProbBest, size.tolerance)
-			checkClose(t, "worse "+name, ProbBetter(x, y, Minimize), verdicts[1].ProbBest, size.tolerance)
-			c, _ := contrastsOf(x, y)
+			checkClose(t, "better "+name, against(t, x, y).ProbBetter(Maximize), verdicts[0].ProbBest, size.tolerance)
+			checkClose(t, "worse "+name, against(t, x, y).ProbBetter(Minimize), verdicts[1].ProbBest, size.tolerance)
+			c, _ := Against(x, y)
 			if c.ratio != nil {
 				below, above := c.ratio.Tails(1)
 				checkClose(t, "ratio above 1 "+name, above, verdicts[0].ProbBest, size.tolerance)
@@ -66,8 +66,8 @@ func TestBetaDifferenceFromEitherArm(t *testing.T) {
 			return
 		}
 		y := control.(dist.Beta)
-		direct, _ := contrastsOf(x, y)
-		mirrored, _ := contrastsOf(beta(y.Beta, y.Alpha), beta(x.Beta, x.Alpha))
+		direct, _ := Against(x, y)
+		mirrored, _ := Against(beta(y.Beta, y.Alpha), beta(x.Beta, x.Alpha))
 		for _, z := range []float64{-15, -2, 0.1, 6} {
 			value := direct.difference.Mean() + z*direct.difference.SD()
 			got, want := direct.difference.cutGap(value), mirrored.difference.cutGap(value)
@@ -80,7 +80,7 @@ func TestBetaDifferenceFromEitherArm(t *testing.T) {
 func TestQuantilesInvertTails(t *testing.T) {
 	for _, greatest := range []float64{1e2, 1e15} {
 		forRandomPairs(t, 60, greatest, func(name string, x, y dist.Distribution) {
-			c, _ := contrastsOf(x, y)
+			c, _ := Against(x, y)
 			for _, quantity := range c.joint().Quantities {
 				for _, p := range []float64{1e-12, 0.025, 0.5, 0.975} {
 					value := quantity.Quantile(p)

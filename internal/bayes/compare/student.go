@@ -65,7 +65,7 @@ func rankStudents(ctx context.Context, posteriors []dist.StudentT, goal Goal) ([
 }
 
 // studentContrasts takes the locations out of the integral, which leaves a symmetric gap.
-func studentContrasts(arm, control dist.StudentT) contrasts {
+func studentContrasts(arm, control dist.StudentT) Contrasts {
 	y := newStudentArm(dist.StudentT{DF: control.DF, Scale: control.Scale})
 	cutGap := func(gap float64) cut {
 		x := newStudentArm(dist.StudentT{DF: arm.DF, Location: -gap, Scale: arm.Scale})
@@ -73,7 +73,7 @@ func studentContrasts(arm, control dist.StudentT) contrasts {
 			return tie[node]{x: n, y: n, logLength: n.logStretch}
 		})
 	}
-	return contrasts{difference: difference{
+	return Contrasts{difference: difference{
 		pair:   pair{arm, control},
 		origin: arm.Location - control.Location,
 		mean:   arm.Mean() - control.Mean(),

@@ -86,15 +86,20 @@ func updateRate(prior dist.Gamma, events, exposure float64, exposureName string,
 		rate := posterior.Mean()
 		update.LogEvidence = logLikelihood(rate) + (prior.LogDensity(rate) - posterior.LogDensity(rate))
 		update.Warnings = priorConflict("rate", events/exposure, posterior, func() float64 {
-			return countTail(dist.NegativeBinomial{Size: prior.Shape, Mu: prior.Mean() * exposure}, events)
+			return countTail(CountOver(prior, exposure), events)
 		})
 	}
 	return update, nil
 }
 
-// PredictCount is the distribution of the count over a future exposure.
+// CountOver is the distribution of the count over an exposure.
+func CountOver(rate dist.Gamma, exposure float64) dist.NegativeBinomial {
+	return dist.NegativeBinomial{Size: rate.Shape, Mu: rate.Mean() * exposure}
+}
+
+// PredictCount is that over a future exposure, within the limit on counts.
 func PredictCount(rate dist.Gamma, exposure float64) (dist.NegativeBinomial, error) {
-	count := dist.NegativeBinomial{Size: rate.Shape, Mu: rate.Mean() * exposure}
+	count := CountOver(rate, exposure)
 	if count.Mu > MaxSize {
 		return count, fault.At("/future/exposure", "the expected count would be %g, and the limit is %g; use a smaller exposure", count.Mu, MaxSize)
 	}

@@ -29,6 +29,7 @@ type Program struct {
 	total   *node   // the part of the density that is no sum over rows
 	sums    []sum
 	outputs []*node
+	plan    schedule
 }
 
 // Compile makes a program of that many inputs for the sum of the terms. It also computes the outputs.
@@ -42,8 +43,12 @@ func Compile(ctx context.Context, inputs int, terms []Term, outputs []*formula.E
 	for _, output := range outputs {
 		p.outputs = append(p.outputs, c.nodeOf(output))
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	p.nodes = c.nodes
-	return p, ctx.Err()
+	p.plan = p.schedule()
+	return p, nil
 }
 
 type compiler struct {
@@ -60,7 +65,7 @@ type compiler struct {
 // Cost is about the number of arithmetic operations in one gradient.
 func (p *Program) Cost() int {
 	cost := 0
-	for _, n := range p.schedule().all() {
+	for _, n := range p.plan.all() {
 		cost += n.length * max(len(n.parts), 1)
 	}
 	return cost
@@ -69,7 +74,7 @@ func (p *Program) Cost() int {
 // InputsRead lists the inputs on which the density or an output depends.
 func (p *Program) InputsRead() []int {
 	var read []int
-	for _, n := range p.schedule().shared {
+	for _, n := range p.plan.shared {
 		for i := 0; n.op == formula.OpInput && i < n.length; i++ {
 			read = append(read, n.offset+i)
 		}

@@ -44,7 +44,7 @@ func (e *Evaluator) OutputGradient(i int) []float64 { return e.outputs[i].adjoin
 
 // NewEvaluator binds the program's operations to fresh memory.
 func (p *Program) NewEvaluator() *Evaluator {
-	s := p.schedule()
+	s := p.plan
 	e := &Evaluator{Inputs: make([]float64, p.inputs)}
 	b := binder{registers: make([]register, len(p.nodes)), tiled: make([]bool, len(p.nodes))}
 	e.adjoints = b.allocate(s.shared, p.inputs, func(n *node) int { return n.length })
@@ -163,7 +163,7 @@ func (b *binder) bindLoop(l loop, density *float64) []func() {
 // EvaluatorBytes is about the memory that an Evaluator takes: its registers, and its steps for every tile.
 func (p *Program) EvaluatorBytes() int {
 	const perValue, perStep, perPart = 3 * 8, 500, 100
-	s, bytes := p.schedule(), 16*p.inputs
+	s, bytes := p.plan, 16*p.inputs
 	for _, n := range s.shared {
 		bytes += perValue*n.length + perStep + perPart*len(n.parts)
 	}

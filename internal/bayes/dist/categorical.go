@@ -90,14 +90,8 @@ var SoftmaxFamily = &Family{
 		return byCategory(k, scores).Sub(logTotal)
 	},
 	New: func(scores []float64) Distribution {
-		probs, greatest, total := make([]float64, len(scores)), slices.Max(scores), 0.0
-		for k, score := range scores {
-			probs[k] = math.Exp(score - greatest)
-			total += probs[k]
-		}
-		for k := range probs {
-			probs[k] /= total
-		}
+		probs := slices.Clone(scores)
+		softmax(probs)
 		return Categorical{probs}
 	},
 }
@@ -155,4 +149,16 @@ var OrderedLogitFamily = &Family{
 		probs[len(p)-1] = 1 - before
 		return Categorical{probs}
 	},
+}
+
+// softmax turns scores into shares, in place.
+func softmax(x []float64) {
+	greatest, total := slices.Max(x), 0.0
+	for k := range x {
+		x[k] = math.Exp(x[k] - greatest)
+		total += x[k]
+	}
+	for k := range x {
+		x[k] /= total
+	}
 }

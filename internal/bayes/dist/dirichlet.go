@@ -32,16 +32,8 @@ var DirichletFamily = &Family{Joint: &Joint{
 
 // DrawDirichlet normalises gamma variates. Each is made as G(α+1)·U^(1/α) on the log scale, where a tiny α cannot underflow.
 func DrawDirichlet(rng *rand.Rand, concentration, x []float64) {
-	greatest, total := math.Inf(-1), 0.0
 	for k, alpha := range concentration {
 		x[k] = math.Log(gammaVariate(rng, alpha+1)) - rng.ExpFloat64()/alpha
-		greatest = max(greatest, x[k])
 	}
-	for k := range x {
-		x[k] = math.Exp(x[k] - greatest)
-		total += x[k]
-	}
-	for k := range x {
-		x[k] /= total
-	}
+	softmax(x)
 }

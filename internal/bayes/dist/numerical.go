@@ -41,7 +41,7 @@ func (d Numerical) invert(lower, upper, near float64) float64 {
 	}
 	axis, centre, width := AxisOf(d)
 	start := axis.Position(near)
-	if math.IsNaN(start) || math.IsInf(start, 0) {
+	if !special.IsFinite(start) {
 		start = centre + z*min(width, 2)
 	}
 	root := special.FindRoot(math.Exp(start), func(v float64) special.Residual {

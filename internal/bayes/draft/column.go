@@ -29,7 +29,7 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	} else if c.Column == nil {
 		return c, fault.At(pointer, "the data have no column %s%s", fault.Quote(name), fault.Suggest(name, data.Names()))
 	}
-	c.spelt = syntax.Spell(c.Name)
+	c.spelt = syntax.Print(syntax.NameOf(c.Name))
 	if c.HoldsNames() {
 		labels, err := c.Labels()
 		if c.labels = labels.Levels; err != nil {
@@ -48,9 +48,9 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	switch {
 	case hasLineBreak(c.Name):
 		return c, c.Errorf(-1, "a model cannot name a column whose name has a line break; rename it")
-	case len(c.labels)+len(c.values) == 0:
+	case c.distinct() == 0:
 		return c, c.Errorf(-1, "it has no values")
-	case len(c.labels)+len(c.values) == 1:
+	case c.distinct() == 1:
 		return c, c.Errorf(-1, "it does not vary, so a regression can learn nothing from it")
 	case c.labels == nil && !(special.IsFinite(c.sd) && c.sd > 0):
 		return c, c.Errorf(-1, "its numbers are too large or too small to scale priors by; change its unit")
@@ -59,6 +59,8 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 }
 
 func hasLineBreak(text string) bool { return len(syntax.Lines(text)) > 1 }
+
+func (c column) distinct() int { return len(c.labels) + len(c.values) }
 
 func (c column) isZeroOrOne() bool { return slices.Equal(c.values, []float64{0, 1}) }
 

@@ -118,8 +118,8 @@ func (w *writer) outcome(y column, family Family) (left string, err error) {
 	case family == Binary:
 		event, p := y.spelt, w.name("p")
 		switch {
-		case len(y.labels)+len(y.values) != 2:
-			return "", y.Errorf(-1, "it has %d different values, but the outcome of a draft must be numbers, or have just two values", len(y.labels)+len(y.values))
+		case y.distinct() != 2:
+			return "", y.Errorf(-1, "it has %d different values, but the outcome of a draft must be numbers, or have just two values", y.distinct())
 		case y.labels != nil:
 			event = w.name("is", y.labels[1])
 			w.head = []string{event + " = " + y.is(y.labels[1])}

@@ -1,8 +1,7 @@
 package formula
 
 import (
-	"math"
-
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -26,7 +25,7 @@ func product(a, b *Expr) *Expr {
 	if b.Len == 1 {
 		a, b = b, a
 	}
-	if a.Len == 1 && b.isDraws && math.Abs(a.Values[0]) <= math.MaxFloat64 { // or a draw of zero would need Times
+	if a.Len == 1 && b.isDraws && special.IsFinite(a.Values[0]) { // or a draw of zero would need Times
 		return combined(0, a.Values, b.Values)
 	}
 	return Zip(a, b, Times)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -116,12 +117,12 @@ func (p *prober) follow(axis, bend, rest []float64) {
 		move[dense+j] = -bend[dense+j] / curvature
 	}
 	length := math.Sqrt(vector.Dot(move, move))
-	if length == 0 || !IsFinite(length) {
+	if length == 0 || !special.IsFinite(length) {
 		return
 	}
 	vector.Combine(move, 0, []float64{1 / length}, [][]float64{move})
 	p.bend(moveBend, move)
-	if distance := -vector.Dot(move, bend) / vector.Dot(move, moveBend); distance > 0 && IsFinite(distance) {
+	if distance := -vector.Dot(move, bend) / vector.Dot(move, moveBend); distance > 0 && special.IsFinite(distance) {
 		vector.AddScaled(axis, distance, move)
 		vector.AddScaled(bend, distance, moveBend)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -62,7 +63,7 @@ func (m *Metric) FitDraws(w *Window) {
 // balance is the scale at which a coordinate's draws and gradients vary equally. It is 1 if either is still.
 func balance(draws, gradients []float64) float64 {
 	scale := math.Sqrt(math.Sqrt(vector.Dot(draws, draws) / vector.Dot(gradients, gradients)))
-	if scale == 0 || !IsFinite(scale) {
+	if scale == 0 || !special.IsFinite(scale) {
 		return 1
 	}
 	return scale

@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -148,7 +149,7 @@ func (m *Metric) compose(c correction) (change float64) {
 		mat.Col(u[:dense], k, c.factor)
 		vector.Combine(u[dense:], 0, u[:len(c.slopes)], c.slopes)
 		m.apply(column, u)
-		if !IsFinite(vector.Sum(column)) {
+		if !special.IsFinite(vector.Sum(column)) {
 			return math.Inf(1)
 		}
 		length := math.Sqrt(vector.Dot(u[:dense], u))
@@ -157,7 +158,7 @@ func (m *Metric) compose(c correction) (change float64) {
 	for _, scale := range c.scales {
 		change = max(change, scale, 1/scale)
 	}
-	if !IsFinite(change) {
+	if !special.IsFinite(change) {
 		return math.Inf(1)
 	}
 	m.columns = columns
@@ -165,12 +166,9 @@ func (m *Metric) compose(c correction) (change float64) {
 	return change
 }
 
-// IsFinite reports whether x is neither NaN nor infinite.
-func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // IsPossible reports whether a log density and its gradient are finite.
 func IsPossible(density float64, gradient []float64) bool {
-	return IsFinite(density) && IsFinite(vector.Sum(gradient))
+	return special.IsFinite(density) && special.IsFinite(vector.Sum(gradient))
 }
 
 // eigenPower returns V Λ^power for a symmetric matrix V Λ Vᵀ, with each eigenvalue taken as at least
@@ -178,7 +176,7 @@ func IsPossible(density float64, gradient []float64) bool {
 func eigenPower(symmetric mat.Symmetric, power, floor float64) (factor *mat.Dense, least float64) {
 	n := symmetric.SymmetricDim()
 	var eigen mat.EigenSym
-	if !IsFinite(mat.Sum(symmetric)) || !eigen.Factorize(symmetric, true) {
+	if !special.IsFinite(mat.Sum(symmetric)) || !eigen.Factorize(symmetric, true) {
 		return mat.NewDense(n, n, slices.Repeat([]float64{math.NaN()}, n*n)), math.NaN()
 	}
 	values := eigen.Values(nil)

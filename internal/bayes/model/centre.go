@@ -29,20 +29,12 @@ func (p *Predictor) Medians(outcome *Variable, row int) ([]float64, error) {
 	})
 }
 
-func (p *Predictor) centres(outcome *Variable, row, step int, centre func(d dist.Distribution, lower, upper float64) float64) (values []float64, err error) {
+func (p *Predictor) centres(outcome *Variable, row, step int, centre func(d dist.Distribution, lower, upper float64) float64) (centres []float64, err error) {
 	defer catch(&err)
-	d, invalid := p.row(row).distribution(outcome.alone())
-	formulas, count := d.formulas(), len(d.p)
-	arguments := make([]float64, len(formulas))
-	for draw := 0; draw < len(invalid); draw += step {
-		for i, e := range formulas {
-			arguments[i] = e.At(draw)
-		}
-		if values = append(values, nan); !invalid[draw] {
-			values[len(values)-1] = centre(d.New(arguments[:count]), arguments[count], arguments[count+1])
-		}
-	}
-	return values, nil
+	return p.row(row).overDraws(outcome.alone(), step, func(family *dist.Family, values []float64) float64 {
+		parameters := len(values) - 2 // the bounds follow
+		return centre(family.New(values[:parameters]), values[parameters], values[parameters+1])
+	}), nil
 }
 
 // Draw gives a new value of an outcome in a row, for each draw. Every row takes the same random numbers, so that a band

@@ -124,7 +124,7 @@ func (d *dataset) numbers(name string) []float64 {
 	column := d.columns[name]
 	values, err := column.Numbers()
 	if refusal, refused := errors.AsType[*fault.Error](err); refused && column.IsText() {
-		levels, written := must(column.Labels()).Levels, fault.Clip(syntax.Print(nameOf(name)))
+		levels, written := must(column.Labels()).Levels, fault.Clip(syntax.Print(syntax.NameOf(name)))
 		advised := refusal.Faults[0]
 		advised.Detail += fmt.Sprintf(". If these are labels, compare them, as in (%s == %s), or use them as an index, as in a[%[1]s]", written, fault.Quote(levels[len(levels)-1]))
 		err = &fault.Error{Faults: []fault.Fault{advised}}

@@ -145,7 +145,7 @@ func (r *resolver) define() {
 		name := r.canonical(t.name)
 		var element *syntax.Index
 		if whole, is := elementName(name, t.indexes); is {
-			element, name = &syntax.Index{Base: nameOf(name), Indexes: t.indexes}, whole
+			element, name = &syntax.Index{Base: syntax.NameOf(name), Indexes: t.indexes}, whole
 		}
 		v := r.variables[name]
 		if v == nil {

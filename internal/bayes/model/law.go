@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -109,7 +110,7 @@ func (r *resolver) form(call *syntax.Call) *dist.Form {
 		forms = dist.Lookup(located)
 	}
 	if forms == nil {
-		names := append(dist.Names(), "Categorical", "Dirichlet", "LKJcorr", "MultiNormal", "OrderedLogit", "Truncated", "Censored")
+		names := slices.Concat(dist.Names(), slices.Compact(slices.Sorted(maps.Values(severalNames))), []string{"Truncated", "Censored"})
 		hint := fault.Suggest(call.Name, names)
 		if hint == "" {
 			hint = "; the distributions are " + fault.List(names, "and")

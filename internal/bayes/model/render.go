@@ -1,9 +1,6 @@
 package model
 
 import (
-	"regexp"
-	"strings"
-
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 )
@@ -44,7 +41,7 @@ func (v *Variable) left() syntax.Expr {
 func (v *Variable) leftIndex() []syntax.Expr {
 	index := make([]syntax.Expr, len(v.indexText))
 	for i, text := range v.indexText {
-		if index[i] = nameOf(text); v.subscript != nil {
+		if index[i] = syntax.NameOf(text); v.subscript != nil {
 			index[i] = v.subscript[i].tree(nil)
 		}
 	}
@@ -55,14 +52,7 @@ func (v *Variable) reference() syntax.Expr {
 	if v.element != nil {
 		return v.element
 	}
-	return nameOf(v.Name)
-}
-
-var plainName = regexp.MustCompile(`^\pL[\pL\pM\p{Nd}_.₀-₉]*$`)
-
-// nameOf quotes a name that could not otherwise be read, or would lose its final _i.
-func nameOf(name string) *syntax.Name {
-	return &syntax.Name{Text: name, Quoted: !plainName.MatchString(name) || strings.HasSuffix(name, "_i")}
+	return syntax.NameOf(v.Name)
 }
 
 func (l *law) tree(owner *Variable) syntax.Expr {
@@ -102,7 +92,7 @@ func (e *expr) tree(owner *Variable) syntax.Expr {
 	case e.kind == kindText:
 		return &syntax.Text{Value: e.name}
 	case e.kind == kindNumber || e.kind == kindColumn:
-		return nameOf(e.name)
+		return syntax.NameOf(e.name)
 	case e.kind == kindVariable:
 		if e.own && owner != nil {
 			args = owner.leftIndex()

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
@@ -165,19 +166,25 @@ func (r rowScope) distribution(v *Variable) (d distribution, invalid []bool) {
 	}), invalid
 }
 
-// draw is one value of a variable for each of the fit's draws, and NaN where that gives it an invalid argument.
+// draw is one value of a variable for each of the fit's draws.
 func (r rowScope) draw(v *Variable, rng *rand.Rand) *formula.Expr {
 	r.data.checkContext()
+	return formula.Column(r.overDraws(v, 1, func(family *dist.Family, values []float64) float64 { return drawAt(family, values, rng) }))
+}
+
+// overDraws applies f to the values of a distribution's formulas in every so many draws. It gives NaN where a draw has an
+// invalid argument.
+func (r rowScope) overDraws(v *Variable, step int, f func(*dist.Family, []float64) float64) []float64 {
 	d, invalid := r.distribution(v)
 	formulas := d.formulas()
-	drawn, values := make([]float64, len(invalid)), make([]float64, len(formulas))
-	for draw := range drawn {
+	results, values := make([]float64, (len(invalid)+step-1)/step), make([]float64, len(formulas))
+	for k := range results {
 		for i, e := range formulas {
-			values[i] = e.At(draw)
+			values[i] = e.At(k * step)
 		}
-		if drawn[draw] = math.NaN(); !invalid[draw] {
-			drawn[draw] = drawAt(d.Family, values, rng)
+		if results[k] = math.NaN(); !invalid[k*step] {
+			results[k] = f(d.Family, values)
 		}
 	}
-	return formula.Column(drawn)
+	return results
 }

@@ -19,6 +19,9 @@ type Settings struct {
 	MaxDepth int     // a trajectory has fewer than 2^MaxDepth steps
 }
 
+// Iterations counts those of the warm-up too.
+func (s Settings) Iterations() int { return s.WarmUp + s.Draws*s.Thin }
+
 // Stats describe the iterations after the warm-up.
 type Stats struct {
 	Divergences int

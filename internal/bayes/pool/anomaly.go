@@ -64,7 +64,7 @@ func Anomalies(ctx context.Context, history, current conjugate.Counts, options s
 		}
 		population := p.drawPopulation(rng)
 		for i, period := range periods {
-			period.Summary[0].Draws = append(period.Summary[0].Draws, countOver(population, exposures[i]).Rand(rng))
+			period.Summary[0].Draws = append(period.Summary[0].Draws, conjugate.CountOver(population, exposures[i]).Rand(rng))
 		}
 	}
 	return periods, p.warnings("past periods"), nil
@@ -95,7 +95,7 @@ func exposuresOf(c conjugate.Counts) []float64 {
 func predict(rate *mixture[dist.Gamma], exposure float64) *mixture[dist.NegativeBinomial] {
 	outcome := new(mixture[dist.NegativeBinomial])
 	for i, part := range rate.parts {
-		outcome.include(rate.weights[i], countOver(part, exposure))
+		outcome.include(rate.weights[i], conjugate.CountOver(part, exposure))
 	}
 	return outcome
 }

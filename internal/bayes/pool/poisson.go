@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/fault"
 )
@@ -56,7 +57,7 @@ func (f gammaPoisson) population(u, w float64) (dist.Gamma, float64) {
 }
 
 func (gammaPoisson) logEvidence(population dist.Gamma, unit observation) float64 {
-	return countOver(population, unit.size).LogDensity(unit.value)
+	return conjugate.CountOver(population, unit.size).LogDensity(unit.value)
 }
 
 func (gammaPoisson) update(population dist.Gamma, unit observation) dist.Gamma {
@@ -66,9 +67,4 @@ func (gammaPoisson) update(population dist.Gamma, unit observation) dist.Gamma {
 func (gammaPoisson) withMoments(mean, variance float64) (dist.Gamma, bool) {
 	rate := mean / variance
 	return dist.Gamma{Shape: mean * rate, Rate: rate}, variance > 0
-}
-
-// countOver is the distribution of the count over an exposure.
-func countOver(rate dist.Gamma, exposure float64) dist.NegativeBinomial {
-	return dist.NegativeBinomial{Size: rate.Shape, Mu: rate.Mean() * exposure}
 }

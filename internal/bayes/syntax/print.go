@@ -1,10 +1,9 @@
 package syntax
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Print writes e in the plain spelling, with only the brackets that it needs.
@@ -14,11 +13,11 @@ func Print(e Expr) string {
 	return p.String()
 }
 
-// Spell writes any text as a name, in backticks if it needs them. It cannot if the text has a line break.
-func Spell(name string) string {
-	needsQuotes := func(r rune) bool { return !continuesName(r) }
-	first, _ := utf8.DecodeRuneInString(name)
-	return Print(&Name{Text: name, Quoted: !unicode.IsLetter(first) || strings.ContainsFunc(name, needsQuotes)})
+var plainName = regexp.MustCompile(`^\pL[\pL\pM\p{Nd}_.₀-₉]*$`)
+
+// NameOf quotes a name that could not otherwise be read, or would lose its final _i.
+func NameOf(name string) *Name {
+	return &Name{Text: name, Quoted: !plainName.MatchString(name) || strings.HasSuffix(name, "_i")}
 }
 
 // String writes the model in the plain spelling, one statement to a line and without

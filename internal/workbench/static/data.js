@@ -2,7 +2,7 @@
 
 import { ask, faultsOf } from "./api.js";
 import { button, element, folded, row, scrolling, table } from "./dom.js";
-import { errorNote } from "./figures.js";
+import { errorNote, faultNotes } from "./figures.js";
 import { Follower } from "./follower.js";
 
 /** @import { Preview } from "./replies.js" */
@@ -146,7 +146,7 @@ export class DataPanel {
     } catch (error) {
       if (data === this.data) {
         this.#status.textContent = this.#name;
-        this.#shown.replaceChildren(...faultsOf(error).map(({ detail }) => errorNote(detail)));
+        this.#shown.replaceChildren(...faultNotes(faultsOf(error)));
       }
     }
     if (data === this.data) {

@@ -2,7 +2,7 @@
 
 import { ask, faultsOf } from "./api.js";
 import { button, element, folded, labelled, row } from "./dom.js";
-import { errorNote } from "./figures.js";
+import { faultNotes } from "./figures.js";
 import { Follower } from "./follower.js";
 
 /** @import { DataPanel } from "./data.js" */
@@ -76,7 +76,7 @@ export class DraftPanel {
       if (old && chosen) {
         [old.checked, chosen.checked] = [chosen.checked, false];
       }
-      this.#chosen();
+      this.#barOutcome();
     };
     editor.input.addEventListener("input", () => Object.assign(this.#replace, { hidden: !editor.isEdited }));
   }
@@ -112,13 +112,17 @@ export class DraftPanel {
       return box;
     });
     this.#family.value = "";
-    this.#chosen();
+    this.#barOutcome();
   }
 
-  #chosen() {
+  /** A column cannot predict itself. */
+  #barOutcome() {
     this.#boxes.forEach((box, i) => {
       box.disabled = i === this.#outcome.selectedIndex;
     });
+  }
+
+  #chosen() {
     const predictors = this.#columns.filter((_, i) => this.#boxes[i]?.checked && !this.#boxes[i].disabled);
     return {
       outcome: this.#columns[this.#outcome.selectedIndex]?.name ?? "",
@@ -138,7 +142,7 @@ export class DraftPanel {
       model = /** @type {Draft} */ (await ask({ path: "v1/models/draft", form: { ...chosen, data } })).model;
       this.#notes.replaceChildren();
     } catch (error) {
-      this.#notes.replaceChildren(...faultsOf(error).map(({ detail }) => errorNote(detail)));
+      this.#notes.replaceChildren(...faultNotes(faultsOf(error)));
     }
     if (!this.#editor.isEdited || (mayReplace && model)) {
       this.isInUse = true;

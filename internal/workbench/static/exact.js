@@ -3,7 +3,7 @@
 import { ask, faultsOf, send, svg } from "./api.js";
 import { CurlBox } from "./curl.js";
 import { button, element, labelled, markStale, row, tabs } from "./dom.js";
-import { chance, errorNote, figure, summaryTable, warningNotes } from "./figures.js";
+import { chance, faultNotes, figure, summaryTable, warningNotes } from "./figures.js";
 import { Follower } from "./follower.js";
 import { Picture, plotWidth } from "./picture.js";
 
@@ -66,7 +66,7 @@ class FieldInput {
   claim(faults) {
     const own = faults.filter(({ pointer }) => this.field.at.some((at) => `${pointer}/`.startsWith(`${at}/`)));
     this.text.ariaInvalid = String(own.length > 0);
-    this.#notes.replaceChildren(...own.slice(0, 1).map(({ detail }) => errorNote(detail)));
+    this.#notes.replaceChildren(...faultNotes(own.slice(0, 1)));
     return faults.filter((fault) => !own.includes(fault));
   }
 }
@@ -133,7 +133,7 @@ export function exactView(example) {
       faults = faultsOf(error);
     }
     const unplaced = inputs.reduce((rest, input) => input.claim(rest), faults);
-    problems.replaceChildren(...unplaced.map(({ detail }) => errorNote(detail)));
+    problems.replaceChildren(...faultNotes(unplaced));
     markStale(frame, faults.length > 0);
     markStale(answer, faults.length > 0);
     curl.show(call, plotCall);

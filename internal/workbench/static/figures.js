@@ -2,7 +2,7 @@
 
 import { button, element, scrolling, table } from "./dom.js";
 
-/** @import { Figure, Summary, Warning } from "./replies.js" */
+/** @import { Fault, Figure, Summary, Warning } from "./replies.js" */
 
 /** @param {number} x */
 const magnitude = (x) => Math.floor(Math.log10(Math.abs(x)));
@@ -86,3 +86,6 @@ export const warningNotes = (warnings) =>
 
 /** @param {(Node | string)[]} words */
 export const errorNote = (...words) => element("p", { className: "note error" }, ...words);
+
+/** @param {Fault[]} faults */
+export const faultNotes = (faults) => faults.map(({ detail }) => errorNote(detail));

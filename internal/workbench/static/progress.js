@@ -2,7 +2,7 @@
 
 import { faultsOf } from "./api.js";
 import { button, element } from "./dom.js";
-import { errorNote } from "./figures.js";
+import { faultNotes } from "./figures.js";
 
 /** @import { Fault, Progress } from "./replies.js" */
 
@@ -81,7 +81,7 @@ export class Runner {
       }
       this.#running.hidden = true;
       this.#show(controller.signal.aborted ? "Cancelled." : "");
-      this.#notes.replaceChildren(...faults.map(({ detail }) => errorNote(detail)));
+      this.#notes.replaceChildren(...faultNotes(faults));
     }
   }
 

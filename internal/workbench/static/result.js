@@ -25,15 +25,15 @@ const titles = new Map([
 
 /** @param {Fit} fit */
 function verdict({ method, diagnostics: d, observations }) {
+  if (d.converged && observations.length === 0) {
+    const cause = "No outcome of the model is in the data, so nothing has been learnt.";
+    return element("p", { className: "note verdict warning" }, element("b", {}, "These are only the priors. "), cause);
+  }
   const ess = Math.min(d.min_ess_bulk ?? 0, d.min_ess_tail ?? 0);
   const sampled = `Worst R-hat ${toPlace(d.max_rhat, -3)}, least effective sample size ${toPlace(ess, 0)}, divergences ${d.divergences}.`;
   const how =
     method === "nuts" ? sampled : method === "exact" ? "It needed no chains." : "It is a quadratic approximation.";
   const words = d.converged ? "The fit converged. " : "The fit did NOT converge, so do not rely on its figures. ";
-  if (d.converged && observations.length === 0) {
-    const cause = "No outcome of the model is in the data, so nothing has been learnt.";
-    return element("p", { className: "note verdict warning" }, element("b", {}, "These are only the priors. "), cause);
-  }
   return element("p", { className: `note verdict ${d.converged ? "good" : "error"}` }, element("b", {}, words), how);
 }
 
