@@ -130,7 +130,7 @@ func regroup(chains []*chain) {
 		// A climb that did not settle has no mass to go by, but may be as high as the best.
 		if c.summit.Settled || c.summit.Density < best.summit.Density-negligible {
 			c.metric.CopyFrom(best.metric)
-			c.CopySettings(best.Target)
+			c.Restore(best.Settings())
 		}
 	}
 }

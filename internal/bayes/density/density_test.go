@@ -45,7 +45,7 @@ func (g *generator) effects() *formula.Expr {
 	vector := formula.Input(scalars, groups)
 	switch g.IntN(4) {
 	case 0:
-		vector = vector.Mul(g.scalar()).Add(g.scalar()).Watch()
+		vector = vector.Mul(g.scalar()).Add(g.scalar()).Scatter([]int32{1, 0, 1, 3, 4}, groups)
 	case 1:
 		vector = formula.Concat(g.scalar(), formula.Number(0.5), vector.Gather([]int32{4, 0, 0})).Exp()
 	}

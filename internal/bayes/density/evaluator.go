@@ -39,9 +39,6 @@ func (e *Evaluator) Run() float64 {
 // Output is the value of the i-th output in the last run.
 func (e *Evaluator) Output(i int) []float64 { return e.outputs[i].value }
 
-// OutputGradient is the gradient in the last run with respect to the i-th output, which is a Watch.
-func (e *Evaluator) OutputGradient(i int) []float64 { return e.outputs[i].adjoint }
-
 // NewEvaluator binds the program's operations to fresh memory.
 func (p *Program) NewEvaluator() *Evaluator {
 	s := p.plan

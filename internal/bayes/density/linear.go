@@ -52,7 +52,7 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 	case formula.OpGather:
 		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
 	default:
-		n := node{op: e.Op, length: e.Len, offset: e.Offset, unary: e.Unary, function: e.Function}
+		n := node{op: e.Op, length: e.Len, offset: e.Offset, index: e.Index, unary: e.Unary, function: e.Function}
 		for _, arg := range e.Args {
 			n.args = append(n.args, c.nodeOf(arg))
 		}

@@ -18,7 +18,7 @@ type node struct {
 
 	parts    combination // OpAdd
 	values   []float64   // OpConstant
-	index    []int32     // OpGather
+	index    []int32     // OpGather and OpScatter
 	offset   int         // OpInput
 	unary    *formula.Unary
 	function *formula.Function

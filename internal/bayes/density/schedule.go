@@ -1,6 +1,10 @@
 package density
 
-import "slices"
+import (
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
 
 // schedule is the order of a program's work. The shared nodes are computed whole. Each loop then
 // runs forwards and backwards over a tile of rows at a time, so that its intermediate columns stay
@@ -31,7 +35,7 @@ func (p *Program) schedule() schedule {
 		if !needed[n.id] {
 			continue
 		}
-		byRow := n.isElementwise() || n.index != nil
+		byRow := n.isElementwise() || n.op == formula.OpGather
 		shared[n.id] = shared[n.id] || n.length == 1 || !byRow
 		for _, arg := range n.args {
 			needed[arg.id] = true

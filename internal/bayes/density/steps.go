@@ -24,8 +24,12 @@ func (b *binder) bind(n *node) (forward, backward func()) {
 		source, index := b.registers[n.args[0].id], n.index[b.from:]
 		return func() { vector.Gather(out.value, source.value, index) },
 			func() { vector.AddScattered(source.adjoint, out.adjoint, index) }
+	case formula.OpScatter:
+		return bindScatter(n.index, out, b.registers[n.args[0].id].orScratch())
+	case formula.OpConcat:
+		return b.bindConcat(n, out)
 	default:
-		return b.bindConcat(n, out) // a Watch is a copy of its one argument
+		panic("density: a constant or an input has no steps")
 	}
 }
 
@@ -188,6 +192,19 @@ func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
 				}
 			}
 		}
+}
+
+func bindScatter(index []int32, out, x register) (forward, backward func()) {
+	forward = func() {
+		clear(out.value)
+		vector.AddScattered(out.value, x.value, index)
+	}
+	backward = func() {
+		for row, element := range index {
+			x.adjoint[row] += out.adjoint[element]
+		}
+	}
+	return forward, backward
 }
 
 func (b *binder) bindConcat(n *node, out register) (forward, backward func()) {

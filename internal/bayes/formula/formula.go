@@ -5,7 +5,11 @@
 // values, and undo links: Log(Exp(x)) is x.
 package formula
 
-import "math"
+import (
+	"math"
+
+	"bayesd/internal/bayes/vector"
+)
 
 // Op is the kind of an expression.
 type Op uint8
@@ -20,7 +24,7 @@ const (
 	OpCall               // Function of the Args
 	OpGather             // one Arg at each Index
 	OpConcat             // the Args end to end
-	OpWatch              // one Arg
+	OpScatter            // the rows of one Arg, each added to the element at its Index
 )
 
 // Expr is an immutable expression. Its fields are for compilers to read.
@@ -165,7 +169,7 @@ func (e *Expr) Plus(k float64) *Expr { return e.Add(Number(k)) }
 // Gather is e[index[0]], e[index[1]], ….
 func (e *Expr) Gather(index []int32) *Expr {
 	switch {
-	case e.Len == 1:
+	case e.Len == 1, e.Len == len(index) && isIdentity(index):
 		return e
 	case e.IsConstant():
 		values := make([]float64, len(index))
@@ -175,6 +179,31 @@ func (e *Expr) Gather(index []int32) *Expr {
 		return Column(values)
 	}
 	return &Expr{Op: OpGather, Len: len(index), Args: []*Expr{e}, Index: index, bounds: e.bounds}
+}
+
+// Scatter is the transpose of Gather: its element j is the sum of e over the rows whose index is j.
+func (e *Expr) Scatter(index []int32, length int) *Expr {
+	if length == len(index) && isIdentity(index) {
+		return e
+	}
+	if e.Len != len(index) {
+		e = e.Add(Column(make([]float64, len(index))))
+	}
+	if e.IsConstant() {
+		sums := make([]float64, length)
+		vector.AddScattered(sums, e.Values, index)
+		return Column(sums)
+	}
+	return &Expr{Op: OpScatter, Len: length, Args: []*Expr{e}, Index: index, bounds: unbounded}
+}
+
+func isIdentity(index []int32) bool {
+	for i, j := range index {
+		if int(j) != i {
+			return false
+		}
+	}
+	return true
 }
 
 // Concat joins expressions end to end.
@@ -191,10 +220,4 @@ func Concat(parts ...*Expr) *Expr {
 		return Column(values)
 	}
 	return joined
-}
-
-// Watch is e, kept whole by the compiler, so that a program can report its value and the
-// gradient that reaches it through the uses of the result.
-func (e *Expr) Watch() *Expr {
-	return &Expr{Op: OpWatch, Len: e.Len, Args: []*Expr{e}, bounds: e.span()}
 }

@@ -30,7 +30,6 @@ var unaries = []struct {
 	{"reciprocal", expr.Reciprocal, func(x float64) float64 { return 1 / x }},
 	{"complement", expr.Complement, func(x float64) float64 { return 1 - x }},
 	{"logit", expr.Logit, func(x float64) float64 { return math.Log(x / (1 - x)) }},
-	{"watch", expr.Watch, func(x float64) float64 { return x }},
 	{"abs", formula.Abs.Of, math.Abs},
 	{"sqrt", formula.Sqrt.Of, math.Sqrt},
 	{"log10", formula.Log10.Of, math.Log10},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/special"
+	"bayesd/internal/bayes/vector"
 )
 
 // Function is a function of several numbers, applied row by row.
@@ -31,11 +32,32 @@ func (f *Function) Of(args ...*Expr) *Expr {
 	return Column(values)
 }
 
+// slopeOfRoot takes the infinite slope of a root at 0 for 0. In a row of sqrt(k * t) whose t is 0, the base is 0 whatever k is,
+// and the chain rule would give ∞ × 0. A base that does move with the parameters is exactly 0 with no probability.
+func slopeOfRoot(base, slope float64) float64 {
+	if base == 0 && math.IsInf(slope, 0) {
+		return 0
+	}
+	return slope
+}
+
+func sqrtAt(x float64) (value, slope float64) {
+	value, slope = vector.SqrtAt(x)
+	return value, slopeOfRoot(x, slope)
+}
+
+func sqrtColumn(value, slope, x []float64) {
+	vector.Sqrt(value, slope, x)
+	for i, root := range value {
+		slope[i] = slopeOfRoot(root, slope[i])
+	}
+}
+
 var power = &Function{Name: "power", At: func(args, slopes []float64, wanted []bool) float64 {
 	base, exponent := args[0], args[1]
 	value := math.Pow(base, exponent)
 	if wanted[0] {
-		slopes[0] = Times(exponent, math.Pow(base, exponent-1))
+		slopes[0] = slopeOfRoot(base, Times(exponent, math.Pow(base, exponent-1)))
 	}
 	if wanted[1] {
 		slopes[1] = Times(value, math.Log(base))

@@ -44,6 +44,8 @@ func (e *Expr) log(depth int) *Expr {
 		return x.log(depth - 1).Neg()
 	case e.Unary == Sqrt:
 		return x.log(depth - 1).Scale(0.5)
+	case e.Unary == InverseSqrt:
+		return Log.Of(x).Scale(-0.5)
 	case e.Unary == Square && x.NonNegative():
 		return x.log(depth - 1).Scale(2)
 	case e.Op == OpMul && x.NonNegative() && e.Args[1].NonNegative():

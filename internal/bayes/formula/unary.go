@@ -52,7 +52,7 @@ func (u *Unary) Of(e *Expr) *Expr {
 var (
 	Square      = &Unary{Name: "square", bounds: nonNegative, kernel: vector.Square, At: vector.SquareAt}
 	Abs         = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) { return math.Abs(x), math.Copysign(1, x) }}
-	Sqrt        = &Unary{Name: "sqrt", bounds: nonNegative, kernel: vector.Sqrt, At: vector.SqrtAt}
+	Sqrt        = &Unary{Name: "sqrt", bounds: nonNegative, kernel: sqrtColumn, At: sqrtAt}
 	InverseSqrt = &Unary{Name: "inverse_sqrt", bounds: nonNegative, kernel: vector.InverseSqrt, At: vector.InverseSqrtAt}
 	Exp         = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: vector.ExpAt}
 	Log10       = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log10(x), math.Log10E / x }}

@@ -30,9 +30,10 @@ type Posterior struct {
 
 	density, values *density.Program
 	parameters      []*parameter
-	pools           []*pool
+	effects         []*effects
+	hierarchies     []hierarchy
 	terms           []term
-	inputs          int // the coordinates, and then the pools' settings
+	inputs          int // the coordinates, and then the settings of the hierarchies
 }
 
 // parameter is a variable's place among the coordinates.
@@ -42,6 +43,7 @@ type parameter struct {
 	quantity     int // its first in the layout
 	prior        distribution
 	lower, upper *formula.Expr
+	isPooled     bool // it is among the effects
 }
 
 // Limits on the dense coordinates, each of which costs a pass over all the others in every gradient.
@@ -73,19 +75,22 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 		p.terms = append(p.terms, l.likelihood(v)...)
 	}
 
+	p.arrange(b)
+	coordinates := p.standardise()
+
 	var terms []density.Term
 	for _, t := range p.terms {
 		terms = append(terms, density.Term{Formula: t.logDensity, Rows: t.size})
 	}
-	var watched, values []*formula.Expr
+	var values []*formula.Expr
 	for _, q := range p.parameters {
-		values = append(values, l.wholes[q.Variable])
+		values = append(values, coordinates.In(l.wholes[q.Variable]))
 	}
-	for _, pool := range p.pools {
-		watched = append(watched, pool.effect)
-		pool.output, values = len(values), append(values, pool.location, pool.scale, pool.standardised)
+	for _, e := range p.effects {
+		e.output = len(values)
+		values = append(values, e.residual, e.shrinkage, e.scale, coordinates.In(e.value))
 	}
-	p.density = must(density.Compile(b.data.ctx, p.inputs, terms, watched))
+	p.density = must(density.Compile(b.data.ctx, p.inputs, terms, nil))
 	p.values = must(density.Compile(b.data.ctx, p.inputs, nil, values))
 	return p, nil
 }
@@ -125,14 +130,13 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 		fail(q.errorf("the prior of %s leaves it no value at which the data are possible; widen its bounds", fault.Quote(q.Name)))
 	}
 
-	u := formula.Input(q.offset, q.size)
 	if purpose == ForSampling && !q.law.isTruncated() && wallBelow == nil && wallAbove == nil && d.Hump != nil {
 		if location, scale := d.Hump(d.p); !scale.IsConstant() {
-			p.addPool(s, q, u, location, scale)
+			p.addEffects(s, q, location, scale)
 			return
 		}
 	}
-	x, logJacobian := q.constrain(u)
+	x, logJacobian := q.constrain(formula.Input(q.offset, q.size))
 	logDensity := d.normalised(d.LogDensity(x, d.p))
 	if purpose == ForSampling {
 		logDensity = logDensity.Add(logJacobian)

@@ -138,7 +138,7 @@ func (p *Posterior) Curves() []metric.Curve {
 			curve.At = nil
 		case q.lower == nil && q.upper == nil:
 			continue
-		case slices.ContainsFunc(p.pools, func(pool *pool) bool { return pool.parameter == q }):
+		case q.isPooled:
 			curve.At = nil
 		case q.lower != nil && q.upper != nil:
 			curve.At = formula.InvLogit.At

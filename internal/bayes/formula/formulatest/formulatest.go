@@ -58,8 +58,14 @@ func evaluate(e *formula.Expr, row int, inputs []float64) (float64, pullback) {
 		return e.Values[row], ignore
 	case formula.OpInput:
 		return inputs[e.Offset+row], func(weight float64, gradient []float64) { gradient[e.Offset+row] += weight }
-	case formula.OpWatch:
-		return evaluate(e.Args[0], row, inputs)
+	case formula.OpScatter:
+		sum := formula.Number(0)
+		for i, element := range e.Index {
+			if int(element) == row {
+				sum = sum.Add(e.Args[0].Gather([]int32{int32(i)}))
+			}
+		}
+		return evaluate(sum, 0, inputs)
 	case formula.OpGather:
 		return evaluate(e.Args[0], int(e.Index[row]), inputs)
 	case formula.OpConcat:

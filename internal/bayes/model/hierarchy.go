@@ -1,0 +1,154 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"bayesd/internal/bayes/formula"
+)
+
+// effects is a parameter whose prior has a scale that depends on other parameters, as that of a group's effect does.
+type effects struct {
+	*parameter
+	scope *scope
+	// value stands for the unbounded values in the model's formulas, until standardise says what they are.
+	value           *formula.Expr
+	location, scale *formula.Expr // of the prior
+	uses            []*effects    // on which the prior depends
+
+	// above are the levels before this one in its hierarchy, and within gives for each the group that each element lies in.
+	above  []*effects
+	within [][]int32
+	// The location is intercept + Σ slopes[k] × above[k].
+	intercept *formula.Expr
+	slopes    []*formula.Expr
+
+	likelihood quadratic     // as settings
+	nudge      *formula.Expr // a setting that is added to the values where the likelihood reads them, and is 0 but while tuning
+	// The values are location + scale × residual, and the residual has a slope of shrinkage in the coordinate.
+	residual, shrinkage *formula.Expr
+	output              int // of the residual in the program of values; the others that tuning needs follow
+}
+
+// hierarchy is effects from the coarsest groups to the finest. Each level's groups lie within those of the level before, or
+// are the same, as a slope's are an intercept's. Crossed factors are hierarchies of their own.
+type hierarchy []*effects
+
+// mostLevels bounds a hierarchy, whose formulas grow as the cube of its levels.
+const mostLevels = maxCorrelated
+
+// addEffects leaves a parameter's coordinates and its prior's term to standardise.
+func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *formula.Expr) {
+	added := &effects{parameter: q, scope: s, value: formula.Input(q.offset, q.size), location: location, scale: scale}
+	inputs := formula.Inputs(append(q.prior.formulas(), q.prior.guard)...)
+	for _, earlier := range p.effects {
+		if slices.Contains(inputs, earlier.value) {
+			added.uses = append(added.uses, earlier)
+		}
+	}
+	s.wholes[q.Variable], _ = q.constrain(added.value)
+	q.isPooled = true
+	p.effects = append(p.effects, added)
+}
+
+// arrange orders the effects from the coarsest to the finest, each after those that its prior uses, and puts them in hierarchies.
+func (p *Posterior) arrange(b *Bound) {
+	fineness := map[*effects]int{}
+	for _, e := range p.effects {
+		fineness[e] = e.size
+		for _, used := range e.uses {
+			fineness[e] = max(fineness[e], fineness[used])
+		}
+	}
+	slices.SortStableFunc(p.effects, func(a, b *effects) int { return cmp.Compare(fineness[a], fineness[b]) })
+
+	for _, e := range p.effects {
+		e.intercept = e.location
+		joined := false
+		for i := len(p.hierarchies) - 1; i >= 0 && !joined; i-- {
+			joined = e.join(b, p.hierarchies[i])
+			if joined {
+				p.hierarchies[i] = append(p.hierarchies[i], e)
+			}
+		}
+		if !joined {
+			p.hierarchies = append(p.hierarchies, hierarchy{e})
+		}
+	}
+}
+
+// join makes e the next level of h if it can be: its groups must be nested in the last level's, and its prior may depend on
+// other effects only by a location that is affine in the levels of h.
+func (e *effects) join(b *Bound, h hierarchy) bool {
+	if len(h) == mostLevels || slices.ContainsFunc(e.uses, func(used *effects) bool { return !slices.Contains(h, used) }) {
+		return false
+	}
+	last := h[len(h)-1]
+	inLast := b.nesting(e.Variable, last.Variable)
+	if inLast == nil {
+		return false
+	}
+	var within [][]int32
+	for _, groups := range last.within {
+		within = append(within, pick(groups, inLast))
+	}
+	within = append(within, inLast)
+
+	intercept, slopes := e.location, make([]*formula.Expr, len(h))
+	for k, level := range h {
+		form, isAffine := intercept.AffineIn(level.value)
+		if !isAffine || form.Index != nil && !slices.Equal(form.Index, within[k]) {
+			return false
+		}
+		intercept, slopes[k] = form.Intercept, form.Slope
+	}
+	others := formula.Inputs(append(slices.Clone(slopes), e.scale)...)
+	if slices.ContainsFunc(h, func(level *effects) bool { return slices.Contains(others, level.value) }) {
+		return false
+	}
+	e.above, e.within, e.intercept, e.slopes = slices.Clone(h), within, intercept, slopes
+	return true
+}
+
+// nesting gives, for each element of inner, the element of outer in whose rows it lies. It is nil if some element of inner is
+// found with two of outer.
+func (b *Bound) nesting(inner, outer *Variable) []int32 {
+	innerRows, outerRows := b.elementsByRow(inner), b.elementsByRow(outer)
+	if innerRows == nil || len(innerRows) != len(outerRows) {
+		return nil
+	}
+	groups, seen := make([]int32, b.Memory.size(inner)), make([]bool, b.Memory.size(inner))
+	for row, element := range innerRows {
+		if element < 0 || outerRows[row] < 0 {
+			continue
+		}
+		if seen[element] && groups[element] != outerRows[row] {
+			return nil
+		}
+		groups[element], seen[element] = outerRows[row], true
+	}
+	return groups
+}
+
+// elementsByRow is the element of v that the first of its indexes from the data picks in each row, or nil if it has none.
+func (b *Bound) elementsByRow(v *Variable) []int32 {
+	if v.group == nil {
+		return nil
+	}
+	for _, index := range v.group.indexes {
+		if !isLiteralIndex(index) {
+			return b.codes[v.group][indexKey(index)]
+		}
+	}
+	return nil
+}
+
+// spread gives each element the value of the group that it lies in at a level above.
+func (e *effects) spread(level int, values *formula.Expr) *formula.Expr {
+	return values.Gather(e.within[level])
+}
+
+// collect sums values over the elements of each group of a level above.
+func (e *effects) collect(level int, values *formula.Expr) *formula.Expr {
+	return values.Scatter(e.within[level], e.above[level].size)
+}
