@@ -1,15 +1,21 @@
 package bayes
 
 import (
+	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/fault"
 )
 
-// warnings has one for each way in which the verdict is bad, with the quantity to look at and what to change.
+// warnings has one for each way in which the verdict is bad, with the quantity to look at and, where it is known, the cause.
 func (v verdict) warnings() []fault.Warning {
+	if v.improper.exactlyFitted != "" {
+		return []fault.Warning{exactFit(v.improper.exactlyFitted)} // all else follows from it
+	}
 	var warnings []fault.Warning
 	warn := func(code, format string, args ...any) { warnings = append(warnings, fault.Warn(code, format, args...)) }
 	least := v.bulk
@@ -17,56 +23,161 @@ func (v verdict) warnings() []fault.Warning {
 		least = v.tail
 	}
 	if drifting := v.driftingFlatPriors(); drifting != nil {
-		warn("improper_posterior", "the posterior seems improper: the data do not pin down %s, whose prior is flat. A predictor may separate the outcomes perfectly, "+
-			"two terms may do the same job, as two intercepts do, or the likelihood may level off; give each a proper prior, or drop the spare term", fault.List(drifting, "or"))
+		warnings = append(warnings, v.improperPosterior(drifting))
+	}
+	if other := v.unsampledMode(); other != nil {
+		warnings = append(warnings, v.severalModes(*other, "the draws do not give each its due"))
 	}
 	switch {
-	case v.Settings.Chains*v.Settings.Draws < 3*leastESS/2 && v.isShort():
+	case !v.hasEnoughDraws() && v.isShort():
 		warn("low_ess", "%d draws are too few to vouch for %s; ask for at least %d in all", v.Settings.Chains*v.Settings.Draws, v.name(least), 4*leastESS)
-	case v.isLost():
-		warn("high_rhat", "the chains disagree about %s (R-hat %.3g), so the posterior has several modes or a ridge, and the summaries do not describe it; "+
-			"give %[1]s a prior that picks one, such as a positive one where its sign is arbitrary", v.name(v.rhat), v.rhat.value)
+	case v.chainsDisagree():
+		warn("high_rhat", "the chains disagree about %s (R-hat %.3g), so the summaries do not describe the posterior; %s", v.name(v.rhat), v.rhat.value, v.cause(v.rhat))
 	case v.unmixed:
-		warn("high_rhat", "the chains have not mixed for %s (R-hat %.4g, above %g); ask for more draws, or tighten its prior", v.name(v.rhat), v.rhat.value, GreatestRHat)
+		warn("high_rhat", "the chains have not mixed for %s (R-hat %.4g, above %g); %s", v.name(v.rhat), v.rhat.value, GreatestRHat, v.cause(v.rhat))
 	case least.value < leastESS:
-		warn("low_ess", "%s has %.0f effective draws, and needs %d; ask for more draws, or tighten its prior", v.name(least), least.value, leastESS)
+		warn("low_ess", "%s has %.0f effective draws, and needs %d; %s", v.name(least), least.value, leastESS, v.cause(least))
 	case v.isShort():
-		warn("monte_carlo_error", "the mean of %s is uncertain by %.2g of its sd; ask for more draws, or give it a prior with lighter tails", v.name(v.monteCarlo), v.monteCarlo.value)
+		warn("monte_carlo_error", "the mean of %s is uncertain by %.2g of its sd, since its tails are heavy; ask for more draws, or go by its median",
+			v.name(v.monteCarlo), v.monteCarlo.value)
 	}
 	if v.divergences > 0 {
 		suspect, end := v.divergesNear()
 		warn("divergences", "%d of %d iterations diverged, mostly where %s is %s, so the draws may miss part of the posterior; "+
-			"give it a prior that rules out implausible values there, or use a link if an argument leaves its range", v.divergences, v.iterations, suspect, end)
+			"it narrows sharply or ends there, so use a link if an argument leaves its range, or rule such values out if they are implausible",
+			v.divergences, v.iterations, suspect, end)
 	}
 	if v.ebfmi < leastEBFMI {
-		warn("low_ebfmi", "the sampler explores the tails slowly (E-BFMI %.2g, below %g), most of all for %s; give it, or the scale above it, a prior with lighter tails",
-			v.ebfmi, leastEBFMI, v.name(least))
+		warn("low_ebfmi", "the sampler explores the tails slowly (E-BFMI %.2g, below %g), most of all for %s; %s", v.ebfmi, leastEBFMI, v.name(least), v.cause(least))
 	}
 	if v.isSaturated() {
-		warn("max_tree_depth", "%d of %d trajectories were cut short, so the posterior is long and curved, most of all along %s; tighten its prior, or remove a term that does the same job",
-			v.saturated, v.iterations, v.name(least))
+		warn("max_tree_depth", "%d of %d trajectories were cut short, most of all along %s; %s", v.saturated, v.iterations, v.name(least), v.cause(least))
 	}
 	return warnings
 }
 
-func (v verdict) name(w worst) string { return fault.Quote(v.Quantities[w.quantity].Name) }
-
-// driftingFlatPriors names the first few parameters that have a flat prior, and are endless or on which the chains disagree.
-func (v verdict) driftingFlatPriors() []string {
-	const named, drifting = 5, 1.05
+func (r *Result) improperPosterior(flat []model.Support) fault.Warning {
+	const named = 5
 	var names []string
-	for _, s := range v.supports {
-		disagree := !(v.Summary[s.Quantity].RHat < drifting) && v.Settings.Draws >= leastESS/4
-		if s.Improper && len(names) < named && (disagree || slices.ContainsFunc(v.endless, func(e model.Support) bool { return e.Quantity == s.Quantity })) {
-			names = append(names, fault.Quote(v.Quantities[s.Quantity].Name))
+	for _, s := range flat[:min(len(flat), named)] {
+		names = append(names, r.quoted(s))
+	}
+	return fault.Warn("improper_posterior", "the posterior seems improper: the data do not pin down %s, whose prior is flat. "+
+		"A predictor may separate the outcomes perfectly, two terms may do the same job, as two intercepts do, "+
+		"or the likelihood may level off; give each a proper prior, or drop the spare term", fault.List(names, "or"))
+}
+
+func exactFit(outcome string) fault.Warning {
+	return fault.Warn("exact_fit", "the model fits %s exactly, with no error left over, so its scale falls towards 0 without end and there is no posterior; "+
+		"if %[1]s was computed from the predictors, or never varies, use the values that were measured, and otherwise give the scale as a number", fault.Quote(outcome))
+}
+
+func (r *Result) severalModes(other rival, consequence string) fault.Warning {
+	name := fault.Quote(r.Quantities[other.quantity].Name)
+	return fault.Warn("several_modes", "the posterior has a mode with %s near %.3g and another, with about %.2g%% of the mass, near %.3g, and %s; "+
+		"if only one is meant, as where a sign is arbitrary, give %[1]s a prior that picks it, and otherwise fit each apart with a bounded prior",
+		name, other.bestAt, 100*other.massShare, other.at, consequence)
+}
+
+// unsampledMode is a mode that the draws missed, or in which some chains stayed apart from the others.
+func (v verdict) unsampledMode() *rival {
+	if v.missed != nil || v.improper.isFound() || !v.unmixed {
+		return v.missed
+	}
+	for _, other := range v.survey.rivals() {
+		if v.Summary[other.quantity].RHat > GreatestRHat {
+			return &other
 		}
 	}
-	return names
+	return nil
+}
+
+// cause says why a quantity mixes slowly, as far as the draws show, and what would help.
+func (v verdict) cause(w worst) string {
+	switch {
+	case v.driftingFlatPriors() != nil:
+		return "that follows from the improper posterior"
+	case v.unsampledMode() != nil:
+		return "that follows from the several modes"
+	}
+	if partner := v.ridgeWith(w.quantity); partner != "" {
+		return fmt.Sprintf("it trades off against %s, and the data say little of either alone; "+
+			"write the model in the combination that they do inform, or fix or drop one of the two", partner)
+	}
+	if scale := v.vanishingScale(w.quantity); scale != "" {
+		return fmt.Sprintf("the data cannot tell %s from 0, and the posterior narrows to a funnel there; "+
+			"ask for more draws or, if 0 is implausible, give it a prior that vanishes there, such as a LogNormal", scale)
+	}
+	if v.chainsDisagree() {
+		return "they are held in different places, though the search found only one mode; try another seed, or a simpler model to find the term that is the cause"
+	}
+	return "the sampler is slow on this posterior, so ask for more draws"
+}
+
+// mostSuspects bounds the parameters that advice looks through. Those of the population come first.
+const mostSuspects = 64
+
+func (v verdict) suspects() []model.Support {
+	return v.survey.supports[:min(len(v.survey.supports), mostSuspects)]
+}
+
+// ridgeWith names a parameter whose ranks all but settle those of a quantity, if there is one.
+func (v verdict) ridgeWith(quantity int) (name string) {
+	strongest := 0.95
+	if v.Quantities[quantity].Role != model.Parameter {
+		return ""
+	}
+	own := v.ranks(quantity, v.Draws[quantity])
+	for _, s := range v.suspects() {
+		if s.Quantity == quantity {
+			continue
+		}
+		if correlation := math.Abs(stat.Correlation(own, v.ranks(s.Quantity, v.Draws[s.Quantity]), nil)); correlation > strongest {
+			strongest, name = correlation, fault.Quote(v.Quantities[s.Quantity].Name)
+		}
+	}
+	return name
+}
+
+// vanishingScale names a quantity if it is positive, and a twentieth of its draws are under a tenth of its median.
+func (v verdict) vanishingScale(quantity int) string {
+	const near, share = 0.1, 0.05
+	isPositive := slices.ContainsFunc(v.suspects(), func(s model.Support) bool { return s.Quantity == quantity && s.Lower == 0 })
+	if isPositive && v.ranks(quantity, []float64{near * v.Summary[quantity].Median})[0] > share {
+		return fault.Quote(v.Quantities[quantity].Name)
+	}
+	return ""
+}
+
+// ranks gives, for each value, the share of a quantity's draws that lie below it.
+func (v verdict) ranks(quantity int, values []float64) []float64 {
+	sorted, ranks := slices.Sorted(slices.Values(v.Draws[quantity])), make([]float64, len(values))
+	for i, value := range values {
+		rank, _ := slices.BinarySearch(sorted, value)
+		ranks[i] = float64(rank) / float64(len(sorted))
+	}
+	return ranks
+}
+
+func (v verdict) name(w worst) string { return fault.Quote(v.Quantities[w.quantity].Name) }
+
+// driftingFlatPriors lists the parameters that have a flat prior, and are endless or, with no second mode to explain it, on which
+// the chains disagree.
+func (v verdict) driftingFlatPriors() (flat []model.Support) {
+	const drifting = 1.05
+	if v.improper.endless != nil || v.survey.rivals() != nil || v.Settings.Draws < leastESS/4 {
+		return v.improper.endless
+	}
+	for _, s := range v.survey.supports {
+		if s.Improper && !(v.Summary[s.Quantity].RHat < drifting) {
+			flat = append(flat, s)
+		}
+	}
+	return flat
 }
 
 // divergesNear finds the parameter whose values are most extreme where trajectories diverged.
 func (v verdict) divergesNear() (name, end string) {
-	const mostParameters = 64
 	count := 0
 	for _, stats := range v.stats {
 		count += len(stats.DivergedAt)
@@ -74,17 +185,13 @@ func (v verdict) divergesNear() (name, end string) {
 	places, stored := v.NewDraws(count), 0
 	for i, stats := range v.stats {
 		for _, x := range stats.DivergedAt {
-			v.chains[i].Store(x, places, stored)
+			v.survey.chains[i].Store(x, places, stored)
 			stored++
 		}
 	}
-	lean, suspect := 0.0, v.supports[0].Quantity
-	for _, s := range v.supports[:min(len(v.supports), mostParameters)] {
-		sorted, sum := slices.Sorted(slices.Values(v.Draws[s.Quantity])), 0.0
-		for _, place := range places[s.Quantity] {
-			rank, _ := slices.BinarySearch(sorted, place)
-			sum += float64(rank)/float64(len(sorted)) - 0.5
-		}
+	lean, suspect := 0.0, v.suspects()[0].Quantity
+	for _, s := range v.suspects() {
+		sum := stat.Mean(v.ranks(s.Quantity, places[s.Quantity]), nil) - 0.5
 		if math.Abs(sum) > math.Abs(lean) {
 			lean, suspect = sum, s.Quantity
 		}

@@ -55,10 +55,11 @@ const (
 	MaxReturnedValues = 25_000_000
 )
 
-// The streams of random numbers under one seed. The chains have those from streamChains on.
+// The streams of random numbers under one seed. From streamChains on, the chains and the climbs take turns.
 const (
 	streamIndependent = iota
 	streamSimulated
+	streamSigns
 	streamChains
 )
 

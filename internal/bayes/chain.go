@@ -1,8 +1,8 @@
 package bayes
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -10,12 +10,8 @@ import (
 	"time"
 
 	"bayesd/internal/bayes/metric"
-	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/model"
-	"bayesd/internal/bayes/special"
-	"bayesd/internal/bayes/summary"
-	"bayesd/internal/budget"
-	"bayesd/internal/parallel"
+	"bayesd/internal/bayes/nuts"
 )
 
 const timeSlice = 250 * time.Microsecond
@@ -28,7 +24,7 @@ type chain struct {
 	rng        *rand.Rand
 	gradients  int
 	yieldEvery int
-	summit     mode.Result
+	timesLost  int
 }
 
 // Gradient counts the evaluations. Once the request has ended it finds every point impossible, which
@@ -44,33 +40,60 @@ func (c *chain) Gradient(x, gradient []float64) float64 {
 	return c.Target.Gradient(x, gradient)
 }
 
-// climb starts each chain from a point of its own, and takes it to a mode, by each of the searches
-// in turn until one settles.
-func climb(ctx context.Context, posterior *model.Posterior, count int, seed uint64, searches ...mode.Settings) ([]*chain, error) {
-	// A climb takes a few gradients for each dense coordinate in each round.
-	const gradientsEach = 500
-	if err := cmp.Or(budget.Spend(ctx, count*posterior.ChainBytes(), "its chains"), admitGradients(ctx, posterior, count*gradientsEach)); err != nil {
-		return nil, err
+func newChain(ctx context.Context, posterior *model.Posterior, rng *rand.Rand) *chain {
+	return &chain{Target: posterior.NewTarget(), ctx: ctx, rng: rng, yieldEvery: int(timeSlice/gradientTime(posterior)) + 1}
+}
+
+// startAt puts the chain at a typical point about a summit. The curvature at one that did not settle is not to be trusted.
+func (c *chain) startAt(s *summit) error {
+	c.Restore(s.settings)
+	if !s.Settled {
+		return c.wander(s.metric.Centre)
 	}
-	centre, radius := posterior.StartingBox()
-	chains := make([]*chain, count)
-	return chains, parallel.For(ctx, count, func(i int) error {
-		c := &chain{Target: posterior.NewTarget(), ctx: ctx, rng: summary.NewRand(seed, streamChains+2*uint64(i))}
-		chains[i], c.yieldEvery = c, int(timeSlice/gradientTime(posterior))+1
-		// Pairs of chains start opposite each other, so a mode that has a mirror image cannot hide it.
-		start, err := c.findStart(centre, radius, summary.NewRand(seed, streamChains+1+2*uint64(i/2)), float64(1-2*(i%2)))
-		if err != nil {
+	c.metric = s.metric.CopyFor(c)
+	c.metric.FitBends(c.Curves())
+	c.disperse()
+	return nil
+}
+
+// wander is the plain warm-up, which assumes nothing of the posterior's shape: from a diagonal metric at x, it learns from its own
+// draws alone. Its trajectories are short, since it may have far to go under a poor metric.
+func (c *chain) wander(x []float64) error {
+	x = slices.Clone(x)
+	for _, iterations := range []int{100, 300} {
+		c.Tune(x, c.rng, c.Gradient)
+		c.metric = metric.NewDiagonal(c, x, c.Blocks, c.rng)
+		settings := nuts.Settings{WarmUp: iterations, Accept: firstTry.Accept, MaxDepth: waryDepth}
+		if _, err := nuts.Run(c.ctx, c.metric, c.rng, settings, nuts.Observer{}); err != nil {
 			return err
 		}
-		c.metric = metric.New(c, start, posterior.Blocks)
-		for _, search := range searches {
-			if !c.summit.Settled {
-				search.BeforeRound = func() { c.Tune(c.metric.Centre, c.rng, c.Gradient) }
-				c.summit = mode.Find(c.metric, c.rng, search)
-			}
-		}
-		return nil
-	})
+		copy(x, c.metric.Centre)
+	}
+	return nil
+}
+
+// sample runs the chain. If it is lost, it starts again from a random point. If it is lost from there too, it only goes through
+// the motions, so that the verdict comes soon and has draws to describe.
+func (c *chain) sample(settings nuts.Settings, observer nuts.Observer) (nuts.Stats, error) {
+	stats, err := nuts.Run(c.ctx, c.metric, c.rng, settings, observer)
+	if !errors.Is(err, nuts.ErrLost) {
+		return stats, err
+	}
+	c.timesLost++
+	if c.timesLost > 1 {
+		settings.Impatient, settings.MaxDepth = false, waryDepth
+		return c.sample(settings, observer)
+	}
+	c.Restore(nil)
+	centre, radius := c.StartingBox()
+	start, err := c.findStart(centre, radius, c.rng, 1)
+	if err == nil {
+		err = c.wander(start)
+	}
+	if err != nil {
+		return stats, err
+	}
+	return c.sample(settings, observer)
 }
 
 // findStart picks a random point of the box, and pulls it towards the centre for as long as that is a great
@@ -108,33 +131,6 @@ func (c *chain) findStart(centre, radius []float64, rng *rand.Rand, side float64
 	return nil, c.WhyImpossible(centre)
 }
 
-// logMass is, up to a constant, the log of the posterior mass about the chain's mode (Laplace's method).
-func (c *chain) logMass() float64 { return c.summit.Density + c.metric.LogVolume() }
-
-// negligible is the log ratio of masses beyond which a mode is not worth a chain.
-const negligible = 10
-
-// regroup moves each chain that has ended in a mode of negligible mass to the best one. Chains in modes that
-// do matter stay apart, for R-hat to see.
-func regroup(chains []*chain) {
-	var best *chain
-	for _, c := range chains {
-		if c.summit.Settled && (best == nil || c.logMass() > best.logMass()) {
-			best = c
-		}
-	}
-	for _, c := range chains {
-		if best == nil || c.summit.Settled && c.logMass() > best.logMass()-negligible {
-			continue
-		}
-		// A climb that did not settle has no mass to go by, but may be as high as the best.
-		if c.summit.Settled || c.summit.Density < best.summit.Density-negligible {
-			c.metric.CopyFrom(best.metric)
-			c.Restore(best.Settings())
-		}
-	}
-}
-
 // disperse moves the chain from its mode, which in many dimensions is far from any typical draw, to a draw
 // from the normal approximation there, or part of the way if that is much too wide.
 func (c *chain) disperse() {
@@ -154,25 +150,4 @@ func (c *chain) disperse() {
 			u[j] /= 2
 		}
 	}
-}
-
-// isEndless reports whether the density has stopped falling far out along a coordinate with a flat prior. The
-// chains may never find such a plateau, as that of a Student t whose df grows without end, and yet it has all the mass.
-func (c *chain) isEndless(coordinate int, s model.Support, sd float64) bool {
-	steps := [][2]float64{{10, 12}, {20, 22}, {40, 42}} // the coordinate is a log, and its density falls at the low end
-	if math.IsInf(s.Lower, -1) && math.IsInf(s.Upper, 1) {
-		steps = [][2]float64{{1e4 * sd, 2e4 * sd}, {-1e4 * sd, -2e4 * sd}}
-	}
-	gradient := make([]float64, c.Dimension)
-	x := slices.Clone(c.metric.Position(gradient))
-	start := x[coordinate]
-	at := func(step float64) float64 {
-		x[coordinate] = start + step
-		return c.Gradient(x, gradient)
-	}
-	return slices.ContainsFunc(steps, func(step [2]float64) bool {
-		const leastFall = 0.1 // where the density goes as 1/x, at the edge of being improper, it is log 2
-		far := at(step[0])
-		return special.IsFinite(far) && far-at(step[1]) < leastFall
-	})
 }

@@ -12,6 +12,7 @@ import (
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/bayes/vector"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -21,6 +22,9 @@ const MaxQuapParameters = 300
 // mostSpilt is the share of a parameter's normal approximation that may lie outside its support: its 95%
 // interval must be inside.
 const mostSpilt = 0.025
+
+// mostShift is how many standard deviations a mean may be from the mode: it must be inside the 95% interval.
+const mostShift = 1.96
 
 // approximate finds the normal distribution with the posterior's mode and curvature, on the parameters' own scale.
 func (r *Result) approximate(ctx context.Context) error {
@@ -38,30 +42,42 @@ func (r *Result) approximate(ctx context.Context) error {
 	if i := slices.IndexFunc(supports, func(s model.Support) bool { return s.Tied }); i >= 0 {
 		return declined("%s is one of shares that add up to 1, which normal variables cannot", r.quoted(supports[i]))
 	}
-	const starts = 4
-	chains, err := climb(ctx, posterior, starts, r.Settings.Seed, mode.Settings{Tolerance: 1e-6, Rounds: 40, Probe: metric.Precise})
+	// Masses are compared where every mode is interior and latent values are averaged out. The coordinates are the same.
+	withJacobian, err := r.bound.Posterior(model.ForSampling)
 	if err != nil {
 		return err
 	}
-	for _, c := range chains {
-		r.Diagnostics.GradientEvaluations += c.gradients
-	}
-	best := slices.MaxFunc(chains, func(a, b *chain) int { return cmp.Compare(a.summit.Density, b.summit.Density) })
-	// Among those that reached the same height, one that settled there.
-	if i := slices.IndexFunc(chains, func(c *chain) bool { return c.summit.Settled && c.summit.Density > best.summit.Density-1e-6 }); i >= 0 {
-		best = chains[i]
-	}
-	n := r.normalAt(best, supports)
-	if err := cmp.Or(ctx.Err(), n.check(best)); err != nil {
+	survey, err := newSurvey(ctx, withJacobian, firstClimbs, r.Settings.Seed)
+	if err != nil {
 		return err
 	}
-	r.Diagnostics.Converged = true
-	for _, c := range chains {
-		if rival := n.differsFrom(c); rival != "" && c.summit.Settled && c.logMass() > best.logMass()-negligible/2 {
-			r.Diagnostics.Converged = false
-			r.Warnings = []fault.Warning{fault.Warn("several_modes", "the posterior has another mode, at a different %s, and the approximation describes only one; give %[1]s a prior that picks one", rival)}
-		}
+	improper, err := survey.impropriety()
+	switch {
+	case err != nil:
+		return err
+	case improper.exactlyFitted != "":
+		return fault.At("/data", "%s", exactFit(improper.exactlyFitted).Detail)
 	}
+	best := survey.summits[0]
+	survey.chains[0].Restore(best.settings)
+	if err := budget.Spend(ctx, posterior.ChainBytes(), "its chains"); err != nil {
+		return err
+	}
+	c := newChain(ctx, posterior, summary.NewRand(r.Settings.Seed, streamChains))
+	c.metric = metric.New(c, survey.chains[0].Unstandardised(best.metric.Centre), nil)
+	peak := mode.Find(c.metric, c.rng, mode.Settings{Tolerance: 1e-6, Rounds: 40, Probe: metric.Precise})
+	n := r.normalAt(c, supports)
+	if err := n.check(c, peak); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	r.Diagnostics.GradientEvaluations = survey.gradients() + c.gradients
+	if improper.endless != nil {
+		r.Warnings = append(r.Warnings, r.improperPosterior(improper.endless))
+	}
+	if rivals := survey.rivals(); len(rivals) > 0 && rivals[0].massShare > leastModeShare {
+		r.Warnings = append(r.Warnings, r.severalModes(rivals[0], "the approximation describes only the first"))
+	}
+	r.Diagnostics.Converged = r.Warnings == nil
 
 	marginals := map[int]dist.Distribution{}
 	for i, s := range supports {
@@ -119,7 +135,7 @@ func (n normal) marginal(i int) dist.Normal {
 }
 
 // check declines an approximation that does not describe the posterior.
-func (n normal) check(c *chain) error {
+func (n normal) check(c *chain, peak mode.Result) error {
 	widest := 0
 	for i, s := range n.supports {
 		marginal := n.marginal(i)
@@ -130,26 +146,51 @@ func (n normal) check(c *chain) error {
 			return declined("the bounds of %s depend on another parameter", n.quoted(s))
 		case spilt > 0.49 || n.mean[i] == s.Lower || n.mean[i] == s.Upper:
 			return declined("there is no interior mode, since the density of %s is greatest at the edge of its range", n.quoted(s))
-		case spilt > mostSpilt && c.summit.Settled:
+		case spilt > mostSpilt && peak.Settled:
 			return declined("%.0f%% of the approximation to %s would lie outside its range", 100*spilt, n.quoted(s))
 		}
 		if !(marginal.Sigma <= n.marginal(widest).Sigma) {
 			widest = i
 		}
 	}
-	if !c.summit.Settled || !c.summit.Concave || !c.isRounded() {
+	if !peak.Settled || !peak.Concave || !c.isRounded(peak.Density) {
 		return declined("there is no smooth interior mode; the density is flat, still rising or pointed along %s", n.quoted(n.supports[widest]))
+	}
+	for i, shift := range n.meanShifts(c) {
+		if math.Abs(shift) > mostShift {
+			return declined("the mode is far from where the mass is, by about %.0f standard deviations in %s, as happens when there is a parameter for every few rows",
+				math.Abs(shift), n.quoted(n.supports[i]))
+		}
 	}
 	return nil
 }
 
+// meanShifts estimates how far each parameter's mean is from the mode, in its standard deviations. In coordinates where the
+// curvature is 1, that is half the gradient of the Laplacian of the log density (Lindley 1980).
+func (n normal) meanShifts(c *chain) []float64 {
+	const step = 0.05
+	u, gradient, shift := make([]float64, c.Dimension), make([]float64, c.Dimension), make([]float64, c.Dimension)
+	for k := range u {
+		for _, u[k] = range []float64{-step, step} {
+			c.metric.Gradient(u, gradient)
+			vector.AddScaled(shift, 1/(2*step*step), gradient)
+		}
+		u[k] = 0
+	}
+	shifts := make([]float64, len(n.factor))
+	for i, row := range n.factor {
+		shifts[i] = vector.Dot(row, shift) / n.marginal(i).Sigma
+	}
+	return shifts
+}
+
 // isRounded reports whether the density falls by about as much as its curvature says, a little way along each axis.
-func (c *chain) isRounded() bool {
+func (c *chain) isRounded(height float64) bool {
 	const distance, leeway = 0.25, 3
 	u, gradient := make([]float64, c.Dimension), make([]float64, c.Dimension)
 	for k := range u {
 		for _, u[k] = range []float64{-distance, distance} {
-			ratio := (c.summit.Density - c.metric.Gradient(u, gradient)) / (distance * distance / 2)
+			ratio := (height - c.metric.Gradient(u, gradient)) / (distance * distance / 2)
 			if !(ratio > 1.0/leeway && ratio < leeway) {
 				return false
 			}
@@ -157,16 +198,6 @@ func (c *chain) isRounded() bool {
 		u[k] = 0
 	}
 	return true
-}
-
-// differsFrom names a parameter in which another chain's mode is far from this one, if there is any.
-func (n normal) differsFrom(other *chain) string {
-	for i, x := range n.valuesAt(other, n.supports, make([]float64, len(n.mean))) {
-		if math.Abs(x-n.mean[i]) > 2*n.marginal(i).Sigma {
-			return n.quoted(n.supports[i])
-		}
-	}
-	return ""
 }
 
 // draw fills the parameters' draws. The few values outside a support are drawn again, or in the end reflected

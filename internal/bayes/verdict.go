@@ -2,6 +2,7 @@ package bayes
 
 import (
 	"math"
+	"slices"
 
 	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/nuts"
@@ -13,9 +14,10 @@ const (
 	GreatestRHat   = 1.01
 	leastESS       = 400
 	leastEBFMI     = 0.2
-	mostSaturated  = 0.1 // share of the iterations
-	hopelessRHat   = 1.2 // the chains are in different places, and more of the same will not join them
-	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
+	mostSaturated  = 0.1  // share of the iterations
+	hopelessRHat   = 1.2  // the chains are in different places, and more of the same will not join them
+	mostMonteCarlo = 0.1  // a mean's standard error, in posterior standard deviations
+	leastModeShare = 0.01 // of the mass, for a mode that the draws must visit
 )
 
 // Among thousands of well-mixed group effects, a few pass GreatestRHat by chance: under NUTS the folded draws have an
@@ -25,9 +27,6 @@ const (
 	excusedOneIn = 100
 	excusedRHat  = 1.02
 )
-
-// mostProbed bounds the search for an endless coordinate, which takes a few gradients for each.
-const mostProbed = 2000
 
 // Diagnostics say whether a fit can be trusted.
 type Diagnostics struct {
@@ -60,26 +59,23 @@ type worst struct {
 // verdict is what one try's draws show.
 type verdict struct {
 	*Result
-	supports                           []model.Support
-	chains                             []*chain
+	survey                             *survey
+	improper                           impropriety
 	stats                              []nuts.Stats
 	rhat, bulk, tail, monteCarlo       worst
 	unmixed                            bool
 	ebfmi                              float64
-	endless                            []model.Support // those along which the density has infinite mass
+	missed                             *rival // a mode that matters, which no draw came near
 	divergences, saturated, iterations int
 }
 
-func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*chain) verdict {
-	v := verdict{Result: r, supports: supports, stats: stats, chains: chains, bulk: worst{value: math.Inf(1)}, tail: worst{value: math.Inf(1)}, ebfmi: math.Inf(1)}
+func (r *Result) judge(stats []nuts.Stats, survey *survey, improper impropriety) verdict {
+	v := verdict{Result: r, survey: survey, improper: improper, stats: stats, ebfmi: math.Inf(1)}
+	v.bulk.value, v.tail.value = math.Inf(1), math.Inf(1)
+	v.missed = r.missedMode(survey.rivals())
 	for _, s := range stats {
 		v.divergences, v.saturated, v.iterations = v.divergences+s.Divergences, v.saturated+s.Saturated, v.iterations+len(s.Energy)
 		v.ebfmi = min(v.ebfmi, summary.EBFMI(s.Energy))
-	}
-	for coordinate, s := range supports {
-		if s.Improper && coordinate < mostProbed && chains[0].isEndless(coordinate, s, r.Summary[s.Quantity].SD) {
-			v.endless = append(v.endless, s)
-		}
 	}
 	excuses := len(r.Summary) / excusedOneIn
 	for q, entry := range r.Summary {
@@ -111,6 +107,20 @@ func (r *Result) judge(stats []nuts.Stats, supports []model.Support, chains []*c
 	return v
 }
 
+// missedMode finds a mode that R-hat cannot see, because there were too few chains to start one there, or the chain left it.
+func (r *Result) missedMode(rivals []rival) *rival {
+	for _, other := range rivals {
+		isNear := func(draw float64) bool { return math.Abs(draw-other.at) < apart*other.sd }
+		if other.massShare > leastModeShare && !slices.ContainsFunc(r.Draws[other.quantity], isNear) {
+			return &other
+		}
+	}
+	return nil
+}
+
+// hasEnoughDraws reports whether the verdict can be good at all: no thinning gives many more effective draws than draws.
+func (v verdict) hasEnoughDraws() bool { return v.Settings.Chains*v.Settings.Draws >= 3*leastESS/2 }
+
 func (v verdict) leastESS() float64 { return min(v.bulk.value, v.tail.value) }
 
 // isShort reports whether the draws are too few, or the chains too different, for the summaries to be trusted.
@@ -118,13 +128,13 @@ func (v verdict) isShort() bool {
 	return v.unmixed || v.leastESS() < leastESS || v.monteCarlo.value > mostMonteCarlo
 }
 
-func (v verdict) isLost() bool { return v.rhat.value > hopelessRHat }
+func (v verdict) chainsDisagree() bool { return v.rhat.value > hopelessRHat }
 func (v verdict) isSaturated() bool {
 	return float64(v.saturated) > mostSaturated*float64(v.iterations)
 }
 
 func (v verdict) converged() bool {
-	return v.endless == nil && !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
+	return !v.improper.isFound() && v.missed == nil && !v.isShort() && v.divergences == 0 && v.ebfmi >= leastEBFMI && !v.isSaturated()
 }
 
 func (v verdict) diagnostics(settings nuts.Settings, tries int) Diagnostics {
@@ -132,9 +142,9 @@ func (v verdict) diagnostics(settings nuts.Settings, tries int) Diagnostics {
 		MaxRHat: v.rhat.value, MinESSBulk: v.bulk.value, MinESSTail: v.tail.value, MinEBFMI: v.ebfmi, MaxDepthHits: v.saturated,
 		Tries: tries, WarmUp: settings.WarmUp, Thin: settings.Thin, TargetAccept: settings.Accept,
 	}}
-	for i, c := range v.chains {
-		d.GradientEvaluations += c.gradients
-		d.StepSizes = append(d.StepSizes, v.stats[i].StepSize)
+	d.GradientEvaluations = v.survey.gradients()
+	for _, s := range v.stats {
+		d.StepSizes = append(d.StepSizes, s.StepSize)
 	}
 	return d
 }

@@ -51,8 +51,10 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 		l = c.times(c.combinationOf(e.Args[0]), c.combinationOf(e.Args[1]))
 	case formula.OpGather:
 		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
+	case formula.OpScatter:
+		l = c.scatter(c.combinationOf(e.Args[0]), e.Index, e.Len)
 	default:
-		n := node{op: e.Op, length: e.Len, offset: e.Offset, index: e.Index, unary: e.Unary, function: e.Function}
+		n := node{op: e.Op, length: e.Len, offset: e.Offset, unary: e.Unary, function: e.Function}
 		for _, arg := range e.Args {
 			n.args = append(n.args, c.nodeOf(arg))
 		}

@@ -162,3 +162,32 @@ func (c *compiler) takeParts(parts combination, rows []int32, taken map[*node]*n
 	}
 	return l
 }
+
+// scatter sums the rows of l by element. Data are summed here and now, and rows that differ only in their weight are merged, so
+// that it costs no more than the sums of squares that it stands beside.
+func (c *compiler) scatter(l combination, index []int32, length int) combination {
+	var sums combination
+	var elements *node
+	for _, p := range l {
+		if p.atom == nil {
+			sums = c.plus(sums, c.regroup(p, index, length))
+			continue
+		}
+		if elements == nil {
+			values := make([]float64, len(index))
+			for row, element := range index {
+				values[row] = float64(element)
+			}
+			elements = c.constant(values)
+		}
+		cells, _ := c.partition(len(index), []sum{p}, p.atom, elements)
+		if len(cells.first) == 0 {
+			continue
+		}
+		weights := c.regroup(part{k: 1, column: p.column}, cells.cellOf, len(cells.first))
+		merged := c.times(combination{weights}, c.combinationOfNode(c.take(p.atom, cells.first, map[*node]*node{})))
+		n := node{op: formula.OpScatter, length: length, args: []*node{c.materialise(merged, len(cells.first))}, index: pick(index, cells.first)}
+		sums = c.plus(sums, c.times(combination{{k: p.k, scalar: p.scalar}}, c.combinationOfNode(c.intern(n)))...)
+	}
+	return sums
+}

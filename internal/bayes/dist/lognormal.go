@@ -72,7 +72,8 @@ func (h logNormalHump) tails(v float64) (lower, upper, slope, bend float64) {
 	return lower, upper, math.Exp(Normal{Sigma: 1}.LogDensity(z)), -z
 }
 
-var logNormalFamily = &Family{
+// LogNormalFamily has the parameters μ and σ of the log.
+var LogNormalFamily = &Family{
 	Bounds: fromZero,
 	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
 		y := x.Log()
@@ -90,7 +91,7 @@ var logNormalFamily = &Family{
 
 func init() {
 	register(Form{
-		Name: "LogNormal", Aliases: []string{"dlnorm"}, Family: logNormalFamily,
+		Name: "LogNormal", Aliases: []string{"dlnorm"}, Family: LogNormalFamily,
 		Arguments: []Argument{
 			{Name: "meanlog", Aliases: []string{"mu"}},
 			{Name: "sdlog", Aliases: []string{"sigma"}, Domain: Positive, IsSD: true},

@@ -183,7 +183,7 @@ func (e *Expr) Gather(index []int32) *Expr {
 
 // Scatter is the transpose of Gather: its element j is the sum of e over the rows whose index is j.
 func (e *Expr) Scatter(index []int32, length int) *Expr {
-	if length == len(index) && isIdentity(index) {
+	if e.Is(0) || length == len(index) && isIdentity(index) {
 		return e
 	}
 	if e.Len != len(index) {

@@ -32,7 +32,7 @@ func (f *Function) Of(args ...*Expr) *Expr {
 	return Column(values)
 }
 
-// slopeOfRoot takes the infinite slope of a root at 0 for 0. In a row of sqrt(k * t) whose t is 0, the base is 0 whatever k is,
+// slopeOfRoot takes an infinite slope of a power of 0 for 0. In a row of sqrt(k * t) whose t is 0, the base is 0 whatever k is,
 // and the chain rule would give ∞ × 0. A base that does move with the parameters is exactly 0 with no probability.
 func slopeOfRoot(base, slope float64) float64 {
 	if base == 0 && math.IsInf(slope, 0) {
@@ -60,7 +60,7 @@ var power = &Function{Name: "power", At: func(args, slopes []float64, wanted []b
 		slopes[0] = slopeOfRoot(base, Times(exponent, math.Pow(base, exponent-1)))
 	}
 	if wanted[1] {
-		slopes[1] = Times(value, math.Log(base))
+		slopes[1] = slopeOfRoot(base, Times(value, math.Log(base)))
 	}
 	return value
 }}

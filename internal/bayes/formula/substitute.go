@@ -24,9 +24,9 @@ func (s Substitution) In(e *Expr) *Expr {
 	return s[e]
 }
 
-// Inputs lists the input expressions within the roots, once each.
-func Inputs(roots ...*Expr) []*Expr {
-	var inputs []*Expr
+// Parts lists the roots and all the expressions within them, once each, and each after its arguments.
+func Parts(roots ...*Expr) []*Expr {
+	var parts []*Expr
 	seen := map[*Expr]bool{}
 	var visit func(e *Expr)
 	visit = func(e *Expr) {
@@ -34,15 +34,18 @@ func Inputs(roots ...*Expr) []*Expr {
 			return
 		}
 		seen[e] = true
-		if e.Op == OpInput {
-			inputs = append(inputs, e)
-		}
 		for _, arg := range e.Args {
 			visit(arg)
 		}
+		parts = append(parts, e)
 	}
 	for _, root := range roots {
 		visit(root)
 	}
-	return inputs
+	return parts
+}
+
+// Inputs are the Parts that are inputs.
+func Inputs(roots ...*Expr) []*Expr {
+	return slices.DeleteFunc(Parts(roots...), func(e *Expr) bool { return e.Op != OpInput })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -40,23 +41,27 @@ const (
 // those of a standard normal.
 func (m *Metric) FitCurvature(rng *rand.Rand, probe Probe) Curvature {
 	dense, n := m.Dense(), m.Dimension()
-	p := prober{Metric: m, probe: probe, gradient: make([]float64, n), u: make([]float64, n), moved: make([]float64, n)}
-	p.density = m.Gradient(p.u, p.gradient)
-	rest := p.restCurvatures(rng)
-	c := correction{scales: make([]float64, len(rest)), slopes: matrix(dense, len(rest))}
-	for j, curvature := range rest {
-		c.scales[j] = 1 / math.Sqrt(curvature)
+	p := m.newProber(probe)
+	m.slack = slack{}
+	p.evaluateCentre()
+	rest, restChange := n-dense, 1.0
+	if rest > 0 {
+		restChange = p.fitScales(rng)
+		p.fitSlack(rng)
+		p.evaluateCentre()
 	}
 	if dense == 0 {
-		return Curvature{m.compose(c), true}
+		return Curvature{restChange, true}
 	}
 
+	c := correction{scales: slices.Repeat([]float64{1}, rest), slopes: matrix(dense, rest)}
 	axes, bends, unaided := matrix(dense, n), matrix(dense, n), make([]float64, dense)
 	for k, axis := range axes {
 		axis[k] = 1
 		p.bend(bends[k], axis)
-		if unaided[k] = math.Abs(bends[k][k]); len(rest) > 0 {
-			p.follow(axis, bends[k], rest)
+		unaided[k] = math.Abs(bends[k][k])
+		if rest > 0 {
+			p.follow(axis, bends[k])
 			copy(c.slopes[k], axis[dense:])
 		}
 	}
@@ -74,7 +79,27 @@ func (m *Metric) FitCurvature(rng *rand.Rand, probe Probe) Curvature {
 	factor, least := eigenPower(scaled, -0.5, leastCurvature)
 	factor.Apply(func(k, _ int, v float64) float64 { return v * scales[k] }, factor)
 	c.factor = factor
-	return Curvature{m.compose(c), least > 0}
+	return Curvature{max(m.compose(c), restChange), least > 0}
+}
+
+// NewDiagonal is New with each coordinate scaled by its own curvature over about a standard deviation. That misses the ridges, but
+// cannot be far wrong, as a full fit can be where the density has cusps or is not concave.
+func NewDiagonal(target Target, centre []float64, blocks []int, rng *rand.Rand) *Metric {
+	const mostRounds, steady = 8, 2
+	m := New(target, centre, blocks)
+	apart := New(target, centre, append(slices.Repeat([]int{1}, m.Dense()), blocks...))
+	p := apart.newProber(Wide)
+	p.evaluateCentre()
+	for range mostRounds {
+		if p.fitScales(rng) < steady {
+			break
+		}
+	}
+	for k, column := range m.columns {
+		column[k] = apart.scales[k]
+	}
+	copy(m.scales, apart.scales[m.Dense():])
+	return m
 }
 
 // prober takes differences of gradients about the centre.
@@ -85,9 +110,19 @@ type prober struct {
 	gradient, u, moved []float64
 }
 
-// restCurvatures moves a whole block at once, with random signs. That gives each coordinate's own
-// curvature, exactly unless those of one block interact.
-func (p *prober) restCurvatures(rng *rand.Rand) []float64 {
+func (m *Metric) newProber(probe Probe) *prober {
+	n := m.Dimension()
+	return &prober{Metric: m, probe: probe, gradient: make([]float64, n), u: make([]float64, n), moved: make([]float64, n)}
+}
+
+func (p *prober) evaluateCentre() {
+	clear(p.u)
+	p.density = p.Gradient(p.u, p.gradient)
+}
+
+// fitScales rescales the coordinates that are not dense, and returns the greatest factor. It moves a whole block at once, with
+// random signs. That gives each coordinate's own curvature, exactly unless those of one block interact.
+func (p *prober) fitScales(rng *rand.Rand) (change float64) {
 	const probes = 2
 	n := p.Dimension()
 	curvatures, direction, bend := make([]float64, n), make([]float64, n), make([]float64, n)
@@ -105,26 +140,40 @@ func (p *prober) restCurvatures(rng *rand.Rand) []float64 {
 		}
 		from += size
 	}
-	return curvatures[p.Dense():]
+	change = 1
+	for j, curvature := range curvatures[p.Dense():] {
+		if scale := 1 / math.Sqrt(curvature); scale > 0 {
+			p.scales[j] *= scale
+			p.gradient[p.Dense()+j] *= scale
+			change = max(change, scale, 1/scale)
+		}
+	}
+	return change
 }
 
-// follow tilts a dense axis so that the rest follow it along the ridge, and updates its bend to match. Each
-// would follow by its own curvature alone, but together they may overshoot, so the whole move is scaled to suit.
-func (p *prober) follow(axis, bend, rest []float64) {
+// follow tilts a dense axis so that the rest follow it along the ridge, and updates its bend to match. That is a linear system
+// in the rest's curvature, solved by conjugate gradients until what is left to gain is a small part of the axis's own.
+func (p *prober) follow(axis, bend []float64) {
+	const mostSteps, leastGain = 8, 0.1
 	dense := p.Dense()
 	move, moveBend := make([]float64, len(axis)), make([]float64, len(axis))
-	for j, curvature := range rest {
-		move[dense+j] = -bend[dense+j] / curvature
-	}
-	length := math.Sqrt(vector.Dot(move, move))
-	if length == 0 || !special.IsFinite(length) {
-		return
-	}
-	vector.Combine(move, 0, []float64{1 / length}, [][]float64{move})
-	p.bend(moveBend, move)
-	if distance := -vector.Dot(move, bend) / vector.Dot(move, moveBend); distance > 0 && special.IsFinite(distance) {
-		vector.AddScaled(axis, distance, move)
+	lastGain := math.Inf(1)
+	for step := range mostSteps {
+		gain := vector.Dot(bend[dense:], bend[dense:])
+		if gain == 0 || !special.IsFinite(gain) || step > 0 && gain < leastGain*math.Abs(vector.Dot(axis, bend)) {
+			return
+		}
+		vector.Combine(move[dense:], 0, []float64{gain / lastGain, -1}, [][]float64{move[dense:], bend[dense:]})
+		length := norm(move)
+		vector.Combine(moveBend, 0, []float64{1 / length}, [][]float64{move})
+		p.bend(moveBend, slices.Clone(moveBend))
+		distance := gain / vector.Dot(move, moveBend)
+		if !(distance > 0 && special.IsFinite(distance)) {
+			return
+		}
+		vector.AddScaled(axis, distance/length, move)
 		vector.AddScaled(bend, distance, moveBend)
+		lastGain = gain
 	}
 }
 

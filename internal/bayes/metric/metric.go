@@ -5,7 +5,7 @@
 // ones, may move every other, and each of the rest moves only itself. With every coordinate
 // dense that is a dense metric. In a multilevel model the population's parameters are dense and
 // the groups' effects are not, which gives their ridges with the population at a cost linear in
-// the number of groups.
+// the number of groups. Among the rest, a few directions may be stretched as well (slack.go).
 package metric
 
 import (
@@ -29,11 +29,14 @@ type Target interface {
 type Metric struct {
 	// Centre is the x at which u is 0. The owner may move it.
 	Centre []float64
+	// Auxiliary is how many of the last blocks are no part of the model, and so are given no slack.
+	Auxiliary int
 
 	target  Target
 	columns [][]float64 // F's, for the dense coordinates
 	scales  []float64   // F's diagonal, for the rest
 	blocks  []int
+	slack   slack
 	bends   []bend
 	x, g    []float64
 }
@@ -54,13 +57,31 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 	return m
 }
 
-// CopyFrom takes the centre and shape of another metric of the same size.
-func (m *Metric) CopyFrom(other *Metric) {
-	copy(m.Centre, other.Centre)
-	copy(m.scales, other.scales)
-	for k, column := range m.columns {
-		copy(column, other.columns[k])
+// CopyFor is a copy of m for another target, without its auxiliary blocks and its bends.
+func (m *Metric) CopyFor(target Target) *Metric {
+	blocks, dimension := m.blocks[:len(m.blocks)-m.Auxiliary], m.Dense()
+	for _, size := range blocks {
+		dimension += size
 	}
+	copied := New(target, m.Centre[:dimension], blocks)
+	copied.slack = m.slack
+	copy(copied.scales, m.scales)
+	for k, column := range copied.columns {
+		copy(column, m.columns[k])
+	}
+	return copied
+}
+
+// SD is the standard deviation of a coordinate of x, if u is a standard normal.
+func (m *Metric) SD(coordinate int) float64 {
+	variance := 0.0
+	if j := coordinate - m.Dense(); j >= 0 {
+		variance = m.scales[j] * m.scales[j]
+	}
+	for _, column := range m.columns {
+		variance += column[coordinate] * column[coordinate]
+	}
+	return math.Sqrt(variance)
 }
 
 // matrix is that many slices of a length.
@@ -80,6 +101,7 @@ func (m *Metric) apply(x, u []float64) {
 	vector.Combine(x, 0, u[:dense], m.columns)
 	if len(m.scales) > 0 {
 		vector.AddProduct(x[dense:], m.scales, u[dense:])
+		m.slack.add(x[dense:], u[dense:])
 	}
 }
 
@@ -103,6 +125,7 @@ func (m *Metric) Gradient(u, gradient []float64) float64 {
 	vector.Dots(gradient[:dense], m.g, m.columns)
 	if len(m.scales) > 0 {
 		vector.Mul(gradient[dense:], m.scales, m.g[dense:])
+		m.slack.pullBack(gradient[dense:], m.g[dense:])
 	}
 	return density
 }
@@ -114,18 +137,29 @@ func (m *Metric) Recentre(u []float64) {
 	clear(u)
 }
 
-// LogVolume is log |det F|.
-func (m *Metric) LogVolume() float64 {
-	volume, dense := 0.0, m.Dense()
-	if dense > 0 {
-		block := mat.NewDense(dense, dense, nil)
-		for k, column := range m.columns {
-			block.SetRow(k, column[:dense])
+// LogVolume is half the log determinant of the covariance of some coordinates of x, if u is a standard normal. Those that are not
+// dense count by their own scales.
+func (m *Metric) LogVolume(coordinates []int) (volume float64) {
+	var rows []float64
+	for _, j := range coordinates {
+		if j >= m.Dense() {
+			volume += math.Log(m.scales[j-m.Dense()])
+			continue
 		}
-		volume, _ = mat.LogDet(block)
+		for _, column := range m.columns {
+			rows = append(rows, column[j])
+		}
 	}
-	for _, scale := range m.scales {
-		volume += math.Log(scale)
+	if rows == nil {
+		return volume
+	}
+	// The covariance itself would square the condition number.
+	var lq mat.LQ
+	var triangle mat.Dense
+	lq.Factorize(mat.NewDense(len(rows)/m.Dense(), m.Dense(), rows))
+	lq.LTo(&triangle)
+	for k := range len(rows) / m.Dense() {
+		volume += math.Log(math.Abs(triangle.At(k, k)))
 	}
 	return volume
 }

@@ -52,7 +52,7 @@ func TestAWideProbeSeesThroughACusp(t *testing.T) {
 	laplace := function(func(x float64) (float64, float64) { return -math.Abs(x-3) / scale, math.Copysign(1/scale, 3-x) })
 	m := metric.New(laplace, []float64{0}, nil)
 	Find(m, nil, Settings{Tolerance: 0.1, Rounds: 24, Probe: metric.Wide})
-	if width := math.Exp(m.LogVolume()) / scale; math.Abs(m.Centre[0]-3) > scale || width < 0.2 || width > 5 {
+	if width := math.Exp(m.LogVolume([]int{0})) / scale; math.Abs(m.Centre[0]-3) > scale || width < 0.2 || width > 5 {
 		t.Errorf("at %v, with a width of %v scales", m.Centre, width)
 	}
 }

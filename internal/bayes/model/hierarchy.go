@@ -7,7 +7,8 @@ import (
 	"bayesd/internal/bayes/formula"
 )
 
-// effects is a parameter whose prior has a scale that depends on other parameters, as that of a group's effect does.
+// effects is a parameter that is sampled in standardised coordinates: one whose prior has a scale that depends on other
+// parameters, as that of a group's effect does, or one with a value for each row or for many groups.
 type effects struct {
 	*parameter
 	scope *scope
@@ -23,8 +24,10 @@ type effects struct {
 	intercept *formula.Expr
 	slopes    []*formula.Expr
 
-	likelihood quadratic     // as settings
-	nudge      *formula.Expr // a setting that is added to the values where the likelihood reads them, and is 0 but while tuning
+	// evidence stands for the log likelihood. Of that, tuned is the part that is made of settings.
+	evidence, tuned quadratic
+	// nudge is a setting that is added to the values in the terms that tuned stands for. It is 0 but while tuning.
+	nudge *formula.Expr
 	// The values are location + scale × residual, and the residual has a slope of shrinkage in the coordinate.
 	residual, shrinkage *formula.Expr
 	output              int // of the residual in the program of values; the others that tuning needs follow
@@ -32,10 +35,20 @@ type effects struct {
 
 // hierarchy is effects from the coarsest groups to the finest. Each level's groups lie within those of the level before, or
 // are the same, as a slope's are an intercept's. Crossed factors are hierarchies of their own.
-type hierarchy []*effects
+type hierarchy struct {
+	levels  []*effects
+	isTuned bool // it has settings
+}
 
 // mostLevels bounds a hierarchy, whose formulas grow as the cube of its levels.
 const mostLevels = maxCorrelated
+
+// hasManyValues reports whether a parameter has more elements than a metric correlates with one another, or so many that they
+// could fit their rows almost exactly.
+func (b *Bound) hasManyValues(q *parameter) bool {
+	rows := len(b.elementsByRow(q.Variable))
+	return rows > 0 && (q.size > maxDenseGroup || 2*q.size >= rows)
+}
 
 // addEffects leaves a parameter's coordinates and its prior's term to standardise.
 func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *formula.Expr) {
@@ -66,24 +79,22 @@ func (p *Posterior) arrange(b *Bound) {
 		e.intercept = e.location
 		joined := false
 		for i := len(p.hierarchies) - 1; i >= 0 && !joined; i-- {
-			joined = e.join(b, p.hierarchies[i])
-			if joined {
-				p.hierarchies[i] = append(p.hierarchies[i], e)
-			}
+			joined = p.hierarchies[i].extend(b, e)
 		}
 		if !joined {
-			p.hierarchies = append(p.hierarchies, hierarchy{e})
+			p.hierarchies = append(p.hierarchies, &hierarchy{levels: []*effects{e}})
 		}
 	}
 }
 
-// join makes e the next level of h if it can be: its groups must be nested in the last level's, and its prior may depend on
-// other effects only by a location that is affine in the levels of h.
-func (e *effects) join(b *Bound, h hierarchy) bool {
-	if len(h) == mostLevels || slices.ContainsFunc(e.uses, func(used *effects) bool { return !slices.Contains(h, used) }) {
+// extend makes e the next level if it can be: its groups must be nested in the last level's, and its prior may depend on other
+// effects only by a location that is affine in the levels above it.
+func (h *hierarchy) extend(b *Bound, e *effects) bool {
+	usesOthers := slices.ContainsFunc(e.uses, func(used *effects) bool { return !slices.Contains(h.levels, used) })
+	if len(h.levels) == mostLevels || usesOthers {
 		return false
 	}
-	last := h[len(h)-1]
+	last := h.levels[len(h.levels)-1]
 	inLast := b.nesting(e.Variable, last.Variable)
 	if inLast == nil {
 		return false
@@ -94,19 +105,19 @@ func (e *effects) join(b *Bound, h hierarchy) bool {
 	}
 	within = append(within, inLast)
 
-	intercept, slopes := e.location, make([]*formula.Expr, len(h))
-	for k, level := range h {
-		form, isAffine := intercept.AffineIn(level.value)
-		if !isAffine || form.Index != nil && !slices.Equal(form.Index, within[k]) {
-			return false
-		}
-		intercept, slopes[k] = form.Intercept, form.Slope
-	}
-	others := formula.Inputs(append(slices.Clone(slopes), e.scale)...)
-	if slices.ContainsFunc(h, func(level *effects) bool { return slices.Contains(others, level.value) }) {
+	intercept, forms, isAffine := h.affine(e.location, e.size)
+	if !isAffine || h.isIn(e.scale) {
 		return false
 	}
-	e.above, e.within, e.intercept, e.slopes = slices.Clone(h), within, intercept, slopes
+	var slopes []*formula.Expr
+	for k, form := range forms {
+		if form.Index != nil && !slices.Equal(form.Index, within[k]) {
+			return false
+		}
+		slopes = append(slopes, form.Slope)
+	}
+	e.above, e.within, e.intercept, e.slopes = slices.Clone(h.levels), within, intercept, slopes
+	h.levels = append(h.levels, e)
 	return true
 }
 

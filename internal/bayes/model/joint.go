@@ -17,7 +17,7 @@ func (p *Posterior) addJointPrior(s *scope, q *parameter, purpose Purpose) {
 		for _, logGap := range u[1:] {
 			x, logJacobian = append(x, x[len(x)-1].Add(logGap.Exp())), logJacobian.Add(logGap)
 		}
-		p.terms = append(p.terms, term{s, d.LogDensity(formula.Concat(x...), d.p)})
+		p.terms = append(p.terms, term{scope: s, logDensity: d.LogDensity(formula.Concat(x...), d.p)})
 	} else {
 		x, logDensity, logJacobian = d.Joint.Constrain(u, d.p)
 		q.lower, q.upper = formula.Number(d.Joint.Lower), formula.Number(d.Joint.Upper)
@@ -26,7 +26,7 @@ func (p *Posterior) addJointPrior(s *scope, q *parameter, purpose Purpose) {
 		logDensity = logDensity.Add(logJacobian)
 	}
 	s.wholes[q.Variable] = formula.Concat(x...)
-	p.terms = append(p.terms, term{s.scope(q.Variable, []int32{0}), logDensity.Add(d.guard)})
+	p.terms = append(p.terms, term{scope: s.scope(q.Variable, []int32{0}), logDensity: logDensity.Add(d.guard)})
 }
 
 // isJoint reports whether a parameter's elements constrain one another.

@@ -24,6 +24,7 @@ const (
 type term struct {
 	*scope
 	logDensity *formula.Expr
+	scaled     *scaledRows // if it is the log likelihood of such rows
 }
 
 // likelihood has a term for each way in which an outcome's rows were seen.
@@ -33,7 +34,11 @@ func (l *lowering) likelihood(v *Variable) []term {
 		if s != nil {
 			d := s.distribution()
 			y := s.observations(d, sight(seen))
-			terms = append(terms, term{s, d.logLikelihood(y, s.lower(v.law.until), sight(seen))})
+			t := term{scope: s, logDensity: d.logLikelihood(y, s.lower(v.law.until), sight(seen))}
+			if sight(seen) == seenExactly {
+				t.scaled = d.scaledRows(y)
+			}
+			terms = append(terms, t)
 		}
 	}
 	return terms

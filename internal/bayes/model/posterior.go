@@ -31,7 +31,7 @@ type Posterior struct {
 	density, values *density.Program
 	parameters      []*parameter
 	effects         []*effects
-	hierarchies     []hierarchy
+	hierarchies     []*hierarchy
 	terms           []term
 	inputs          int // the coordinates, and then the settings of the hierarchies
 }
@@ -131,7 +131,7 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 	}
 
 	if purpose == ForSampling && !q.law.isTruncated() && wallBelow == nil && wallAbove == nil && d.Hump != nil {
-		if location, scale := d.Hump(d.p); !scale.IsConstant() {
+		if location, scale := d.Hump(d.p); !scale.IsConstant() || s.hasManyValues(q) {
 			p.addEffects(s, q, location, scale)
 			return
 		}
@@ -141,7 +141,7 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 	if purpose == ForSampling {
 		logDensity = logDensity.Add(logJacobian)
 	}
-	s.wholes[q.Variable], p.terms = x, append(p.terms, term{s, logDensity})
+	s.wholes[q.Variable], p.terms = x, append(p.terms, term{scope: s, logDensity: logDensity})
 }
 
 // constrain maps the whole line onto the parameter's support.
@@ -157,6 +157,9 @@ func (q *parameter) constrain(u *formula.Expr) (x, logJacobian *formula.Expr) {
 	}
 	return u, formula.Number(0)
 }
+
+// Dense is the number of coordinates before the blocks.
+func (p *Posterior) Dense() int { return p.dense }
 
 // Cost is about the number of arithmetic operations in one gradient.
 func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.dense+1) }
@@ -190,6 +193,16 @@ func (t *Target) Gradient(x, gradient []float64) float64 {
 func (t *Target) evaluateValues(x []float64) {
 	copy(t.values.Inputs, x)
 	t.values.Run()
+}
+
+// Values are the parameters at the coordinates x, in the same order. The last of a Dirichlet's shares is left out.
+func (t *Target) Values(x []float64) []float64 {
+	t.evaluateValues(x)
+	values := make([]float64, t.Dimension)
+	for i, q := range t.parameters {
+		copy(values[q.offset:][:q.size], t.values.Output(i))
+	}
+	return values
 }
 
 // Store writes the parameters' values at the coordinates x as one of the draws.

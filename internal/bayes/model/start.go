@@ -4,22 +4,26 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/density"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/special"
-	"bayesd/internal/fault"
 )
 
 // StartingBox is a centre and a half-width for each coordinate, within which to look for a start: the
-// middle of the prior where that is known and not absurdly vague, and otherwise ±2.
+// middle of the prior where that is known and not absurdly vague, and otherwise ±2. Standardised effects start near their
+// prior's centre, since the likelihood about random ones says little of its shape.
 func (p *Posterior) StartingBox() (centre, radius []float64) {
-	const usual, widestLog = 2, 5
+	const usual, standardised, widestLog = 2, 0.2, 5
 	centre, radius = make([]float64, p.Dimension), slices.Repeat([]float64{usual}, p.Dimension)
 	for _, q := range p.parameters {
 		var low, high float64
 		for j := range q.size {
+			if q.isPooled {
+				radius[q.offset+j] = standardised
+				continue
+			}
 			if j == 0 || q.priorVaries() {
 				low, high = q.unconstrain(q.priorQuantile(j, 0.1), j), q.unconstrain(q.priorQuantile(j, 0.9), j)
 			}
@@ -81,9 +85,14 @@ type Support struct {
 	Improper                 bool
 	// Pooled means that the prior's scale depends on other parameters.
 	Pooled bool
+	// Standardised means that its coordinate depends on a target's settings.
+	Standardised bool
 	// Tied means that it is one of some shares that add up to 1, the last of which has no coordinate.
 	Tied bool
 }
+
+// IsUnbounded reports whether the quantity is its own coordinate. That of any other is a log, or log odds.
+func (s Support) IsUnbounded() bool { return math.IsInf(s.Lower, -1) && math.IsInf(s.Upper, 1) }
 
 // Supports describes every element of every parameter, in the order of the coordinates.
 func (p *Posterior) Supports() []Support {
@@ -102,7 +111,7 @@ func (p *Posterior) Supports() []Support {
 			pooled = !scale.IsConstant()
 		}
 		for j := range q.size {
-			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Pooled: pooled && q.Role == Parameter, Tied: q.prior.Family == dist.DirichletFamily}
+			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Standardised: q.isPooled, Pooled: pooled && q.Role == Parameter, Tied: q.prior.Family == dist.DirichletFamily}
 			s.Lower, s.Upper = q.bounds(j)
 			s.ChosenLower = isAt(chosenLower, j, s.Lower) && (s.Lower != 0 || !q.isPositive && !q.law.form.Half)
 			s.ChosenUpper = isAt(chosenUpper, j, s.Upper) && (s.Upper != 1 || !q.isProbability)
@@ -112,20 +121,15 @@ func (p *Posterior) Supports() []Support {
 	return all
 }
 
-// WhyImpossible names the first statement, and row, that has no finite density at the coordinates x.
-func (t *Target) WhyImpossible(x []float64) (err error) {
-	defer catch(&err)
-	const advice = "no values of the parameters were found at which %s has any probability; look for an argument that leaves its range, such as a rate below 0 or a probability above 1, which a link would prevent"
-	for _, term := range t.terms {
-		e := must(density.Compile(term.data.ctx, t.inputs, nil, []*formula.Expr{term.logDensity})).NewEvaluator()
-		copy(e.Inputs, x)
-		e.Run()
-		if i := slices.IndexFunc(e.Output(0), func(log float64) bool { return !special.IsFinite(log) }); i >= 0 {
-			v := term.owner
-			return term.errorAt(&expr{Pos: v.law.Pos, kind: kindCall, byRow: v.byRow}, i, advice, fault.Quote(v.Name))
+// Latents are the coordinates of the parameters that have a value for each group or row, or a scale that is a parameter.
+func (p *Posterior) Latents() []mode.Span {
+	var latents []mode.Span
+	for _, q := range p.parameters {
+		if q.isPooled || q.Role == Outcome || q.group != nil && q.group.numbered == nil {
+			latents = append(latents, mode.Span{From: q.offset, Size: q.size})
 		}
 	}
-	return fault.At("/model", advice, "the model")
+	return latents
 }
 
 // Curves describes every bounded coordinate.

@@ -25,7 +25,9 @@ func (t *Target) Tune(x []float64, rng *rand.Rand, gradient func(x, gradient []f
 	tuner := tuner{t, x, rng, func() { gradient(x, scratch) }}
 	// From the last, so that effects which are used by the priors of later ones see those as integrated out.
 	for _, h := range slices.Backward(t.hierarchies) {
-		tuner.tune(h)
+		if h.isTuned {
+			tuner.tune(h.levels)
+		}
 	}
 }
 
@@ -38,6 +40,16 @@ func (t *Target) Restore(settings []float64) {
 		clear(inputs[t.Dimension:])
 		copy(inputs[t.Dimension:], settings)
 	}
+}
+
+// Unstandardised is x with each effect's coordinate replaced by its unbounded value, which no setting affects.
+func (t *Target) Unstandardised(x []float64) []float64 {
+	t.evaluateValues(x)
+	plain := slices.Clone(x)
+	for _, e := range t.effects {
+		copy(plain[e.offset:], t.output(e, valueOutput))
+	}
+	return plain
 }
 
 type tuner struct {
@@ -53,38 +65,38 @@ type expansion struct {
 	information [][]float64
 }
 
-func (t tuner) tune(h hierarchy) {
+func (t tuner) tune(levels []*effects) {
 	t.evaluateValues(t.x)
-	values, residuals := make([][]float64, len(h)), make([][]float64, len(h))
-	for i, e := range h {
+	values, residuals := make([][]float64, len(levels)), make([][]float64, len(levels))
+	for i, e := range levels {
 		values[i], residuals[i] = t.output(e, valueOutput), t.output(e, residualOutput)
 	}
 
 	t.evaluate()
-	fitted := make([]expansion, len(h))
-	for i, slope := range t.slopes(h) {
+	fitted := make([]expansion, len(levels))
+	for i, slope := range t.slopes(levels) {
 		fitted[i].linear = slope
 	}
-	for k := range h {
-		for i, information := range t.information(h[k:]) {
+	for k := range levels {
+		for i, information := range t.information(levels[k:]) {
 			fitted[k+i].information = append(fitted[k+i].information, information)
 		}
 	}
-	h.makeConcave(fitted)
-	h.expandAboutZero(fitted, values)
+	makeConcave(levels, fitted)
+	expandAboutZero(levels, fitted, values)
 
-	for i := range h {
+	for i := range levels {
 		if !special.IsFinite(vector.Sum(fitted[i].linear) + vector.Sum(residuals[i])) {
 			return
 		}
 	}
-	for i, e := range h {
-		t.set(e.likelihood.linear, fitted[i].linear)
-		for k, setting := range append(slices.Clone(e.likelihood.shared), e.likelihood.information) {
+	for i, e := range levels {
+		t.set(e.tuned.linear, fitted[i].linear)
+		for k, setting := range append(slices.Clone(e.tuned.shared), e.tuned.information) {
 			t.set(setting, fitted[i].information[k])
 		}
 	}
-	for i, e := range h {
+	for i, e := range levels {
 		t.evaluateValues(t.x)
 		now, shrinkage := t.output(e, residualOutput), t.output(e, shrinkageOutput)
 		for j := range now {
@@ -94,7 +106,7 @@ func (t tuner) tune(h hierarchy) {
 }
 
 // output is a copy of one of e's outputs, with a number for each element.
-func (t tuner) output(e *effects, which int) []float64 {
+func (t *Target) output(e *effects, which int) []float64 {
 	values := t.values.Output(e.output + which)
 	return slices.Repeat(values, e.size/len(values))
 }
@@ -126,7 +138,7 @@ func (t tuner) information(levels []*effects) [][]float64 {
 	e := levels[0]
 	nudge := t.density.Inputs[e.nudge.Offset:][:e.size]
 	defer clear(nudge)
-	steps, known := t.output(e, scaleOutput), t.density.Inputs[e.likelihood.information.Offset:]
+	steps, known := t.output(e, scaleOutput), t.density.Inputs[e.tuned.information.Offset:]
 	for j, scale := range steps {
 		steps[j] = float64(2*t.rng.IntN(2)-1) * share / math.Sqrt(1/(scale*scale)+known[j])
 	}
@@ -168,14 +180,14 @@ func (e *effects) groupOf(j int, level *effects) int {
 // makeConcave raises each level's own information by as much as it takes for no pivot of a Cholesky factorisation to be
 // negative, or so small that it takes more from a level above than that has (after Gill, Murray and Wright 1981, §4.4.2.2).
 // An outlier under a Student t, or a product of two effects, would otherwise leave the standardisation undefined at a large τ.
-func (h hierarchy) makeConcave(fitted []expansion) {
-	left := make([][][]float64, len(h))
-	for i := range h {
+func makeConcave(levels []*effects, fitted []expansion) {
+	left := make([][][]float64, len(levels))
+	for i := range levels {
 		for _, information := range fitted[i].information {
 			left[i] = append(left[i], slices.Clone(information))
 		}
 	}
-	for i, e := range slices.Backward(h) {
+	for i, e := range slices.Backward(levels) {
 		for j, own := range left[i][i] {
 			pivot := max(own, 0)
 			for k, level := range e.above {
@@ -198,8 +210,8 @@ func (h hierarchy) makeConcave(fitted []expansion) {
 }
 
 // expandAboutZero turns each slope at the values into the linear term: the slope of a quadratic is h − J a.
-func (h hierarchy) expandAboutZero(fitted []expansion, values [][]float64) {
-	for i, e := range h {
+func expandAboutZero(levels []*effects, fitted []expansion, values [][]float64) {
+	for i, e := range levels {
 		vector.AddProduct(fitted[i].linear, fitted[i].information[i], values[i])
 		for k, level := range e.above {
 			for j, shared := range fitted[i].information[k] {

@@ -3,7 +3,9 @@
 package nuts
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -17,7 +19,20 @@ type Settings struct {
 	Thin     int     // iterations for each kept draw
 	Accept   float64 // the mean acceptance that the step size aims for
 	MaxDepth int     // a trajectory has fewer than 2^MaxDepth steps
+	// Impatient means to give up with ErrLost if the warm-up is getting nowhere.
+	Impatient bool
 }
+
+// ErrLost means that the metric is so far from the target's shape that the chain hardly moves.
+var ErrLost = errors.New("the chain is lost")
+
+// An iteration stalls if it is cut short, or if its step is below leastStep, at which crossing one standard deviation takes the
+// longest trajectory; under a fair metric the step is above 0.05. A chain is lost once, over some stretch of its warm-up, those
+// that stall outnumber the others by lostAfter.
+const (
+	lostAfter = 10
+	leastStep = 1e-3
+)
 
 // Iterations counts those of the warm-up too.
 func (s Settings) Iterations() int { return s.WarmUp + s.Draws*s.Thin }
@@ -55,27 +70,42 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 	s := newSampler(m, rng, settings.MaxDepth)
 	s.restart()
 	step := newStepSize(s.firstStepSize(), settings.Accept)
-	done := 0
-	warmUp := func(until float64, window *metric.Window) {
+	done, stalled := 0, 0
+	warmUp := func(until float64, window *metric.Window) error {
 		for ; done < int(until*float64(settings.WarmUp)) && ctx.Err() == nil; done++ {
-			step.learn(s.transition(step.current).accept)
-			if observer.tick(done + 1); window != nil {
+			t := s.transition(step.current)
+			if t.saturated || step.current < leastStep {
+				stalled++
+			} else {
+				stalled = max(stalled-1, 0)
+			}
+			if settings.Impatient && stalled == lostAfter {
+				return cmp.Or(ctx.Err(), ErrLost)
+			}
+			step.learn(t.accept)
+			observer.tick(done + 1)
+			if window != nil {
 				window.Add(s.current.u, s.current.gradient)
 			}
 		}
+		return ctx.Err()
 	}
-	warmUp(windowEnds[0], nil)
+	if err := warmUp(windowEnds[0], nil); err != nil {
+		return Stats{}, err
+	}
 	for _, end := range windowEnds[1:] {
 		window := m.NewWindow(int(end*float64(settings.WarmUp)) - done + 1)
-		if warmUp(end, window); ctx.Err() != nil {
-			return Stats{}, ctx.Err()
+		if err := warmUp(end, window); err != nil {
+			return Stats{}, err
 		}
 		m.Recentre(s.current.u)
 		m.FitDraws(window)
 		s.restart()
 		step = newStepSize(s.firstStepSize(), settings.Accept)
 	}
-	warmUp(1, nil)
+	if err := warmUp(1, nil); err != nil {
+		return Stats{}, err
+	}
 
 	stats := Stats{StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
 	for i := 0; i < len(stats.Energy) && ctx.Err() == nil; i++ {

@@ -72,8 +72,7 @@ func TestWarmUpLearnsCorrelations(t *testing.T) {
 	for _, shape := range [][2]int{{5, 0}, {2, 40}} {
 		n := shape[0] + shape[1]
 		target := metrictest.NewNormal(rng, shape[0], shape[1])
-		m := metric.New(target, target.Mean, []int{n}) // diagonal, to learn the units only
-		m.FitCurvature(rng, metric.Quick)
+		m := metric.NewDiagonal(target, target.Mean, []int{shape[1]}, rng) // to learn the units only
 		learner := metric.New(m, make([]float64, n), []int{shape[1]})
 		if _, err := Run(t.Context(), learner, rng, Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}, Observer{Keep: func(int, []float64) {}}); err != nil {
 			t.Fatal(err)

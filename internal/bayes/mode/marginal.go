@@ -1,0 +1,145 @@
+package mode
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/vector"
+)
+
+// Span is a run of coordinates.
+type Span struct{ From, Size int }
+
+// Marginal is a density with its latent values averaged out, which is what to climb where there are any.
+//
+// The joint density has no useful mode then. Latent values can fit their rows exactly, and the density grows without bound as
+// the rows' scale goes to 0, in a spike that holds no mass. So each latent value u is given a spread s, and the climb is on
+//
+//	F(θ, u, log s) = ½ log p(θ, u + s ε) + ½ log p(θ, u − s ε) + Σ log s,
+//
+// for fixed random signs ε. That is the variational bound on the marginal density of θ (Giordano, Ingram and Broderick 2024),
+// from one antithetic pair. For independent normal latent values, its greatest value over u and s is that marginal exactly.
+//
+// Its coordinates are the target's, and then the log spreads. With no latent values it is the target.
+type Marginal struct {
+	target  metric.Target
+	latents []Span
+
+	signs, offsets, spreads []float64 // by latent value
+	x, behind               []float64 // by coordinate of the target
+}
+
+// NewMarginal takes the signs from rng. Heights are comparable only between marginals with the same signs.
+func NewMarginal(target metric.Target, dimension int, latents []Span, rng *rand.Rand) *Marginal {
+	m := &Marginal{target: target, latents: latents, x: make([]float64, dimension), behind: make([]float64, dimension)}
+	for _, span := range latents {
+		for range span.Size {
+			m.signs = append(m.signs, float64(2*rng.IntN(2)-1))
+		}
+	}
+	m.offsets, m.spreads = slices.Clone(m.signs), slices.Clone(m.signs)
+	return m
+}
+
+// NewMetric starts a climb from the target's coordinates x, whose last ones form the given blocks.
+func (m *Marginal) NewMetric(x []float64, blocks []int) *metric.Metric {
+	const firstLogSpread = -3 // FitSpreads soon puts it right
+	blocks = slices.Clone(blocks)
+	for _, span := range m.latents {
+		blocks = append(blocks, span.Size)
+	}
+	started := metric.New(m, slices.Concat(x, slices.Repeat([]float64{firstLogSpread}, len(m.signs))), blocks)
+	started.Auxiliary = len(m.latents)
+	return started
+}
+
+// Gradient returns F at x, and fills its gradient.
+func (m *Marginal) Gradient(x, gradient []float64) float64 {
+	if len(m.signs) == 0 {
+		return m.target.Gradient(x, gradient)
+	}
+	n := len(m.x)
+	ahead, logSpreads, spreadSlopes := gradient[:n], x[n:], gradient[n:]
+	vector.Exp(m.spreads, m.offsets, logSpreads)
+	vector.Mul(m.offsets, m.spreads, m.signs)
+	bound := (m.shifted(x[:n], 1, ahead)+m.shifted(x[:n], -1, m.behind))/2 + vector.Sum(logSpreads)
+
+	k := 0
+	for _, span := range m.latents {
+		for j := span.From; j < span.From+span.Size; j++ {
+			spreadSlopes[k] = 1 + m.offsets[k]*(ahead[j]-m.behind[j])/2
+			k++
+		}
+	}
+	vector.Combine(ahead, 0, []float64{0.5, 0.5}, [][]float64{ahead, m.behind})
+	return bound
+}
+
+func (m *Marginal) shifted(x []float64, side float64, gradient []float64) float64 {
+	copy(m.x, x)
+	offsets := m.offsets
+	for _, span := range m.latents {
+		vector.AddScaled(m.x[span.From:][:span.Size], side, offsets)
+		offsets = offsets[span.Size:]
+	}
+	return m.target.Gradient(m.x, gradient)
+}
+
+// LogMass is, up to a constant, the log of the mass about a summit of that height: Laplace's method for the coordinates that are
+// not latent, since F has integrated the others out.
+func (m *Marginal) LogMass(fitted *metric.Metric, height float64) float64 {
+	isLatent := make([]bool, len(m.x))
+	for _, span := range m.latents {
+		for j := range span.Size {
+			isLatent[span.From+j] = true
+		}
+	}
+	var others []int
+	for j, latent := range isLatent {
+		if !latent {
+			others = append(others, j)
+		}
+	}
+	return height + fitted.LogVolume(others)
+}
+
+// FitSpreads moves the log spreads in x towards their best values, for as long as that gains. The slope of F in one is
+// 1 − s²H, where H is the latent value's curvature, so for a normal one step is enough. Newton's method would overshoot.
+func (m *Marginal) FitSpreads(x []float64) {
+	const (
+		attempts    = 12
+		longestStep = 4
+		nearEnough  = 0.5
+	)
+	if len(m.signs) == 0 {
+		return
+	}
+	n := len(m.x)
+	trial, gradient := slices.Clone(x), make([]float64, len(x))
+	best := math.Inf(-1)
+	for range attempts {
+		bound := m.Gradient(trial, gradient)
+		if !metric.IsPossible(bound, gradient) && math.IsInf(best, -1) {
+			for j := n; j < len(x); j++ {
+				trial[j] -= longestStep
+			}
+			continue
+		}
+		if !metric.IsPossible(bound, gradient) || bound <= best {
+			return
+		}
+		best = bound
+		copy(x, trial)
+		longest := 0.0
+		for j := n; j < len(x); j++ {
+			step := min(max(-math.Log(math.Abs(1-gradient[j]))/2, -longestStep), longestStep)
+			trial[j] += step
+			longest = max(longest, math.Abs(step))
+		}
+		if longest < nearEnough {
+			return
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package mode
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// profile is a log density along a line, in order.
+type profile []sample
+
+type sample struct{ at, density, slope float64 }
+
+// risesTo gives the change in the density up to the next sample by the slope at this one, by the chord, and by the slope at that
+// one. The slopes show a peak that lies between two samples. A change within the noise may be rounding.
+func (a sample) risesTo(b sample) (rises [3]float64, noise float64) {
+	width := b.at - a.at
+	noise = 1e-6 * (1 + min(math.Abs(a.density), math.Abs(b.density)))
+	return [3]float64{a.slope * width, b.density - a.density, b.slope * width}, noise
+}
+
+// nearest is the place of the first sample from a point on, or else of the last.
+func (p profile) nearest(at float64) int {
+	i, _ := slices.BinarySearchFunc(p, at, func(s sample, at float64) int { return cmp.Compare(s.at, at) })
+	return min(i, len(p)-1)
+}
+
+// integrate finds the densities from the slopes, by the trapezium rule. It works outwards, since far slopes may be huge.
+func (p profile) integrate(origin float64) {
+	step := func(from, to int) {
+		p[to].density = p[from].density + (p[to].at-p[from].at)*(p[from].slope+p[to].slope)/2
+	}
+	start := p.nearest(origin)
+	for i := start + 1; i < len(p); i++ {
+		step(i-1, i)
+	}
+	for i := start - 1; i >= 0; i-- {
+		step(i+1, i)
+	}
+}
+
+// peaks has one for each hill but the origin's.
+func (p profile) peaks(coordinate int, origin float64) (peaks []Peak) {
+	for _, h := range p.hills() {
+		if origin < h.from || origin > h.to {
+			peaks = append(peaks, Peak{[]Move{{coordinate, h.top.at}}, h.top.density - p[p.nearest(origin)].density})
+		}
+	}
+	return peaks
+}
+
+// hill is the stretch between two valleys, and the best sample beside its top.
+type hill struct {
+	from, to float64
+	top      sample
+}
+
+func (p profile) hills() []hill {
+	var found []hill
+	from, rising := math.Inf(-1), false
+	for i := 1; i < len(p); i++ {
+		a, b := p[i-1], p[i]
+		rises, noise := a.risesTo(b)
+		for _, rise := range rises {
+			switch {
+			case rise > noise && !rising:
+				rising = true
+				if len(found) > 0 {
+					found[len(found)-1].to, from = b.at, a.at
+				}
+			case rise < -noise && rising:
+				rising = false
+				top := a
+				if b.density > a.density {
+					top = b
+				}
+				found = append(found, hill{from, math.Inf(1), top})
+			}
+		}
+	}
+	return found
+}

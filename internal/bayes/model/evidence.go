@@ -1,0 +1,151 @@
+package model
+
+import (
+	"slices"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/formula"
+)
+
+// quadratic is one level's part of a log density: a (linear − Σ shared[k] × above[k]) − ½ information × a².
+type quadratic struct {
+	linear, information *formula.Expr
+	shared              []*formula.Expr
+}
+
+func (q *quadratic) add(other quadratic) {
+	q.linear, q.information = q.linear.Add(other.linear), q.information.Add(other.information)
+	for k, shared := range other.shared {
+		q.shared[k] = q.shared[k].Add(shared)
+	}
+}
+
+// newQuadratic takes each of its coefficients from a call.
+func (e *effects) newQuadratic(coefficient func() *formula.Expr) quadratic {
+	q := quadratic{linear: coefficient(), information: coefficient()}
+	for range e.above {
+		q.shared = append(q.shared, coefficient())
+	}
+	return q
+}
+
+func zero() *formula.Expr { return formula.Number(0) }
+
+// scaledRows are observations, or their logs, from a family with a location and a scale.
+type scaledRows struct {
+	y, location, scale *formula.Expr
+	// isNormal means that their log likelihood is a quadratic in their locations.
+	isNormal bool
+}
+
+// scaledRows is nil for any other family.
+func (d distribution) scaledRows(y *formula.Expr) *scaledRows {
+	if d.Standard == nil {
+		return nil
+	}
+	rows := &scaledRows{y: y}
+	rows.location, rows.scale = d.Hump(d.p)
+	if d.Family == dist.LogNormalFamily {
+		rows.y = y.Log()
+	}
+	rows.isNormal = (d.Family == dist.NormalFamily || d.Family == dist.LogNormalFamily) && d.lower == nil && d.upper == nil
+	return rows
+}
+
+// gatherEvidence gives every level the quadratic that stands for its likelihood. That is exact, as a formula of the other
+// parameters, for the terms that allow it. The part of any other term is left to settings. It returns which terms are exact.
+func (p *Posterior) gatherEvidence() (isExact []bool) {
+	hierarchyOf := map[*formula.Expr]*hierarchy{}
+	for _, h := range p.hierarchies {
+		for _, e := range h.levels {
+			hierarchyOf[e.value], e.evidence = h, e.newQuadratic(zero)
+		}
+	}
+	usedBy := func(roots ...*formula.Expr) (used []*hierarchy) {
+		for _, input := range formula.Inputs(roots...) {
+			if h := hierarchyOf[input]; h != nil && !slices.Contains(used, h) {
+				used = append(used, h)
+			}
+		}
+		return used
+	}
+
+	isExact = make([]bool, len(p.terms))
+	var inexact []*formula.Expr
+	for i, t := range p.terms {
+		if t.scaled != nil && t.scaled.isNormal {
+			used := usedBy(t.logDensity)
+			isExact[i] = len(used) == 1 && used[0].observe(*t.scaled, t.size)
+		}
+		if !isExact[i] {
+			inexact = append(inexact, t.logDensity)
+		}
+	}
+	for _, h := range p.hierarchies {
+		inexact = append(inexact, h.levels[0].prior.formulas()...)
+	}
+	for _, h := range usedBy(inexact...) {
+		h.isTuned = true
+		for _, e := range h.levels {
+			newSetting := func() *formula.Expr {
+				p.inputs += e.size
+				return formula.Input(p.inputs-e.size, e.size)
+			}
+			e.nudge, e.tuned = newSetting(), e.newQuadratic(newSetting)
+			e.evidence.add(e.tuned)
+		}
+	}
+	return isExact
+}
+
+// observe adds normal rows to the levels' evidence, and reports whether it could. Their mean must be c + Σ xₖ aₖ, for elements a
+// that lie within one another. Then hₖ = Σ xₖ (y − c)/σ² and Jₖₗ = Σ xₖ xₗ/σ², summed over each element's rows.
+func (h *hierarchy) observe(rows scaledRows, count int) bool {
+	intercept, forms, isAffine := h.affine(rows.location, count)
+	if !isAffine || h.isIn(rows.scale) {
+		return false
+	}
+	for i, e := range h.levels {
+		for k := range e.above {
+			if forms[i].Index != nil && forms[k].Index != nil && !slices.Equal(pick(e.within[k], forms[i].Index), forms[k].Index) {
+				return false
+			}
+		}
+	}
+	precision, gap := rows.scale.Reciprocal().Square(), rows.y.Sub(intercept)
+	for i, e := range h.levels {
+		if forms[i].Index == nil {
+			continue
+		}
+		weight := forms[i].Slope.Mul(precision)
+		sum := func(x *formula.Expr) *formula.Expr { return weight.Mul(x).Scatter(forms[i].Index, e.size) }
+		observed := quadratic{linear: sum(gap), information: sum(forms[i].Slope)}
+		for k := range e.above {
+			observed.shared = append(observed.shared, sum(forms[k].Slope))
+		}
+		e.evidence.add(observed)
+	}
+	return true
+}
+
+// affine writes a formula of that many rows as an intercept plus a slope times an element of each level.
+func (h *hierarchy) affine(e *formula.Expr, rows int) (intercept *formula.Expr, forms []formula.Affine, isAffine bool) {
+	intercept = e
+	for _, level := range h.levels {
+		form, isAffine := intercept.AffineIn(level.value)
+		if !isAffine || h.isIn(form.Slope) {
+			return nil, nil, false
+		}
+		if len(form.Index) == 1 {
+			form.Index = slices.Repeat(form.Index, rows)
+		}
+		intercept, forms = form.Intercept, append(forms, form)
+	}
+	return intercept, forms, true
+}
+
+// isIn reports whether a formula depends on any level.
+func (h *hierarchy) isIn(e *formula.Expr) bool {
+	inputs := formula.Inputs(e)
+	return slices.ContainsFunc(h.levels, func(level *effects) bool { return slices.Contains(inputs, level.value) })
+}

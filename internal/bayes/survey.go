@@ -1,0 +1,255 @@
+package bayes
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/mode"
+	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
+	"bayesd/internal/parallel"
+)
+
+// survey is the search for a posterior's modes. It climbs from a few random points, and scans each parameter's range for other
+// peaks. If it then knows of more than one summit, it searches far more widely, since there may be many.
+type survey struct {
+	ctx       context.Context
+	posterior *model.Posterior
+	supports  []model.Support
+	seed      uint64
+	// chains do the work, and are then free to sample.
+	chains []*chain
+	// scanned lists the coordinates that are scanned one at a time: those that are dense and not standardised.
+	scanned        []int
+	centre, radius []float64 // of the starting box
+
+	// summits are distinct, have mass that matters, and come best first.
+	summits  []*summit
+	isRugged bool // two climbs have ended apart
+	climbs   int
+}
+
+const (
+	// firstClimbs are made whatever the number of chains. They share out the work too, so that it does not depend on the cores.
+	firstClimbs = 4
+	// mostScanned bounds the cost of scans. It is more than a multilevel model has dense coordinates.
+	mostScanned = 64
+	// The first scans share out firstPoints, which cost about 3% of a fit, but none has fewer than fewestPoints.
+	firstPoints, fewestPoints = 512, 24
+	// A pass of the wide search shares out finePoints, and makes up to so many climbs from peaks and from random points.
+	finePoints, peakClimbs, randomClimbs = 8192, 16, 64
+	widePasses                           = 4
+)
+
+// newSurvey searches, and leaves at least that many chains.
+func newSurvey(ctx context.Context, posterior *model.Posterior, chains int, seed uint64) (*survey, error) {
+	// A climb takes a few gradients for each dense coordinate in each round.
+	const gradientsEach = 500
+	chains = max(chains, firstClimbs)
+	if err := cmp.Or(budget.Spend(ctx, chains*posterior.ChainBytes(), "its chains"), admitGradients(ctx, posterior, chains*gradientsEach)); err != nil {
+		return nil, err
+	}
+	s := &survey{ctx: ctx, posterior: posterior, supports: posterior.Supports(), seed: seed, chains: make([]*chain, chains)}
+	s.centre, s.radius = posterior.StartingBox()
+	for j, support := range s.supports[:min(posterior.Dense(), mostScanned)] {
+		if !support.Standardised {
+			s.scanned = append(s.scanned, j)
+		}
+	}
+	err := parallel.For(ctx, chains, func(i int) error {
+		s.chains[i] = newChain(ctx, posterior, summary.NewRand(seed, streamChains+2*uint64(i)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	if err := s.climbFromRandomPoints(firstClimbs); err != nil {
+		return nil, err
+	}
+	peaks, err := s.scan(firstPoints)
+	if err == nil {
+		err = s.climbFromPeaks(peaks, firstClimbs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.isRugged {
+		return s, s.searchWidely()
+	}
+	return s, nil
+}
+
+// searchWidely goes on while it finds summits that matter, within its share of the budget.
+func (s *survey) searchWidely() error {
+	allowed := searchGradients(s.posterior)
+	if err := admitGradients(s.ctx, s.posterior, allowed); err != nil {
+		return err
+	}
+	perClimb := s.gradients()/s.climbs + 1
+	affordable := allowed / widePasses / perClimb
+	points := min(finePoints, allowed/widePasses)
+	for pass, limit := 0, s.gradients()+allowed; pass < widePasses && s.gradients() < limit; pass++ {
+		best, count := s.summits[0], len(s.summits)
+		if err := s.climbFromRandomPoints(min(affordable, randomClimbs)); err != nil {
+			return err
+		}
+		peaks, err := s.scan(points)
+		if err == nil {
+			err = s.climbFromPeaks(append(peaks, s.scanLatents(points)...), min(max(affordable, firstClimbs), peakClimbs))
+		}
+		if err != nil {
+			return err
+		}
+		if best.isSame(s.summits[0]) && len(s.summits) <= count {
+			break
+		}
+	}
+	return nil
+}
+
+// gradients counts those of the search and of any sampling since.
+func (s *survey) gradients() (count int) {
+	for _, c := range s.chains {
+		count += c.gradients
+	}
+	return count
+}
+
+// share does that many jobs, each on a chain that no other is using.
+func (s *survey) share(jobs int, work func(c *chain, job int) error) error {
+	return parallel.For(s.ctx, firstClimbs, func(i int) error {
+		for job := i; job < jobs; job += firstClimbs {
+			if err := work(s.chains[i], job); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it.
+func (s *survey) climbFromRandomPoints(count int) error {
+	found := make([]*summit, count)
+	err := s.share(count, func(c *chain, job int) error {
+		rng := summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job-job%2))
+		c.Restore(nil)
+		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
+		if err == nil {
+			found[job] = c.climb(c, start, rng, s.seed)
+		}
+		if s.climbs > 0 { // others have found where the posterior is
+			return nil
+		}
+		return err
+	})
+	if err == nil {
+		s.record(found)
+	}
+	return err
+}
+
+// scan looks along each of the scanned coordinates, through the best summit.
+func (s *survey) scan(points int) ([]mode.Peak, error) {
+	best := s.summits[0]
+	byLine := make([][]mode.Peak, len(s.scanned))
+	err := s.share(len(byLine), func(c *chain, job int) error {
+		c.Restore(best.settings)
+		byLine[job] = mode.Scan(c, best.metric.Centre, s.line(best, s.scanned[job]), max(points/len(byLine), fewestPoints))
+		return nil
+	})
+	return slices.Concat(byLine...), err
+}
+
+// scanLatents looks along all the elements of each latent parameter at once. Each may have modes of its own, and their
+// combinations are far too many for random starts to find the best.
+func (s *survey) scanLatents(points int) (peaks []mode.Peak) {
+	const mostSamples = 1 << 18 // of 32 bytes each
+	best, c, latents := s.summits[0], s.chains[0], s.posterior.Latents()
+	c.Restore(best.settings)
+	for _, span := range latents {
+		lines := make([]mode.Line, span.Size)
+		for j := range lines {
+			lines[j] = s.line(best, span.From+j)
+		}
+		if each := min(points/len(latents), mostSamples/span.Size); each >= fewestPoints {
+			peaks = append(peaks, mode.ScanTogether(c, best.metric.Centre, lines, each)...)
+		}
+	}
+	return peaks
+}
+
+// climbFromPeaks climbs from the highest of the peaks that were seen from the best summit.
+func (s *survey) climbFromPeaks(peaks []mode.Peak, mostClimbs int) error {
+	slices.SortStableFunc(peaks, mode.HighestFirst)
+	best, found := s.summits[0], make([]*summit, min(len(peaks), mostClimbs))
+	err := s.share(len(found), func(c *chain, job int) error {
+		start := slices.Clone(best.metric.Centre)
+		for _, move := range peaks[job].Moves {
+			start[move.Coordinate] = move.To
+		}
+		c.Restore(best.settings)
+		found[job] = c.climb(c, start, summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job)), s.seed)
+		return nil
+	})
+	if err == nil {
+		s.record(found)
+	}
+	return err
+}
+
+// line reaches far beyond the prior's bulk, since a pooled scale can have a second mode near 0.
+func (s *survey) line(through *summit, coordinate int) mode.Line {
+	const logReach, reachInSDs = 15, 1000
+	line := mode.Line{Coordinate: coordinate, Centre: s.centre[coordinate], Radius: s.radius[coordinate], SD: through.metric.SD(coordinate), Reach: logReach}
+	if s.supports[coordinate].IsUnbounded() {
+		line.Reach = reachInSDs * line.SD
+	}
+	return line
+}
+
+// record adds the summits that are new, and drops those that no longer matter. A climb that could not start is nil.
+func (s *survey) record(found []*summit) {
+	s.climbs += len(found)
+	all := slices.DeleteFunc(slices.Concat(s.summits, found), func(found *summit) bool { return found == nil })
+	slices.SortStableFunc(all, bestFirst)
+	s.summits = nil
+	for _, candidate := range all {
+		s.isRugged = s.isRugged || !all[0].isSame(candidate)
+		isKnown := slices.ContainsFunc(s.summits, func(kept *summit) bool { return kept.isSame(candidate) })
+		if !isKnown && !slices.ContainsFunc(all, func(other *summit) bool { return other.dwarfs(candidate) }) {
+			s.summits = append(s.summits, candidate)
+		}
+	}
+}
+
+// rival is a mode other than the best.
+type rival struct {
+	quantity  int     // in which it differs most from the best
+	at, sd    float64 // of that quantity
+	bestAt    float64
+	massShare float64
+}
+
+// rivals are the settled summits but the best, in order of their mass.
+func (s *survey) rivals() (rivals []rival) {
+	best, total := s.summits[0], 0.0
+	for _, other := range s.summits {
+		if !other.Settled {
+			break
+		}
+		mass := math.Exp(other.logMass - best.logMass)
+		total += mass
+		if other != best {
+			_, j := other.distanceTo(best)
+			rivals = append(rivals, rival{s.supports[j].Quantity, other.values[j], other.sds[j], best.values[j], mass})
+		}
+	}
+	for i := range rivals {
+		rivals[i].massShare /= total
+	}
+	return rivals
+}
