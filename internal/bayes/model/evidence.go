@@ -85,17 +85,40 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 		inexact = append(inexact, h.levels[0].prior.formulas()...)
 	}
 	for _, h := range usedBy(inexact...) {
-		h.isTuned = true
-		for _, e := range h.levels {
-			newSetting := func() *formula.Expr {
-				p.inputs += e.size
-				return formula.Input(p.inputs-e.size, e.size)
-			}
-			e.nudge, e.tuned = newSetting(), e.newQuadratic(newSetting)
-			e.evidence.add(e.tuned)
-		}
+		p.addSettings(h, formula.Inputs(slices.DeleteFunc(slices.Clone(inexact), func(e *formula.Expr) bool { return !h.isIn(e) })...))
 	}
 	return isExact
+}
+
+// mostCoefficients bounds those of a hierarchy, each of which costs a pass over its elements.
+const mostCoefficients = 12
+
+// addSettings gives each level a quadratic of settings, for the terms that read the given inputs. Its linear term moves with the
+// coefficients among those, since a higher intercept calls for lower effects by an amount that depends on their scale.
+func (p *Posterior) addSettings(h *hierarchy, inputs []*formula.Expr) {
+	h.isTuned = true
+	for _, q := range p.parameters {
+		isRead := slices.ContainsFunc(inputs, func(input *formula.Expr) bool { return input.Offset == q.offset })
+		isCoefficient := isRead && !q.isPooled && !q.isJoint() && q.lower == nil && q.upper == nil
+		if isCoefficient && len(h.coefficients)+q.size <= mostCoefficients {
+			for j := range q.size {
+				h.coefficients = append(h.coefficients, q.offset+j)
+			}
+		}
+	}
+	for _, e := range h.levels {
+		newSetting := func() *formula.Expr {
+			p.inputs += e.size
+			return formula.Input(p.inputs-e.size, e.size)
+		}
+		e.nudge, e.tuned = newSetting(), e.newQuadratic(newSetting)
+		e.evidence.add(e.tuned)
+		for _, coordinate := range h.coefficients {
+			response := newSetting()
+			e.responses = append(e.responses, response)
+			e.evidence.linear = e.evidence.linear.Add(response.Mul(formula.Input(coordinate, 1)))
+		}
+	}
 }
 
 // observe adds normal rows to the levels' evidence, and reports whether it could. Their mean must be c + Σ xₖ aₖ, for elements a

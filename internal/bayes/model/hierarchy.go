@@ -26,6 +26,8 @@ type effects struct {
 
 	// evidence stands for the log likelihood. Of that, tuned is the part that is made of settings.
 	evidence, tuned quadratic
+	// responses are settings: the slopes of the linear term in each of the hierarchy's coefficients.
+	responses []*formula.Expr
 	// nudge is a setting that is added to the values in the terms that tuned stands for. It is 0 but while tuning.
 	nudge *formula.Expr
 	// The values are location + scale × residual, and the residual has a slope of shrinkage in the coordinate.
@@ -38,6 +40,8 @@ type effects struct {
 type hierarchy struct {
 	levels  []*effects
 	isTuned bool // it has settings
+	// coefficients are the coordinates of the unbounded parameters that stand beside it in the likelihood.
+	coefficients []int
 }
 
 // mostLevels bounds a hierarchy, whose formulas grow as the cube of its levels.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,7 +27,7 @@ func (t *Target) Tune(x []float64, rng *rand.Rand, gradient func(x, gradient []f
 	// From the last, so that effects which are used by the priors of later ones see those as integrated out.
 	for _, h := range slices.Backward(t.hierarchies) {
 		if h.isTuned {
-			tuner.tune(h.levels)
+			tuner.tune(h)
 		}
 	}
 }
@@ -59,50 +60,72 @@ type tuner struct {
 	evaluate func() // the density at x
 }
 
-// expansion is a quadratic's numbers: information[k] is shared with the k-th level above, and the last is the level's own.
+// expansion is one level's settings, as numbers.
 type expansion struct {
-	linear      []float64
+	linear []float64
+	// information[k] is shared with the k-th level above, and the last is the level's own.
 	information [][]float64
+	responses   [][]float64
 }
 
-func (t tuner) tune(levels []*effects) {
+func (t tuner) tune(h *hierarchy) {
+	fitted := t.fit(h)
 	t.evaluateValues(t.x)
-	values, residuals := make([][]float64, len(levels)), make([][]float64, len(levels))
-	for i, e := range levels {
-		values[i], residuals[i] = t.output(e, valueOutput), t.output(e, residualOutput)
-	}
-
-	t.evaluate()
-	fitted := make([]expansion, len(levels))
-	for i, slope := range t.slopes(levels) {
-		fitted[i].linear = slope
-	}
-	for k := range levels {
-		for i, information := range t.information(levels[k:]) {
-			fitted[k+i].information = append(fitted[k+i].information, information)
-		}
-	}
-	makeConcave(levels, fitted)
-	expandAboutZero(levels, fitted, values)
-
-	for i := range levels {
+	residuals := t.outputs(h.levels, residualOutput)
+	for i := range h.levels {
 		if !special.IsFinite(vector.Sum(fitted[i].linear) + vector.Sum(residuals[i])) {
 			return
 		}
 	}
-	for i, e := range levels {
-		t.set(e.tuned.linear, fitted[i].linear)
-		for k, setting := range append(slices.Clone(e.tuned.shared), e.tuned.information) {
-			t.set(setting, fitted[i].information[k])
+	for i, e := range h.levels {
+		settings := slices.Concat([]*formula.Expr{e.tuned.linear}, e.tuned.shared, []*formula.Expr{e.tuned.information}, e.responses)
+		for k, values := range slices.Concat([][]float64{fitted[i].linear}, fitted[i].information, fitted[i].responses) {
+			t.set(settings[k], values)
 		}
 	}
-	for i, e := range levels {
+	for i, e := range h.levels {
 		t.evaluateValues(t.x)
 		now, shrinkage := t.output(e, residualOutput), t.output(e, shrinkageOutput)
 		for j := range now {
 			t.x[e.offset+j] += (residuals[i][j] - now[j]) / shrinkage[j]
 		}
 	}
+}
+
+func (t tuner) fit(h *hierarchy) []expansion {
+	t.evaluateValues(t.x)
+	fitted := make([]expansion, len(h.levels))
+	for k := range h.levels {
+		for i, information := range t.information(h.levels[k:]) {
+			fitted[k+i].information = append(fitted[k+i].information, information)
+		}
+	}
+	makeConcave(h.levels, fitted)
+
+	linear := t.linearTerms(h.levels, fitted)
+	for i := range fitted {
+		fitted[i].linear = slices.Clone(linear[i])
+	}
+	for _, coordinate := range h.coefficients {
+		at := t.x[coordinate]
+		step := 1e-6 * cmp.Or(at, 1e-6) // relative, since its units are not known
+		t.x[coordinate] += step
+		for i, response := range t.linearTerms(h.levels, fitted) {
+			vector.Combine(response, 0, []float64{1 / step, -1 / step}, [][]float64{response, linear[i]})
+			vector.AddScaled(fitted[i].linear, -at, response)
+			fitted[i].responses = append(fitted[i].responses, response)
+		}
+		t.x[coordinate] = at
+	}
+	return fitted
+}
+
+func (t *Target) outputs(levels []*effects, which int) [][]float64 {
+	all := make([][]float64, len(levels))
+	for i, e := range levels {
+		all[i] = t.output(e, which)
+	}
+	return all
 }
 
 // output is a copy of one of e's outputs, with a number for each element.
@@ -209,16 +232,20 @@ func makeConcave(levels []*effects, fitted []expansion) {
 	}
 }
 
-// expandAboutZero turns each slope at the values into the linear term: the slope of a quadratic is h − J a.
-func expandAboutZero(levels []*effects, fitted []expansion, values [][]float64) {
+// linearTerms are those at x, given the information: the slope of a quadratic is h − J a.
+func (t tuner) linearTerms(levels []*effects, fitted []expansion) [][]float64 {
+	t.evaluate()
+	t.evaluateValues(t.x)
+	linear, values := t.slopes(levels), t.outputs(levels, valueOutput)
 	for i, e := range levels {
-		vector.AddProduct(fitted[i].linear, fitted[i].information[i], values[i])
+		vector.AddProduct(linear[i], fitted[i].information[i], values[i])
 		for k, level := range e.above {
 			for j, shared := range fitted[i].information[k] {
 				group := e.groupOf(j, level)
-				fitted[i].linear[j] += shared * values[k][group]
-				fitted[k].linear[group] += shared * values[i][j]
+				linear[i][j] += shared * values[k][group]
+				linear[k][group] += shared * values[i][j]
 			}
 		}
 	}
+	return linear
 }
