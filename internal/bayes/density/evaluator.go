@@ -10,7 +10,7 @@ import (
 const tileRows = 512
 
 // register is where a node keeps its value, and the derivative of the density with respect to it.
-// A constant has no adjoint.
+// A constant or a setting has no adjoint.
 type register struct {
 	value, adjoint []float64
 	slope          []float64 // the derivatives of a function, by argument and then row
@@ -52,6 +52,9 @@ func (p *Program) NewEvaluator() *Evaluator {
 			b.registers[n.id].value = n.values
 		case formula.OpInput:
 			b.registers[n.id] = register{value: e.Inputs[n.offset:][:n.length], adjoint: e.Gradient[n.offset:][:n.length]}
+			if n.isSetting {
+				b.registers[n.id].adjoint = nil
+			}
 		default:
 		}
 	}

@@ -54,7 +54,7 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 	case formula.OpScatter:
 		l = c.scatter(c.combinationOf(e.Args[0]), e.Index, e.Len)
 	default:
-		n := node{op: e.Op, length: e.Len, offset: e.Offset, unary: e.Unary, function: e.Function}
+		n := node{op: e.Op, length: e.Len, offset: e.Offset, isSetting: e.IsSetting, unary: e.Unary, function: e.Function}
 		for _, arg := range e.Args {
 			n.args = append(n.args, c.nodeOf(arg))
 		}

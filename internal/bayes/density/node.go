@@ -16,12 +16,13 @@ type node struct {
 	length int
 	args   []*node // of an OpAdd: the factors of its parts
 
-	parts    combination // OpAdd
-	values   []float64   // OpConstant
-	index    []int32     // OpGather and OpScatter
-	offset   int         // OpInput
-	unary    *formula.Unary
-	function *formula.Function
+	parts     combination // OpAdd
+	values    []float64   // OpConstant
+	index     []int32     // OpGather and OpScatter
+	offset    int         // OpInput
+	isSetting bool        // OpInput
+	unary     *formula.Unary
+	function  *formula.Function
 }
 
 func (n *node) isConstant() bool { return n.op == formula.OpConstant }

@@ -21,9 +21,7 @@ func (b *binder) bind(n *node) (forward, backward func()) {
 	case formula.OpCall:
 		return b.bindCall(n, out)
 	case formula.OpGather:
-		source, index := b.registers[n.args[0].id], n.index[b.from:]
-		return func() { vector.Gather(out.value, source.value, index) },
-			func() { vector.AddScattered(source.adjoint, out.adjoint, index) }
+		return bindGather(n.index[b.from:][:len(out.value)], out, b.registers[n.args[0].id])
 	case formula.OpScatter:
 		return bindScatter(n.index, out, b.registers[n.args[0].id].orScratch())
 	case formula.OpConcat:
@@ -192,6 +190,32 @@ func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
 				}
 			}
 		}
+}
+
+// bindGather goes backwards by runs of one element where those are long, as in rows that are sorted by group. Row by row, each
+// addition would wait for the last to be stored.
+func bindGather(index []int32, out, source register) (forward, backward func()) {
+	const leastMeanRun = 8
+	forward = func() { vector.Gather(out.value, source.value, index) }
+	if source.adjoint == nil {
+		return forward, func() {}
+	}
+	var ends []int
+	for row := range index {
+		if row+1 == len(index) || index[row+1] != index[row] {
+			ends = append(ends, row+1)
+		}
+	}
+	if len(ends)*leastMeanRun > len(index) {
+		return forward, func() { vector.AddScattered(source.adjoint, out.adjoint, index) }
+	}
+	return forward, func() {
+		start := 0
+		for _, end := range ends {
+			source.adjoint[index[start]] += vector.Sum(out.adjoint[start:end])
+			start = end
+		}
+	}
 }
 
 func bindScatter(index []int32, out, x register) (forward, backward func()) {

@@ -37,6 +37,8 @@ type Expr struct {
 	Offset   int
 	Unary    *Unary
 	Function *Function
+	// IsSetting marks an input that has no gradient.
+	IsSetting bool
 
 	isDraws bool   // a constant whose rows are draws, for which speed matters more than the last bit
 	bounds  bounds // of an expression that is not constant
@@ -60,6 +62,13 @@ func Draws(values []float64) *Expr {
 // Input is that many of a program's inputs, from offset on.
 func Input(offset, length int) *Expr {
 	return &Expr{Op: OpInput, Len: length, Offset: offset, bounds: unbounded}
+}
+
+// Setting is an Input in which no gradient is wanted, and so none is paid for.
+func Setting(offset, length int) *Expr {
+	e := Input(offset, length)
+	e.IsSetting = true
+	return e
 }
 
 // IsConstant reports whether e depends on no input, and so has Values.
@@ -221,3 +230,7 @@ func Concat(parts ...*Expr) *Expr {
 	}
 	return joined
 }
+
+// Whole is e, computed once for all its rows. A compiler would otherwise work it out afresh for each subset of them that is used,
+// which pays for data and not for a long formula of a few effects.
+func (e *Expr) Whole() *Expr { return Concat(e) }

@@ -109,9 +109,10 @@ func (p *Posterior) addSettings(h *hierarchy, inputs []*formula.Expr) {
 	for _, e := range h.levels {
 		newSetting := func() *formula.Expr {
 			p.inputs += e.size
-			return formula.Input(p.inputs-e.size, e.size)
+			return formula.Setting(p.inputs-e.size, e.size)
 		}
-		e.nudge, e.tuned = newSetting(), e.newQuadratic(newSetting)
+		e.nudge = formula.Input(newSetting().Offset, e.size) // its gradient is the likelihood's slope
+		e.tuned = e.newQuadratic(newSetting)
 		e.evidence.add(e.tuned)
 		for _, coordinate := range h.coefficients {
 			response := newSetting()

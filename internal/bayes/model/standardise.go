@@ -42,8 +42,8 @@ func (p *Posterior) standardise() formula.Substitution {
 		value := e.location.Add(e.scale.Mul(e.residual))
 		priors = append(priors, term{scope: e.scope, logDensity: given.In(e.logPrior(value))})
 		e.residual, e.shrinkage, e.scale = given.In(e.residual), given.In(e.shrinkage), given.In(e.scale)
-		plain[e.value] = given.In(value)
-		nudged[e.value] = plain[e.value].Add(cmp.Or(e.nudge, zero()))
+		value = given.In(value)
+		plain[e.value], nudged[e.value] = value.Whole(), value.Add(cmp.Or(e.nudge, zero())).Whole()
 	}
 	for i, t := range p.terms {
 		given := nudged
