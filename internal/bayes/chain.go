@@ -24,6 +24,7 @@ type chain struct {
 	rng        *rand.Rand
 	gradients  int
 	yieldEvery int
+	nextYield  int
 	timesLost  int
 }
 
@@ -34,7 +35,9 @@ func (c *chain) Gradient(x, gradient []float64) float64 {
 		return math.NaN()
 	}
 	// Go would leave this goroutine on its core for 10 ms at a time, and light requests waiting.
-	if c.gradients++; c.gradients%c.yieldEvery == 0 {
+	c.gradients++
+	if c.gradients >= c.nextYield {
+		c.nextYield = c.gradients + c.yieldEvery
 		runtime.Gosched()
 	}
 	return c.Target.Gradient(x, gradient)

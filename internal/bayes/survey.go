@@ -99,7 +99,7 @@ func (s *survey) searchWidely() error {
 		}
 		peaks, err := s.scan(points)
 		if err == nil {
-			err = s.climbFromPeaks(append(peaks, s.scanLatents(points)...), min(max(affordable, firstClimbs), peakClimbs))
+			err = s.climbFromPeaks(append(peaks, s.scanGroups(points)...), min(max(affordable, firstClimbs), peakClimbs))
 		}
 		if err != nil {
 			return err
@@ -121,7 +121,7 @@ func (s *survey) gradients() (count int) {
 
 // share does that many jobs, each on a chain that no other is using.
 func (s *survey) share(jobs int, work func(c *chain, job int) error) error {
-	return parallel.For(s.ctx, firstClimbs, func(i int) error {
+	return parallel.For(s.ctx, min(jobs, firstClimbs), func(i int) error {
 		for job := i; job < jobs; job += firstClimbs {
 			if err := work(s.chains[i], job); err != nil {
 				return err
@@ -164,18 +164,18 @@ func (s *survey) scan(points int) ([]mode.Peak, error) {
 	return slices.Concat(byLine...), err
 }
 
-// scanLatents looks along all the elements of each latent parameter at once. Each may have modes of its own, and their
+// scanGroups looks along all the elements of each grouped parameter at once. Each may have modes of its own, and their
 // combinations are far too many for random starts to find the best.
-func (s *survey) scanLatents(points int) (peaks []mode.Peak) {
+func (s *survey) scanGroups(points int) (peaks []mode.Peak) {
 	const mostSamples = 1 << 18 // of 32 bytes each
-	best, c, latents := s.summits[0], s.chains[0], s.posterior.Latents()
+	best, c, spans := s.summits[0], s.chains[0], s.posterior.Grouped()
 	c.Restore(best.settings)
-	for _, span := range latents {
+	for _, span := range spans {
 		lines := make([]mode.Line, span.Size)
 		for j := range lines {
 			lines[j] = s.line(best, span.From+j)
 		}
-		if each := min(points/len(latents), mostSamples/span.Size); each >= fewestPoints {
+		if each := min(points/len(spans), mostSamples/span.Size); each >= fewestPoints {
 			peaks = append(peaks, mode.ScanTogether(c, best.metric.Centre, lines, each)...)
 		}
 	}

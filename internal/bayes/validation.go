@@ -2,9 +2,12 @@ package bayes
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/stat"
 
 	"bayesd/internal/bayes/loo"
 	"bayesd/internal/bayes/model"
@@ -69,11 +72,46 @@ func rowsToHoldOut(outcomes []model.Observed) (rows []heldOut) {
 	return rows
 }
 
+// checkSupport refuses an outcome in which one row alone holds back an end of the support, as the greatest does under
+// Uniform(0, top). Without that row the posterior would spread where no draw is, which no reweighting can show, and the Pareto k
+// does not see it.
+func checkSupport(examiner *model.Examiner, o model.Observed) error {
+	// A normal that is cut at its mode has 4.8% of its draws within a tenth of an sd of the cut, and one cut 3 sd out has 0.05%.
+	const near = 0.1
+	rowsAt := map[float64][]int{} // by the least clearance, which rows that tie have in common
+	for row, y := range o.Values {
+		if math.IsNaN(y) {
+			continue
+		}
+		ends, err := examiner.Clearances(o, row)
+		if err != nil || ends == nil {
+			return err
+		}
+		for _, clearance := range ends {
+			if least := slices.Min(clearance); least < near*stat.StdDev(clearance, nil) {
+				rowsAt[least] = append(rowsAt[least], row)
+			}
+		}
+	}
+	for _, least := range slices.Sorted(maps.Keys(rowsAt)) {
+		if rows := rowsAt[least]; len(rows) == 1 {
+			return fault.At("/model", "leaving out row %d of %s would move an end of its range, which is a parameter, and loo cannot be estimated from one fit then; "+
+				"judge the model by its checks, or by predictions of rows that you hold back", rows[0]+1, fault.Quote(o.Name))
+		}
+	}
+	return nil
+}
+
 // crossValidate takes one row at a time, so its memory is that of the rows plus that of the draws.
 func (r *Result) crossValidate(ctx context.Context, examiner *model.Examiner, outcomes []model.Observed) error {
 	rows, draws := rowsToHoldOut(outcomes), r.Draws.Count()
 	if len(rows) == 0 {
 		return fault.At("/data", "leaving rows out needs an outcome with some rows observed")
+	}
+	for _, o := range outcomes {
+		if err := checkSupport(examiner, o); err != nil {
+			return err
+		}
 	}
 	points := make([]loo.Point, len(rows))
 	err := parallel.WithState(ctx, len(rows), func() *loo.Smoother { return loo.NewSmoother(draws) }, func(smoother *loo.Smoother, i int) error {

@@ -47,12 +47,27 @@ type hierarchy struct {
 // mostLevels bounds a hierarchy, whose formulas grow as the cube of its levels.
 const mostLevels = maxCorrelated
 
-// hasManyValues reports whether a parameter has more elements than a metric correlates with one another, or so many that they
-// could fit their rows almost exactly.
-func (b *Bound) hasManyValues(q *parameter) bool {
-	rows := len(b.elementsByRow(q.Variable))
-	return rows > 0 && (q.size > maxDenseGroup || 2*q.size >= rows)
+// scaledByParameters finds the z of each tau * z[g], which is an effect that its author has standardised by the prior.
+func (m *Model) scaledByParameters() map[*Variable]bool {
+	scaled := map[*Variable]bool{}
+	for _, v := range m.Variables {
+		for e := range walk(v.expressions()...) {
+			if !e.isCall("*") {
+				continue
+			}
+			for k, arg := range e.args {
+				z, tau := arg.parameter(), e.args[1-k].parameter()
+				if z != nil && tau != nil && z.isGrouped() && !tau.isGrouped() {
+					scaled[z] = true
+				}
+			}
+		}
+	}
+	return scaled
 }
+
+// isGrouped reports whether v has an element for each of some labels in the data.
+func (v *Variable) isGrouped() bool { return v.group != nil && v.group.numbered == nil }
 
 // addEffects leaves a parameter's coordinates and its prior's term to standardise.
 func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *formula.Expr) {

@@ -146,15 +146,21 @@ func (s *scope) observations(d distribution, seen sight) *formula.Expr {
 	return y
 }
 
+// ends are the expressions, some of them nil, that bound a law's support below and above.
+func (l *law) ends() (lows, highs []*expr) {
+	lows, highs = []*expr{l.lower}, []*expr{l.upper}
+	if l.form.Family == dist.UniformFamily {
+		lows, highs = append(lows, l.args[0]), append(highs, l.args[1])
+	}
+	return lows, highs
+}
+
 // walls are the bounds that the data put on a parameter that is the end of an outcome's support: under
 // y ~ Uniform(0, theta), theta is at least the greatest y. A sampler cannot bounce off such a wall, so it
 // becomes part of the parameter's transform.
 func (l *lowering) walls(parameter *Variable) (lower, upper *formula.Expr) {
 	for _, v := range l.outcomes {
-		lows, highs := []*expr{v.law.lower}, []*expr{v.law.upper}
-		if v.law.form.Family == dist.UniformFamily {
-			lows, highs = append(lows, v.law.args[0]), append(highs, v.law.args[1])
-		}
+		lows, highs := v.law.ends()
 		is := func(e *expr) bool { return e != nil && e.parameter() == parameter && parameter.group == nil }
 		if !slices.ContainsFunc(append(lows, highs...), is) {
 			continue

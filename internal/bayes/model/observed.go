@@ -84,6 +84,19 @@ func (x *Examiner) LogLikelihood(o Observed, row int) (draws []float64, err erro
 	return x.predictor.column(d.logLikelihood(formula.Number(o.Values[row]), formula.Number(o.until[row]), o.sights[row])), nil
 }
 
+// Clearances gives, for each end of an outcome's support that depends on parameters, how far it is from a row's value in each draw.
+func (x *Examiner) Clearances(o Observed, row int) (ends [][]float64, err error) {
+	defer catch(&err)
+	r := x.predictor.row(row)
+	lows, highs := o.law.ends()
+	for _, end := range slices.Concat(lows, highs) {
+		if end != nil && end.random {
+			ends = append(ends, x.predictor.column(formula.Abs.Of(r.value(end).Plus(-o.Values[row]))))
+		}
+	}
+	return ends, nil
+}
+
 // Replicate draws an outcome afresh in a row, once for each draw, given the row's predictors as they were observed.
 func (x *Examiner) Replicate(o Observed, row int) (draws []float64, err error) {
 	defer catch(&err)

@@ -43,7 +43,9 @@ type parameter struct {
 	quantity     int // its first in the layout
 	prior        distribution
 	lower, upper *formula.Expr
-	isPooled     bool // it is among the effects
+	// isLatent marks values that can give the joint density a spike with no mass, as a few fixed effects cannot.
+	isLatent bool
+	isPooled bool // it is among the effects
 }
 
 // Limits on the dense coordinates, each of which costs a pass over all the others in every gradient.
@@ -97,9 +99,12 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 
 // place orders the coordinates from the shortest variable to the longest, so that the dense come first.
 func (p *Posterior) place(b *Bound, purpose Purpose) map[*Variable]*parameter {
-	byVariable := map[*Variable]*parameter{}
+	byVariable, scaled := map[*Variable]*parameter{}, b.scaledByParameters()
 	for _, v := range append(b.With(Parameter), b.imputedInOrder...) {
 		byVariable[v] = &parameter{Variable: v, size: b.Memory.size(v), quantity: b.first[v]}
+		if size := byVariable[v].size; v.isGrouped() {
+			byVariable[v].isLatent = v.law.isRandom() || scaled[v] || size > maxDenseGroup || 2*size >= len(b.elementsByRow(v))
+		}
 		if joint := v.law.form.Family.Joint; joint != nil {
 			byVariable[v].size -= joint.Spare
 		}
@@ -131,7 +136,7 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 	}
 
 	if purpose == ForSampling && !q.law.isTruncated() && wallBelow == nil && wallAbove == nil && d.Hump != nil {
-		if location, scale := d.Hump(d.p); !scale.IsConstant() || s.hasManyValues(q) {
+		if location, scale := d.Hump(d.p); !scale.IsConstant() || q.isLatent {
 			p.addEffects(s, q, location, scale)
 			return
 		}

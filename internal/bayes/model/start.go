@@ -121,15 +121,23 @@ func (p *Posterior) Supports() []Support {
 	return all
 }
 
-// Latents are the coordinates of the parameters that have a value for each group or row, or a scale that is a parameter.
+// Latents are the coordinates of effects, imputed values and other latent values.
 func (p *Posterior) Latents() []mode.Span {
-	var latents []mode.Span
+	return p.spans(func(q *parameter) bool { return q.isLatent || q.isPooled || q.Role == Outcome })
+}
+
+// Grouped are the coordinates of the parameters that have a value for each group or row.
+func (p *Posterior) Grouped() []mode.Span {
+	return p.spans(func(q *parameter) bool { return q.isGrouped() || q.Role == Outcome })
+}
+
+func (p *Posterior) spans(wanted func(*parameter) bool) (spans []mode.Span) {
 	for _, q := range p.parameters {
-		if q.isPooled || q.Role == Outcome || q.group != nil && q.group.numbered == nil {
-			latents = append(latents, mode.Span{From: q.offset, Size: q.size})
+		if wanted(q) {
+			spans = append(spans, mode.Span{From: q.offset, Size: q.size})
 		}
 	}
-	return latents
+	return spans
 }
 
 // Curves describes every bounded coordinate.
