@@ -79,9 +79,13 @@ func (r *Result) severalModes(other rival, consequence string) fault.Warning {
 		name, other.bestAt, 100*other.massShare, other.at, consequence)
 }
 
-// unsampledMode is a mode that the draws missed, or in which some chains stayed apart from the others.
+// unsampledMode is a mode that the draws missed, or in which some chains stayed apart from the others. A chain in a true mode
+// moves freely there. Where trajectories are cut short, the summits are more likely places at which climbs stalled on a thin ridge.
 func (v verdict) unsampledMode() *rival {
-	if v.missed != nil || v.improper.isFound() || !v.unmixed {
+	switch {
+	case v.improper.isFound() || v.isSaturated():
+		return nil
+	case v.missed != nil || !v.unmixed:
 		return v.missed
 	}
 	for _, other := range v.survey.rivals() {
@@ -109,7 +113,7 @@ func (v verdict) cause(w worst) string {
 			"ask for more draws or, if 0 is implausible, give it a prior that vanishes there, such as a LogNormal", scale)
 	}
 	if v.chainsDisagree() {
-		return "they are held in different places, though the search found only one mode; try another seed, or a simpler model to find the term that is the cause"
+		return "they are held in different places; try another seed, or a simpler model to find the term that is the cause"
 	}
 	return "the sampler is slow on this posterior, so ask for more draws"
 }
@@ -165,7 +169,7 @@ func (v verdict) name(w worst) string { return fault.Quote(v.Quantities[w.quanti
 // the chains disagree.
 func (v verdict) driftingFlatPriors() (flat []model.Support) {
 	const drifting = 1.05
-	if v.improper.endless != nil || v.survey.rivals() != nil || v.Settings.Draws < leastESS/4 {
+	if v.improper.endless != nil || v.unsampledMode() != nil || v.Settings.Draws < leastESS/4 {
 		return v.improper.endless
 	}
 	for _, s := range v.survey.supports {

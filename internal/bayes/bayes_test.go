@@ -64,7 +64,7 @@ func (r *Result) warns(code, text string) bool {
 // agrees holds sampled figures to exact ones, within four Monte Carlo standard errors.
 func agrees(t *testing.T, what string, got summary.Summary, mean, sd float64) {
 	t.Helper()
-	if math.Abs(got.Mean-mean) > 4*got.MCSEMean || math.Abs(got.SD/sd-1) > 4*math.Sqrt(2/got.ESSTail) {
+	if !(math.Abs(got.Mean-mean) <= 4*got.MCSEMean && math.Abs(got.SD/sd-1) <= 4*math.Sqrt(2/got.ESSTail)) {
 		t.Errorf("%s: mean %v ± %v and sd %v, want %v and %v", what, got.Mean, got.MCSEMean, got.SD, mean, sd)
 	}
 }

@@ -65,7 +65,10 @@ func (r *Result) sample(ctx context.Context) error {
 		next, growth := v.remedy(settings)
 		total := survey.gradients()
 		if growth == 0 || try == maxTries || float64(total)+growth*float64(total-before) > float64(samplingGradients(posterior)) {
-			r.Warnings = slices.Concat(v.warnings(), r.pileUps(survey.supports))
+			r.Warnings = v.warnings()
+			if !v.chainsDisagree() {
+				r.Warnings = append(r.Warnings, r.pileUps(survey.supports)...)
+			}
 			return nil
 		}
 		settings = next

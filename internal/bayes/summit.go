@@ -26,7 +26,7 @@ type summit struct {
 func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed uint64) *summit {
 	marginal := mode.NewMarginal(target, c.Dimension, c.Latents(), summary.NewRand(seed, streamSigns))
 	m := marginal.NewMetric(x, c.Blocks)
-	search := mode.Settings{Tolerance: 0.1, Rounds: 12, BeforeRound: func() {
+	search := mode.Settings{Tolerance: 0.1, Rounds: 20, BeforeRound: func() {
 		c.Tune(m.Centre[:c.Dimension], rng, c.Gradient)
 		marginal.FitSpreads(m.Centre)
 	}}

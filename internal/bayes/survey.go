@@ -41,7 +41,7 @@ const (
 	firstPoints, fewestPoints = 512, 24
 	// A pass of the wide search shares out finePoints, and makes up to so many climbs from peaks and from random points.
 	finePoints, peakClimbs, randomClimbs = 8192, 16, 64
-	widePasses                           = 4
+	widePasses                           = 6
 )
 
 // newSurvey searches, and leaves at least that many chains.
@@ -70,11 +70,11 @@ func newSurvey(ctx context.Context, posterior *model.Posterior, chains int, seed
 	if err := s.climbFromRandomPoints(firstClimbs); err != nil {
 		return nil, err
 	}
-	peaks, err := s.scan(firstPoints)
-	if err == nil {
-		err = s.climbFromPeaks(peaks, firstClimbs)
-	}
+	peaks, err := s.scan(s.summits[0], firstPoints)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.climbFromPeaks(s.summits[0], peaks, firstClimbs); err != nil {
 		return nil, err
 	}
 	if s.isRugged {
@@ -83,29 +83,34 @@ func newSurvey(ctx context.Context, posterior *model.Posterior, chains int, seed
 	return s, nil
 }
 
-// searchWidely goes on while it finds summits that matter, within its share of the budget.
+// searchWidely goes on while it finds summits that matter, within its share of the budget. Each pass scans through the best
+// summit that no pass has, since the other parameters' values at one may hide a peak that shows from another.
 func (s *survey) searchWidely() error {
 	allowed := searchGradients(s.posterior)
 	if err := admitGradients(s.ctx, s.posterior, allowed); err != nil {
 		return err
 	}
-	perClimb := s.gradients()/s.climbs + 1
-	affordable := allowed / widePasses / perClimb
+	limit := s.gradients() + allowed
+	climbs := allowed / widePasses / (s.gradients()/s.climbs + 1)
 	points := min(finePoints, allowed/widePasses)
-	for pass, limit := 0, s.gradients()+allowed; pass < widePasses && s.gradients() < limit; pass++ {
-		best, count := s.summits[0], len(s.summits)
-		if err := s.climbFromRandomPoints(min(affordable, randomClimbs)); err != nil {
+	var bases []*summit
+	for len(bases) < widePasses && s.gradients() < limit {
+		if err := s.climbFromRandomPoints(min(climbs, randomClimbs)); err != nil {
 			return err
 		}
-		peaks, err := s.scan(points)
-		if err == nil {
-			err = s.climbFromPeaks(append(peaks, s.scanGroups(points)...), min(max(affordable, firstClimbs), peakClimbs))
+		i := slices.IndexFunc(s.summits, func(known *summit) bool { return !slices.ContainsFunc(bases, known.isSame) })
+		if i < 0 {
+			return nil
 		}
+		base := s.summits[i]
+		bases = append(bases, base)
+		peaks, err := s.scan(base, points)
 		if err != nil {
 			return err
 		}
-		if best.isSame(s.summits[0]) && len(s.summits) <= count {
-			break
+		peaks = append(peaks, s.scanGroups(base, points)...)
+		if err := s.climbFromPeaks(base, peaks, min(max(climbs, firstClimbs), peakClimbs)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -152,13 +157,12 @@ func (s *survey) climbFromRandomPoints(count int) error {
 	return err
 }
 
-// scan looks along each of the scanned coordinates, through the best summit.
-func (s *survey) scan(points int) ([]mode.Peak, error) {
-	best := s.summits[0]
+// scan looks along each of the scanned coordinates, through a summit.
+func (s *survey) scan(base *summit, points int) ([]mode.Peak, error) {
 	byLine := make([][]mode.Peak, len(s.scanned))
 	err := s.share(len(byLine), func(c *chain, job int) error {
-		c.Restore(best.settings)
-		byLine[job] = mode.Scan(c, best.metric.Centre, s.line(best, s.scanned[job]), max(points/len(byLine), fewestPoints))
+		c.Restore(base.settings)
+		byLine[job] = mode.Scan(c, base.metric.Centre, s.line(base, s.scanned[job]), max(points/len(byLine), fewestPoints))
 		return nil
 	})
 	return slices.Concat(byLine...), err
@@ -166,32 +170,32 @@ func (s *survey) scan(points int) ([]mode.Peak, error) {
 
 // scanGroups looks along all the elements of each grouped parameter at once. Each may have modes of its own, and their
 // combinations are far too many for random starts to find the best.
-func (s *survey) scanGroups(points int) (peaks []mode.Peak) {
+func (s *survey) scanGroups(base *summit, points int) (peaks []mode.Peak) {
 	const mostSamples = 1 << 18 // of 32 bytes each
-	best, c, spans := s.summits[0], s.chains[0], s.posterior.Grouped()
-	c.Restore(best.settings)
+	c, spans := s.chains[0], s.posterior.Grouped()
+	c.Restore(base.settings)
 	for _, span := range spans {
 		lines := make([]mode.Line, span.Size)
 		for j := range lines {
-			lines[j] = s.line(best, span.From+j)
+			lines[j] = s.line(base, span.From+j)
 		}
 		if each := min(points/len(spans), mostSamples/span.Size); each >= fewestPoints {
-			peaks = append(peaks, mode.ScanTogether(c, best.metric.Centre, lines, each)...)
+			peaks = append(peaks, mode.ScanTogether(c, base.metric.Centre, lines, each)...)
 		}
 	}
 	return peaks
 }
 
-// climbFromPeaks climbs from the highest of the peaks that were seen from the best summit.
-func (s *survey) climbFromPeaks(peaks []mode.Peak, mostClimbs int) error {
+// climbFromPeaks climbs from the highest of the peaks that were seen from a summit.
+func (s *survey) climbFromPeaks(base *summit, peaks []mode.Peak, mostClimbs int) error {
 	slices.SortStableFunc(peaks, mode.HighestFirst)
-	best, found := s.summits[0], make([]*summit, min(len(peaks), mostClimbs))
+	found := make([]*summit, min(len(peaks), mostClimbs))
 	err := s.share(len(found), func(c *chain, job int) error {
-		start := slices.Clone(best.metric.Centre)
+		start := slices.Clone(base.metric.Centre)
 		for _, move := range peaks[job].Moves {
 			start[move.Coordinate] = move.To
 		}
-		c.Restore(best.settings)
+		c.Restore(base.settings)
 		found[job] = c.climb(c, start, summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job)), s.seed)
 		return nil
 	})

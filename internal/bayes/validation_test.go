@@ -1,7 +1,9 @@
 package bayes
 
 import (
+	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"bayesd/internal/table"
@@ -28,5 +30,25 @@ func BenchmarkLOO(b *testing.B) {
 	}
 	if err != nil {
 		b.Fatal(err)
+	}
+}
+
+func TestLOOIsRefusedWhereOneRowHoldsBackABound(t *testing.T) {
+	loo := func(prior string, y ...float64) (*Result, error) {
+		return Fit(t.Context(), Request{Model: "y ~ Uniform(0, top); top ~ " + prior, Data: columns{"y": y}.table(), Settings: DefaultSettings(), LOO: true})
+	}
+	if _, err := loo("Uniform(0, 100)", 1, 2, 9, 0.5, 1.2); err == nil || !strings.Contains(err.Error(), "row 3") {
+		t.Error(err)
+	}
+	// With a tie, or a prior that keeps the bound away, each row's predictive density is ∫ top⁻⁵ / ∫ top⁻⁴.
+	for prior, least := range map[string]float64{"Uniform(0, 100)": 9, "Uniform(20, 100)": 20} {
+		r, err := loo(prior, 1, 9, 9, 0.5, 1.2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 5 * math.Log(0.75*(math.Pow(least, -4)-1e-8)/(math.Pow(least, -3)-1e-6))
+		if !(math.Abs(r.LOO.ELPD-want) < 0.3) {
+			t.Errorf("%s: elpd %v, want %v", prior, r.LOO.ELPD, want)
+		}
 	}
 }

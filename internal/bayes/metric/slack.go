@@ -44,7 +44,7 @@ func (p *prober) fitSlack(rng *rand.Rand) {
 	const (
 		mostSteps = 24
 		// The method has seen all that it will once a step leaves less than this outside its basis.
-		leastNew = 0.1
+		leastNew = 0.02
 	)
 	var next []float64
 	for _, size := range p.blocks[:len(p.blocks)-p.Auxiliary] {

@@ -77,6 +77,26 @@ var predictorPieces = []predictorPiece{
 				return logPDF(normal(v["m"], v["tau"]), r.of("u")) + logPDF(dist.StudentT{DF: 4, Scale: v["tau"]}, r.of("w"))
 			})
 		}},
+	{"lift[g] + tilt[g] * x", "c(lift, tilt)[g] ~ MultiNormal(c(1, 0), 0.6, c(tp, 2)); tp ~ Exponential(1)",
+		func(r row) float64 { return r.of("lift") + r.of("tilt")*r.x },
+		func(v values) float64 {
+			return -v["tp"] + eachGroup(v, func(r row) float64 {
+				return logMultiNormal([]float64{r.of("lift"), r.of("tilt")}, []float64{1, 0}, []float64{v["tp"], 2}, 0.6)
+			})
+		}},
+	{"inner[g, flag]", "inner[g, flag] ~ Laplace(outer[g] / 2, ti); outer[g] ~ Normal(0, ti); ti ~ Exponential(2)",
+		func(r row) float64 { return r.values[fmt.Sprintf("inner[%d,%v]", r.g, r.flag)] },
+		func(v values) float64 {
+			return logPDF(exponential(2), v["ti"]) + eachGroup(v, func(r row) float64 {
+				sum := logPDF(normal(0, v["ti"]), r.of("outer"))
+				for flag := range 2 {
+					if inner, occurs := v[fmt.Sprintf("inner[%d,%d]", r.g, flag)]; occurs {
+						sum += logPDF(dist.Laplace{Location: r.of("outer") / 2, Scale: v["ti"]}, inner)
+					}
+				}
+				return sum
+			})
+		}},
 	{"log(f[g]) / 2", "f[g] ~ Gamma(k, k + g); k ~ Exponential(0.5)", func(r row) float64 { return math.Log(r.of("f")) / 2 },
 		func(v values) float64 {
 			return logPDF(exponential(0.5), v["k"]) + eachGroup(v, func(r row) float64 {

@@ -200,9 +200,11 @@ func (e *effects) groupOf(j int, level *effects) int {
 	return int(e.within[len(level.above)][j])
 }
 
-// makeConcave raises each level's own information by as much as it takes for no pivot of a Cholesky factorisation to be
-// negative, or so small that it takes more from a level above than that has (after Gill, Murray and Wright 1981, §4.4.2.2).
-// An outlier under a Student t, or a product of two effects, would otherwise leave the standardisation undefined at a large τ.
+// makeConcave raises the levels' own information until no pivot of a Cholesky factorisation is negative. An outlier under a
+// Student t, or a product of two effects, would otherwise leave the standardisation undefined at a large τ.
+//
+// A pivot that would take more from a level above than that has left is raised to the size of what they share, so that it takes
+// only about that much. Nested levels leave each other nothing, so their pivots are mere noise, and must not be divided by.
 func makeConcave(levels []*effects, fitted []expansion) {
 	left := make([][][]float64, len(levels))
 	for i := range levels {
@@ -214,8 +216,10 @@ func makeConcave(levels []*effects, fitted []expansion) {
 		for j, own := range left[i][i] {
 			pivot := max(own, 0)
 			for k, level := range e.above {
-				if most := math.Abs(fitted[k].information[k][e.groupOf(j, level)]); most > 0 {
-					pivot = max(pivot, left[i][k][j]*left[i][k][j]/most)
+				group, shared := e.groupOf(j, level), left[i][k][j]
+				units := math.Sqrt(math.Abs(fitted[i].information[i][j] / fitted[k].information[k][group]))
+				if shared*shared > pivot*left[k][k][group] && special.IsFinite(units) {
+					pivot = max(pivot, math.Abs(shared)*units)
 				}
 			}
 			fitted[i].information[i][j] += pivot - own

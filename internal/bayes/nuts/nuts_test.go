@@ -115,6 +115,22 @@ func TestStopsAtTheNextIterationWhenCancelled(t *testing.T) {
 	}
 }
 
+func TestAnImpatientChainGivesUpSoonWhenItIsLost(t *testing.T) {
+	rng, settings := rand.New(rand.NewPCG(7, 7)), usual
+	settings.Impatient = true
+	target := metrictest.NewNormal(rng, 12, 0)
+	m := metric.New(target, target.Mean, nil) // in units that differ by a factor of millions
+	_, err := Run(t.Context(), m, rng, settings, Observer{Keep: func(int, []float64) {}})
+	if !errors.Is(err, ErrLost) || target.Gradients > 2*lostAfter<<settings.MaxDepth {
+		t.Errorf("%v after %d gradients", err, target.Gradients)
+	}
+
+	mode.Find(m, rng, mode.Settings{Tolerance: 0.1, Rounds: 12})
+	if _, err := Run(t.Context(), m, rng, settings, Observer{Keep: func(int, []float64) {}}); err != nil {
+		t.Errorf("under a fitted metric: %v", err)
+	}
+}
+
 func normalSampler() *sampler {
 	rng := rand.New(rand.NewPCG(6, 6))
 	target := metrictest.NewNormal(rng, 4, 20)

@@ -59,3 +59,15 @@ func (n *Normal) Gradient(x, gradient []float64) (density float64) {
 	}
 	return density
 }
+
+// Draw is one x from the target.
+func (n *Normal) Draw(rng *rand.Rand) []float64 {
+	x := make([]float64, len(n.Mean))
+	for j := range x {
+		x[j] = n.Mean[j] + n.noise[j]*rng.NormFloat64()
+		for k, slope := range n.slopes[j] {
+			x[j] += slope * (x[k] - n.Mean[k])
+		}
+	}
+	return x
+}
