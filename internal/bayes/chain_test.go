@@ -52,11 +52,13 @@ func TestALostChainStartsAgain(t *testing.T) {
 }
 
 func TestAHopelessFitEndsSoon(t *testing.T) {
-	for _, text := range []string{
-		"noise ~ Normal(a + c, 500); a ~ Flat(); c ~ Flat()",
-		"noise ~ Normal(a + c, 500); a ~ Flat(); c ~ Flat(); salary ~ StudentT(nu, 6e4, 15e3); nu ~ HalfFlat()",
+	// At the full depth, 1,200 iterations of four chains may take five million gradients. At the wary one they take 300,000.
+	for text, most := range map[string]int{
+		"noise ~ Normal(a + c, 500); a ~ Flat(); c ~ Flat()": 700_000,
+		// This is known to be improper before any chain is lost.
+		"noise ~ Normal(a + c, 500); a ~ Flat(); c ~ Flat(); salary ~ StudentT(nu, 6e4, 15e3); nu ~ HalfFlat()": 500_000,
 	} {
-		if d := fit(t, text, people, Auto).Diagnostics; d.Converged || d.Tries > 1 || d.GradientEvaluations > 700_000 {
+		if d := fit(t, text, people, Auto).Diagnostics; d.Converged || d.Tries > 1 || d.GradientEvaluations > most {
 			t.Errorf("%s: %+v %+v", text, d, d.Sampling)
 		}
 	}
@@ -64,7 +66,7 @@ func TestAHopelessFitEndsSoon(t *testing.T) {
 
 // The slope's coordinate is its log, in which its ridge with the intercept is curved.
 func TestAPositiveSlopeOnCalendarYearsIsSampledEfficiently(t *testing.T) {
-	d := fit(t, "noise ~ Normal(a + b * year, 500); a ~ Normal(0, 1e5); b ~ Exponential(0.1)", people, Auto).Diagnostics
+	d := fit(t, "noise ~ Normal(a + b * year, 500); a ~ Normal(0, 1e5); b ~ LogNormal(1, 1)", people, Auto).Diagnostics
 	if !d.Converged || d.MinESSBulk/float64(d.GradientEvaluations) < 0.02 {
 		t.Errorf("%+v %+v", d, d.Sampling)
 	}

@@ -109,7 +109,7 @@ func (s *survey) hasEndlessRidge(c *chain, coordinate int) bool {
 		sides = append(sides, -1)
 	}
 	return slices.ContainsFunc(sides, func(side float64) bool {
-		before, last := best, best
+		last := best
 		c.Restore(best.settings)
 		for stage := 1.0; stage <= stages; stage++ {
 			distance := stage * stride
@@ -121,7 +121,8 @@ func (s *survey) hasEndlessRidge(c *chain, coordinate int) bool {
 			pin.at = best.metric.Centre[coordinate] + side*distance
 			start := slices.Clone(last.metric.Centre)
 			start[coordinate] = pin.at
-			before, last = last, c.climb(pin, start, rng, s.seed)
+			before := last
+			last = c.climb(pin, start, rng, s.seed)
 			if !(last.Density > best.Density-deepest) {
 				return false
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"bayesd/internal/bayes/mode"
@@ -136,25 +137,41 @@ func (s *survey) share(jobs int, work func(c *chain, job int) error) error {
 	})
 }
 
-// climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it.
-func (s *survey) climbFromRandomPoints(count int) error {
+// climbAll makes that many climbs, and records their summits.
+func (s *survey) climbAll(count int, climb func(c *chain, job int) (*summit, error)) error {
+	if err := budget.Spend(s.ctx, count*s.posterior.SummitBytes(), "its search for modes"); err != nil {
+		return err
+	}
 	found := make([]*summit, count)
-	err := s.share(count, func(c *chain, job int) error {
-		rng := summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job-job%2))
-		c.Restore(nil)
-		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
-		if err == nil {
-			found[job] = c.climb(c, start, rng, s.seed)
-		}
-		if s.climbs > 0 { // others have found where the posterior is
-			return nil
-		}
+	err := s.share(count, func(c *chain, job int) (err error) {
+		found[job], err = climb(c, job)
 		return err
 	})
 	if err == nil {
 		s.record(found)
 	}
 	return err
+}
+
+// streamOf is the random numbers of a job in the next call of climbAll.
+func (s *survey) streamOf(job int) *rand.Rand {
+	return summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job))
+}
+
+// climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it.
+func (s *survey) climbFromRandomPoints(count int) error {
+	return s.climbAll(count, func(c *chain, job int) (*summit, error) {
+		rng := s.streamOf(job - job%2)
+		c.Restore(nil)
+		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
+		switch {
+		case err == nil:
+			return c.climb(c, start, rng, s.seed), nil
+		case s.summits != nil: // others have found where the posterior is
+			return nil, nil
+		}
+		return nil, err
+	})
 }
 
 // scan looks along each of the scanned coordinates, through a summit.
@@ -189,20 +206,14 @@ func (s *survey) scanGroups(base *summit, points int) (peaks []mode.Peak) {
 // climbFromPeaks climbs from the highest of the peaks that were seen from a summit.
 func (s *survey) climbFromPeaks(base *summit, peaks []mode.Peak, mostClimbs int) error {
 	slices.SortStableFunc(peaks, mode.HighestFirst)
-	found := make([]*summit, min(len(peaks), mostClimbs))
-	err := s.share(len(found), func(c *chain, job int) error {
+	return s.climbAll(min(len(peaks), mostClimbs), func(c *chain, job int) (*summit, error) {
 		start := slices.Clone(base.metric.Centre)
 		for _, move := range peaks[job].Moves {
 			start[move.Coordinate] = move.To
 		}
 		c.Restore(base.settings)
-		found[job] = c.climb(c, start, summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job)), s.seed)
-		return nil
+		return c.climb(c, start, s.streamOf(job), s.seed), nil
 	})
-	if err == nil {
-		s.record(found)
-	}
-	return err
 }
 
 // line reaches far beyond the prior's bulk, since a pooled scale can have a second mode near 0.
@@ -220,11 +231,17 @@ func (s *survey) record(found []*summit) {
 	s.climbs += len(found)
 	all := slices.DeleteFunc(slices.Concat(s.summits, found), func(found *summit) bool { return found == nil })
 	slices.SortStableFunc(all, bestFirst)
+	s.isRugged = s.isRugged || slices.ContainsFunc(all, func(other *summit) bool { return !all[0].isSame(other) })
+	// Those that did not settle go first. Heights and masses may disagree, so summits could otherwise dwarf one another in a ring.
+	for _, settled := range []bool{false, true} {
+		judges := slices.Clone(all)
+		all = slices.DeleteFunc(all, func(judged *summit) bool {
+			return judged.Settled == settled && slices.ContainsFunc(judges, func(judge *summit) bool { return judge.dwarfs(judged) })
+		})
+	}
 	s.summits = nil
 	for _, candidate := range all {
-		s.isRugged = s.isRugged || !all[0].isSame(candidate)
-		isKnown := slices.ContainsFunc(s.summits, func(kept *summit) bool { return kept.isSame(candidate) })
-		if !isKnown && !slices.ContainsFunc(all, func(other *summit) bool { return other.dwarfs(candidate) }) {
+		if !slices.ContainsFunc(s.summits, candidate.isSame) {
 			s.summits = append(s.summits, candidate)
 		}
 	}

@@ -159,6 +159,14 @@ func TestAClimbAveragesLatentValuesOutInAnyUnits(t *testing.T) {
 	}
 }
 
+// At the first spread of the slopes, the rates overflow.
+func TestAClimbFitsItsSpreadsToTheLatentValues(t *testing.T) {
+	data := columns{"g": {1, 2, 3}, "salary": {4e4, 6e4, 9e4}, "k": {2, 5, 9}}
+	if s := surveyOf(t, "k ~ Poisson(exp(b[g] * salary)); b ~ Flat()", data, 1); !s.summits[0].Settled {
+		t.Errorf("%+v", s.summits[0].Result)
+	}
+}
+
 func TestAClimbSettlesOnACusp(t *testing.T) {
 	// The posterior is a Laplace distribution about 3, with an sd of 0.001 √2.
 	best := surveyOf(t, "y ~ Laplace(m, 0.001); m ~ Uniform(0, 10)", columns{"y": {3}}, 1).summits[0]

@@ -169,11 +169,21 @@ func (p *Posterior) Dense() int { return p.dense }
 // Cost is about the number of arithmetic operations in one gradient.
 func (p *Posterior) Cost() int { return p.density.Cost() + 2*p.Dimension*(p.dense+1) }
 
-// ChainBytes is about the most memory that a Target takes together with a metric and a sampler for it.
+// ChainBytes is about the most memory that a Target takes together with a metric, and a climb or a sampler, for it.
 func (p *Posterior) ChainBytes() int {
 	const samplerVectors, metricCopies, windowDraws, windowBytes = 80, 7, 2 * 210, 32 << 20
+	climbed := p.Dimension // and a spread for each latent value
+	for _, span := range p.Latents() {
+		climbed += span.Size
+	}
 	return p.density.EvaluatorBytes() + p.values.EvaluatorBytes() +
-		8*p.Dimension*(samplerVectors+metricCopies*p.dense) + min(8*windowDraws*p.Dimension, max(windowBytes, 8*60*p.Dimension))
+		8*climbed*(samplerVectors+metricCopies*p.dense) + min(8*windowDraws*p.Dimension, max(windowBytes, 8*60*p.Dimension))
+}
+
+// SummitBytes is about the memory that a metric takes together with a Target's settings.
+func (p *Posterior) SummitBytes() int {
+	const vectors = 20
+	return 8 * (p.inputs + p.Dimension*(p.dense+vectors))
 }
 
 // Target evaluates a posterior. It is for one goroutine.
