@@ -13,8 +13,8 @@ import (
 
 // warnings has one for each way in which the verdict is bad, with the quantity to look at and, where it is known, the cause.
 func (v verdict) warnings() []fault.Warning {
-	if v.improper.exactlyFitted != "" {
-		return []fault.Warning{exactFit(v.improper.exactlyFitted)} // all else follows from it
+	if v.improper.exactFit != nil {
+		return []fault.Warning{exactFit(v.improper.exactFit)} // all else follows from it
 	}
 	var warnings []fault.Warning
 	warn := func(code, format string, args ...any) { warnings = append(warnings, fault.Warn(code, format, args...)) }
@@ -64,12 +64,17 @@ func (r *Result) improperPosterior(flat []model.Support) fault.Warning {
 	}
 	return fault.Warn("improper_posterior", "the posterior seems improper: the data do not pin down %s, whose prior is flat. "+
 		"A predictor may separate the outcomes perfectly, two terms may do the same job, as two intercepts do, "+
-		"or the likelihood may level off; give each a proper prior, or drop the spare term", fault.List(names, "or"))
+		"or the likelihood may level off far from where the chains went; give each a proper prior, or drop the spare term", fault.List(names, "or"))
 }
 
-func exactFit(outcome string) fault.Warning {
-	return fault.Warn("exact_fit", "the model fits %s exactly, with no error left over, so its scale falls towards 0 without end and there is no posterior; "+
-		"if %[1]s was computed from the predictors, or never varies, use the values that were measured, and otherwise give the scale as a number", fault.Quote(outcome))
+func exactFit(collapse *model.Collapse) fault.Warning {
+	where := ""
+	if collapse.Row > 0 {
+		where = fmt.Sprintf(" in row %d and the others that share its scale", collapse.Row)
+	}
+	return fault.Warn("exact_fit", "the model fits %s exactly%s, with no error left over, so the scale falls towards 0 without end and there is no posterior; "+
+		"if those values were computed from the predictors, or never vary, use the ones that were measured, and otherwise give the scale as a number",
+		fault.Quote(collapse.Outcome), where)
 }
 
 func (r *Result) severalModes(other rival, consequence string) fault.Warning {
@@ -195,9 +200,9 @@ func (v verdict) divergesNear() (name, end string) {
 	}
 	lean, suspect := 0.0, v.suspects()[0].Quantity
 	for _, s := range v.suspects() {
-		sum := stat.Mean(v.ranks(s.Quantity, places[s.Quantity]), nil) - 0.5
-		if math.Abs(sum) > math.Abs(lean) {
-			lean, suspect = sum, s.Quantity
+		tilt := stat.Mean(v.ranks(s.Quantity, places[s.Quantity]), nil) - 0.5
+		if math.Abs(tilt) > math.Abs(lean) {
+			lean, suspect = tilt, s.Quantity
 		}
 	}
 	if end = "high"; lean < 0 {

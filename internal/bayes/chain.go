@@ -64,7 +64,7 @@ func (c *chain) startAt(s *summit) error {
 func (c *chain) wander(x []float64) error {
 	x = slices.Clone(x)
 	for _, iterations := range []int{100, 300} {
-		c.Tune(x, c.rng, c.Gradient)
+		c.Tune(x, c.Gradient)
 		c.metric = metric.NewDiagonal(c, x, c.Blocks, c.rng)
 		settings := nuts.Settings{WarmUp: iterations, Accept: firstTry.Accept, MaxDepth: waryDepth}
 		if _, err := nuts.Run(c.ctx, c.metric, c.rng, settings, nuts.Observer{}); err != nil {
@@ -87,16 +87,21 @@ func (c *chain) sample(settings nuts.Settings, observer nuts.Observer) (nuts.Sta
 		settings.Impatient, settings.MaxDepth = false, waryDepth
 		return c.sample(settings, observer)
 	}
-	c.Restore(nil)
-	centre, radius := c.StartingBox()
-	start, err := c.findStart(centre, radius, c.rng, 1)
-	if err == nil {
-		err = c.wander(start)
-	}
-	if err != nil {
+	if err := c.startAfresh(); err != nil {
 		return stats, err
 	}
 	return c.sample(settings, observer)
+}
+
+// startAfresh forgets all that the climbs found.
+func (c *chain) startAfresh() error {
+	c.Restore(nil)
+	centre, radius := c.StartingBox()
+	start, err := c.findStart(centre, radius, c.rng, 1)
+	if err != nil {
+		return err
+	}
+	return c.wander(start)
 }
 
 // findStart picks a random point of the box, and pulls it towards the centre for as long as that is a great

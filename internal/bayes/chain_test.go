@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/model"
 	"bayesd/internal/bayes/nuts"
 	"bayesd/internal/bayes/vector"
 )
@@ -106,7 +107,7 @@ func TestEachFaultHasItsRemedy(t *testing.T) {
 		"a low ESS":      {func(v *verdict) { v.tail.value = 300 }, func(s *nuts.Settings) { s.WarmUp, s.Thin = 600, 3 }},
 		"a low E-BFMI":   {func(v *verdict) { v.ebfmi = 0.1 }, func(s *nuts.Settings) { s.WarmUp = 600 }},
 		"chains apart":   {func(v *verdict) { v.rhat.value, v.unmixed = 2, true }, func(s *nuts.Settings) { s.WarmUp = 600 }},
-		"an endless one": {func(v *verdict) { v.improper.exactlyFitted, v.divergences = "y", 1 }, func(*nuts.Settings) {}},
+		"an endless one": {func(v *verdict) { v.improper.exactFit, v.divergences = &model.Collapse{}, 1 }, func(*nuts.Settings) {}},
 	} {
 		v, want := healthy, firstTry
 		c.fault(&v)

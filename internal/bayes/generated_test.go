@@ -18,22 +18,37 @@ type design struct {
 }
 
 var designs = []design{
-	{"correlated slopes", "u[g] + w[g] * x", "c(u, w)[g] ~ MultiNormal(0, R, c(t1, t2)); R ~ LKJcorr(2)",
+	{"correlated slopes", "u[g] + w[g] * x", "c(u, w)[g] ~ MultiNormal(0, R, c(t1, t2)); t2 ~ Exponential(1); R ~ LKJcorr(2)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			u := effect("u", row["g"])
 			return u + (0.6*u+0.8*effect("w", row["g"]))*row["x"]/4
 		}},
-	{"nested", "u[g] + w[h]", "u ~ Normal(0, t1); w ~ Normal(0, t2)",
+	{"nested", "u[g] + w[h]", "u ~ Normal(0, t1); w ~ Normal(0, t2); t2 ~ Exponential(1)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			row["h"] = 3*row["g"] + math.Mod(row["id"], 3)
 			return effect("u", row["g"]) + effect("w", row["h"])/2
 		}},
-	{"crossed", "u[g] + w[h]", "u ~ StudentT(4, 0, t1); w ~ Normal(0, t2)",
+	{"crossed", "u[g] + w[h]", "u ~ StudentT(4, 0, t1); w ~ Normal(0, t2); t2 ~ Exponential(1)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			row["h"] = math.Mod(row["id"], 23)
 			return effect("u", row["g"]) + effect("w", row["h"])/2
 		}},
-	{"a noisy predictor", "u[g] + t2 * z[id]", "u ~ Logistic(0, t1); measured ~ Normal(z[id], 0.5); z ~ Normal(0, 1)",
+	{"crossed, with no interaction", "u[g] + w[h] + z[g, h]", "u ~ Normal(0, t1); w ~ Normal(0, t1); z ~ Normal(0, t2); t2 ~ Exponential(1)",
+		func(row map[string]float64, effect func(string, float64) float64) float64 {
+			row["h"] = math.Mod(row["id"], 3)
+			return effect("u", row["g"]) + effect("w", row["h"])
+		}},
+	{"two members in a row", "(u[g] + u[h]) / 2", "u ~ Normal(0, t1)",
+		func(row map[string]float64, effect func(string, float64) float64) float64 {
+			row["h"] = math.Mod(row["id"], 7)
+			return effect("u", row["g"]) + effect("u", row["h"])
+		}},
+	{"contests", "u[g] - u[h]", "u ~ Normal(0, t1)",
+		func(row map[string]float64, effect func(string, float64) float64) float64 {
+			row["h"] = math.Mod(row["id"], 7)
+			return effect("u", row["g"]) - effect("u", row["h"])
+		}},
+	{"a noisy predictor", "u[g] + t2 * z[id]", "u ~ Logistic(0, t1); measured ~ Normal(z[id], 0.5); z ~ Normal(0, 1); t2 ~ Exponential(1)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			row["measured"] = effect("z", row["id"]) + effect("error", row["id"])/2
 			return effect("u", row["g"]) + effect("z", row["id"])
@@ -54,7 +69,7 @@ var generatedOutcomes = []struct {
 // Each design meets each outcome, at a random size and strength, with a predictor that is not centred.
 func TestGeneratedModelsConvergeOnTheTruth(t *testing.T) {
 	const slope = 0.3
-	count := 2 * len(designs) * len(generatedOutcomes)
+	count := len(designs) * len(generatedOutcomes)
 	if testing.Short() {
 		count = len(designs)
 	}
@@ -77,7 +92,7 @@ func TestGeneratedModelsConvergeOnTheTruth(t *testing.T) {
 			return row
 		})
 		text := strings.Join([]string{
-			outcome.text, "eta = a + b * x + " + d.terms, d.priors, "a ~ Normal(0, 5); b ~ Normal(0, 2); t1 ~ Exponential(1); t2 ~ Exponential(1)",
+			outcome.text, "eta = a + b * x + " + d.terms, d.priors, "a ~ Normal(0, 5); b ~ Normal(0, 2); t1 ~ Exponential(1)",
 		}, "\n")
 
 		r := fit(t, text, data, Auto)

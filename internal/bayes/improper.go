@@ -18,12 +18,13 @@ import (
 // impropriety is what was found to give the posterior infinite mass.
 type impropriety struct {
 	endless []model.Support
-	// exactlyFitted is an outcome that the model reproduces with no error, so that the density has no bound as its scale falls.
-	exactlyFitted string
+	// exactFit is an outcome that the model reproduces with no error, so that the density has no bound as its scale falls.
+	exactFit *model.Collapse
 }
 
-func (i impropriety) isFound() bool { return i.endless != nil || i.exactlyFitted != "" }
+func (i impropriety) isFound() bool { return i.endless != nil || i.exactFit != nil }
 
+// impropriety also marks the survey as misled if it ended in a spike that has no mass.
 func (s *survey) impropriety() (found impropriety, err error) {
 	highest := slices.MaxFunc(s.summits, func(a, b *summit) int { return cmp.Compare(a.Density, b.Density) })
 	// Rounding can make a summit of its own, at a scale near the last digit. A climb that is still falling may not have got there.
@@ -32,9 +33,15 @@ func (s *survey) impropriety() (found impropriety, err error) {
 		rounding = 1e-10
 	}
 	s.chains[0].Restore(highest.settings)
-	found.exactlyFitted, err = s.chains[0].ExactlyFitted(highest.metric.Centre, rounding)
-	if err == nil && !found.isFound() {
+	collapse, err := s.chains[0].Collapse(highest.metric.Centre, rounding)
+	switch {
+	case err != nil:
+	case collapse == nil:
 		found.endless, err = s.endless()
+	case collapse.IsImproper:
+		found.exactFit = collapse
+	default:
+		s.isMisled, s.summits = true, []*summit{highest}
 	}
 	return found, err
 }

@@ -55,8 +55,8 @@ func (r *Result) approximate(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case improper.exactlyFitted != "":
-		return fault.At("/data", "%s", exactFit(improper.exactlyFitted).Detail)
+	case improper.exactFit != nil:
+		return fault.At("/data", "%s", exactFit(improper.exactFit).Detail)
 	}
 	best := survey.summits[0]
 	survey.chains[0].Restore(best.settings)
@@ -74,7 +74,7 @@ func (r *Result) approximate(ctx context.Context) error {
 	if improper.endless != nil {
 		r.Warnings = append(r.Warnings, r.improperPosterior(improper.endless))
 	}
-	if rivals := survey.rivals(); len(rivals) > 0 && rivals[0].massShare > leastModeShare {
+	if rivals := survey.rivals(); len(rivals) > 0 {
 		r.Warnings = append(r.Warnings, r.severalModes(rivals[0], "the approximation describes only the first"))
 	}
 	r.Diagnostics.Converged = r.Warnings == nil
@@ -158,7 +158,7 @@ func (n normal) check(c *chain, peak mode.Result) error {
 	}
 	for i, shift := range n.meanShifts(c) {
 		if math.Abs(shift) > mostShift {
-			return declined("the mode is far from where the mass is, by about %.0f standard deviations in %s, as happens when there is a parameter for every few rows",
+			return declined("the mode is far from where the mass is, by about %.0f standard deviations in %s, as happens to a scale when there are very many parameters",
 				math.Abs(shift), n.quoted(n.supports[i]))
 		}
 	}

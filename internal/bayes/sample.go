@@ -75,8 +75,7 @@ func (r *Result) sample(ctx context.Context) error {
 	}
 }
 
-// runChains fills the draws and summarises them. On the first try the chains take the summits in turn, so that R-hat sees any
-// mode that matters. On the others they go on from where they are.
+// runChains fills the draws and summarises them. After the first try the chains go on from where they are.
 func (r *Result) runChains(ctx context.Context, survey *survey, settings nuts.Settings, try int) ([]nuts.Stats, error) {
 	const gradientsPerIteration = 7
 	iterations := r.Settings.Chains * settings.Iterations()
@@ -87,12 +86,12 @@ func (r *Result) runChains(ctx context.Context, survey *survey, settings nuts.Se
 	progressOf(ctx).setPhase("sampling")
 	stats := make([]nuts.Stats, r.Settings.Chains)
 	err := parallel.For(ctx, len(stats), func(i int) (err error) {
-		c := survey.chains[i]
 		if try == 1 {
-			if err := c.startAt(survey.summits[i%len(survey.summits)]); err != nil {
+			if err := survey.start(i); err != nil {
 				return err
 			}
 		}
+		c := survey.chains[i]
 		stats[i], err = c.sample(settings, nuts.Observer{
 			Keep: func(draw int, x []float64) { c.Store(x, r.Draws, i*settings.Draws+draw) },
 			Tick: progressOf(ctx).chain(try, i, settings.WarmUp, settings.Iterations()),

@@ -27,7 +27,7 @@ func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed ui
 	marginal := mode.NewMarginal(target, c.Dimension, c.Latents(), summary.NewRand(seed, streamSigns))
 	m := marginal.NewMetric(x, c.Blocks)
 	search := mode.Settings{Tolerance: 0.1, Rounds: 20, BeforeRound: func() {
-		c.Tune(m.Centre[:c.Dimension], rng, c.Gradient)
+		c.Tune(m.Centre[:c.Dimension], c.Gradient)
 		marginal.FitSpreads(m.Centre)
 	}}
 	result := mode.Find(m, rng, search)

@@ -30,12 +30,16 @@ type survey struct {
 	// summits are distinct, have mass that matters, and come best first.
 	summits  []*summit
 	isRugged bool // two climbs have ended apart
+	isMisled bool // the summits say nothing of where the mass is
 	climbs   int
 }
 
 const (
 	// firstClimbs are made whatever the number of chains. They share out the work too, so that it does not depend on the cores.
 	firstClimbs = 4
+	// A nonlinear model may have modes that differ in several parameters at once, which no scan joins, as when two rates swap
+	// roles. Four climbs miss such a pair one time in five, so where climbs are cheap it gets this many more.
+	nonlinearClimbs = 20
 	// mostScanned bounds the cost of scans. It is more than a multilevel model has dense coordinates.
 	mostScanned = 64
 	// The first scans share out firstPoints, which cost about 3% of a fit, but none has fewer than fewestPoints.
@@ -71,6 +75,11 @@ func newSurvey(ctx context.Context, posterior *model.Posterior, chains int, seed
 	if err := s.climbFromRandomPoints(firstClimbs); err != nil {
 		return nil, err
 	}
+	if posterior.IsNonlinear {
+		if err := s.climbFromRandomPoints(min(s.affordableClimbs(searchGradients(posterior)/20), nonlinearClimbs)); err != nil {
+			return nil, err
+		}
+	}
 	peaks, err := s.scan(s.summits[0], firstPoints)
 	if err != nil {
 		return nil, err
@@ -92,7 +101,7 @@ func (s *survey) searchWidely() error {
 		return err
 	}
 	limit := s.gradients() + allowed
-	climbs := allowed / widePasses / (s.gradients()/s.climbs + 1)
+	climbs := s.affordableClimbs(allowed / widePasses)
 	points := min(finePoints, allowed/widePasses)
 	var bases []*summit
 	for len(bases) < widePasses && s.gradients() < limit {
@@ -116,6 +125,8 @@ func (s *survey) searchWidely() error {
 	}
 	return nil
 }
+
+func (s *survey) affordableClimbs(gradients int) int { return gradients / (s.gradients()/s.climbs + 1) }
 
 // gradients counts those of the search and of any sampling since.
 func (s *survey) gradients() (count int) {
@@ -245,6 +256,19 @@ func (s *survey) record(found []*summit) {
 			s.summits = append(s.summits, candidate)
 		}
 	}
+}
+
+// start puts the i-th chain at a typical point. The chains take the main modes in turn, so that R-hat sees them. A chain in a
+// minor mode would stay there, and give it far more than its share of the draws.
+func (s *survey) start(i int) error {
+	const mainShare = 0.01
+	if s.isMisled {
+		return s.chains[i].startAfresh()
+	}
+	main := slices.DeleteFunc(slices.Clone(s.summits), func(other *summit) bool {
+		return other.Settled && other.logMass < s.summits[0].logMass+math.Log(mainShare)
+	})
+	return s.chains[i].startAt(main[i%len(main)])
 }
 
 // rival is a mode other than the best.

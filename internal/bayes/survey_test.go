@@ -237,3 +237,38 @@ func TestQuapDeclinesAModeThatIsFarFromTheMass(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// With as many coefficients as rows any data are fitted exactly, and yet the posterior is proper.
+func TestASpikeWithNoMassIsNotAnExactFit(t *testing.T) {
+	r := fit(t, "y ~ Normal(a, s); a ~ Normal(0, 5); s ~ Exponential(1)", columns{"y": {1.1}}, Auto)
+	if r.warns("exact_fit", "") {
+		t.Error(r.Warnings)
+	}
+	tied := columns{"g": {1, 1, 1, 2, 2, 2, 3, 3, 3}, "y": {1, 2, 4, 4, 4, 4, 7, 3, 5}}
+	if r := fit(t, "y ~ Normal(a[g], s[g]); a ~ Normal(0, 5); s ~ Exponential(1)", tied, Auto); !r.warns("exact_fit", "row 4") {
+		t.Error(r.Warnings)
+	}
+}
+
+// The curve is the same if the two rates swap and the volume changes to match.
+func TestModesThatDifferInSeveralParametersAreFound(t *testing.T) {
+	times := []float64{0.25, 0.5, 1, 2, 3, 5, 7, 9, 12, 24}
+	data := simulated(9, len(times), func(rng *rand.Rand, i int) map[string]float64 {
+		curve := 10 * 1.5 / 1.4 * (math.Exp(-0.1*times[i]) - math.Exp(-1.5*times[i]))
+		return map[string]float64{"t": times[i], "y": curve * math.Exp(0.1*rng.NormFloat64())}
+	})
+	for seed := range uint64(20) {
+		s := surveyOf(t, `y ~ LogNormal(log(10 / V * ka / (ka - ke) * (exp(-ke * t) - exp(-ka * t))), s)
+			ka ~ LogNormal(0, 1.5); ke ~ LogNormal(-1, 1.5); V ~ LogNormal(-1, 2); s ~ Exponential(1)`, data, seed)
+		if len(s.rivals()) != 1 {
+			t.Errorf("seed %d: %+v", seed, s.rivals())
+		}
+	}
+}
+
+func TestAMinorModeIsNamedAndGetsNoChain(t *testing.T) {
+	r := fit(t, "y ~ Normal(w^2, 0.5); w ~ Normal(0.8, 1)", columns{"y": {16, 16.2, 15.8}}, Auto)
+	if r.Diagnostics.Converged || !r.warns("several_modes", "0.17%") || !(math.Abs(r.of("w").Median-4) < 0.02) {
+		t.Errorf("median %v; %v", r.of("w").Median, r.Warnings)
+	}
+}

@@ -14,10 +14,9 @@ const (
 	GreatestRHat   = 1.01
 	leastESS       = 400
 	leastEBFMI     = 0.2
-	mostSaturated  = 0.1  // share of the iterations
-	hopelessRHat   = 1.2  // the chains are in different places, and more of the same will not join them
-	mostMonteCarlo = 0.1  // a mean's standard error, in posterior standard deviations
-	leastModeShare = 0.01 // of the mass, for a mode that the draws must visit
+	mostSaturated  = 0.1 // share of the iterations
+	hopelessRHat   = 1.2 // the chains are in different places, and more of the same will not join them
+	mostMonteCarlo = 0.1 // a mean's standard error, in posterior standard deviations
 )
 
 // Among thousands of well-mixed group effects, a few pass GreatestRHat by chance: under NUTS the folded draws have an
@@ -111,7 +110,7 @@ func (r *Result) judge(stats []nuts.Stats, survey *survey, improper impropriety)
 func (r *Result) missedMode(rivals []rival) *rival {
 	for _, other := range rivals {
 		isNear := func(draw float64) bool { return math.Abs(draw-other.at) < apart*other.sd }
-		if other.massShare > leastModeShare && !slices.ContainsFunc(r.Draws[other.quantity], isNear) {
+		if !slices.ContainsFunc(r.Draws[other.quantity], isNear) {
 			return &other
 		}
 	}

@@ -47,9 +47,18 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 	return fault.At("/model", noDensity, "the model")
 }
 
-// ExactlyFitted names an outcome whose scale in some row, at the coordinates x, has fallen below that share of its value. It is
-// empty if there is none.
-func (t *Target) ExactlyFitted(x []float64, share float64) (outcome string, err error) {
+// Collapse is an outcome whose scale has fallen to nothing in some rows, which the model therefore fits exactly.
+type Collapse struct {
+	Outcome string
+	// Row is the first of them, from 1, or 0 if they are all the rows.
+	Row int
+	// IsImproper means that the rows outnumber the parameters of their locations, so that the mass grows without bound as the
+	// scale falls. Otherwise any data could be fitted so, and the spike in the density has no mass.
+	IsImproper bool
+}
+
+// Collapse finds rows whose scale, at the coordinates x, is below that share of their value. It is nil if there are none.
+func (t *Target) Collapse(x []float64, share float64) (found *Collapse, err error) {
 	defer catch(&err)
 	const nearZero = 1e-30 // stands for the size of a value of 0
 	for _, term := range t.terms {
@@ -57,11 +66,29 @@ func (t *Target) ExactlyFitted(x []float64, share float64) (outcome string, err 
 			continue
 		}
 		scale := formula.Column(t.evaluate(term, term.scaled.scale, x))
-		for row := range term.size {
-			if scale.At(row) < share*max(math.Abs(term.scaled.y.At(row)), nearZero) {
-				return term.owner.Name, nil
-			}
+		rows := rowsWhere(term.size, func(row int) bool { return scale.At(row) < share*max(math.Abs(term.scaled.y.At(row)), nearZero) })
+		if len(rows) == 0 {
+			continue
+		}
+		found = &Collapse{Outcome: term.owner.Name, IsImproper: len(rows) > parametersOf(term.scaled.location, rows)}
+		if len(rows) < term.size {
+			found.Row = rowAt(term.picked, int(rows[0])) + 1
+		}
+		if found.IsImproper {
+			break
 		}
 	}
-	return "", nil
+	return found, nil
+}
+
+// parametersOf counts the coordinates on which some rows of a formula may depend.
+func parametersOf(e *formula.Expr, rows []int32) (count int) {
+	for _, input := range formula.Inputs(e) {
+		if form, isAffine := e.AffineIn(input); isAffine && len(form.Index) > 1 {
+			count += len(slices.Compact(slices.Sorted(slices.Values(pick(form.Index, rows)))))
+		} else {
+			count += input.Len
+		}
+	}
+	return count
 }

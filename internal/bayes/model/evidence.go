@@ -55,26 +55,14 @@ func (d distribution) scaledRows(y *formula.Expr) *scaledRows {
 // gatherEvidence gives every level the quadratic that stands for its likelihood. That is exact, as a formula of the other
 // parameters, for the terms that allow it. The part of any other term is left to settings. It returns which terms are exact.
 func (p *Posterior) gatherEvidence() (isExact []bool) {
-	hierarchyOf := map[*formula.Expr]*hierarchy{}
-	for _, h := range p.hierarchies {
-		for _, e := range h.levels {
-			hierarchyOf[e.value], e.evidence = h, e.newQuadratic(zero)
-		}
+	for _, e := range p.effects {
+		e.evidence = e.newQuadratic(zero)
 	}
-	usedBy := func(roots ...*formula.Expr) (used []*hierarchy) {
-		for _, input := range formula.Inputs(roots...) {
-			if h := hierarchyOf[input]; h != nil && !slices.Contains(used, h) {
-				used = append(used, h)
-			}
-		}
-		return used
-	}
-
 	isExact = make([]bool, len(p.terms))
 	var inexact []*formula.Expr
 	for i, t := range p.terms {
 		if t.scaled != nil && t.scaled.isNormal {
-			used := usedBy(t.logDensity)
+			used := p.hierarchiesIn(t.logDensity)
 			isExact[i] = len(used) == 1 && used[0].observe(*t.scaled, t.size)
 		}
 		if !isExact[i] {
@@ -84,34 +72,43 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 	for _, h := range p.hierarchies {
 		inexact = append(inexact, h.levels[0].prior.formulas()...)
 	}
-	for _, h := range usedBy(inexact...) {
-		p.addSettings(h, formula.Inputs(slices.DeleteFunc(slices.Clone(inexact), func(e *formula.Expr) bool { return !h.isIn(e) })...))
+	for _, h := range p.hierarchiesIn(inexact...) {
+		uses := slices.DeleteFunc(slices.Clone(inexact), func(e *formula.Expr) bool { return !h.isIn(e) })
+		h.isTuned = true
+		// Crossed factors, or elements that interact, would each make up the whole of a coefficient's change.
+		if len(p.hierarchiesIn(uses...)) == 1 && !slices.ContainsFunc(h.levels, (*effects).interact) {
+			h.coefficients = p.coefficientsAmong(formula.Inputs(uses...))
+		}
+		p.addSettings(h)
 	}
 	return isExact
 }
 
-// mostCoefficients bounds those of a hierarchy, each of which costs a pass over its elements.
-const mostCoefficients = 12
-
-// addSettings gives each level a quadratic of settings, for the terms that read the given inputs. Its linear term moves with the
-// coefficients among those, since a higher intercept calls for lower effects by an amount that depends on their scale.
-func (p *Posterior) addSettings(h *hierarchy, inputs []*formula.Expr) {
-	h.isTuned = true
+// coefficientsAmong lists the coordinates of the unbounded parameters that some inputs stand for.
+func (p *Posterior) coefficientsAmong(inputs []*formula.Expr) (coordinates []int) {
+	const most = 32 // each costs a pass over a hierarchy's elements
 	for _, q := range p.parameters {
 		isRead := slices.ContainsFunc(inputs, func(input *formula.Expr) bool { return input.Offset == q.offset })
-		isCoefficient := isRead && !q.isPooled && !q.isJoint() && q.lower == nil && q.upper == nil
-		if isCoefficient && len(h.coefficients)+q.size <= mostCoefficients {
+		isUnbounded := !q.isJoint() && q.lower == nil && q.upper == nil
+		if isRead && isUnbounded && !q.isStandardised && len(coordinates)+q.size <= most {
 			for j := range q.size {
-				h.coefficients = append(h.coefficients, q.offset+j)
+				coordinates = append(coordinates, q.offset+j)
 			}
 		}
 	}
+	return coordinates
+}
+
+// addSettings gives each level a quadratic of settings. Its linear term moves with the hierarchy's coefficients, since a higher
+// intercept calls for lower effects by an amount that depends on their scale.
+func (p *Posterior) addSettings(h *hierarchy) {
+	reserve := func(size int) (offset int) {
+		p.inputs += size
+		return p.inputs - size
+	}
 	for _, e := range h.levels {
-		newSetting := func() *formula.Expr {
-			p.inputs += e.size
-			return formula.Setting(p.inputs-e.size, e.size)
-		}
-		e.nudge = formula.Input(newSetting().Offset, e.size) // its gradient is the likelihood's slope
+		newSetting := func() *formula.Expr { return formula.Setting(reserve(e.size), e.size) }
+		e.nudge = formula.Input(reserve(e.size), e.size) // its gradient is the likelihood's slope
 		e.tuned = e.newQuadratic(newSetting)
 		e.evidence.add(e.tuned)
 		for _, coordinate := range h.coefficients {

@@ -32,7 +32,7 @@ type effects struct {
 	nudge *formula.Expr
 	// The values are location + scale × residual, and the residual has a slope of shrinkage in the coordinate.
 	residual, shrinkage *formula.Expr
-	output              int // of the residual in the program of values; the others that tuning needs follow
+	output              int // where its outputs start in the program of values
 }
 
 // hierarchy is effects from the coarsest groups to the finest. Each level's groups lie within those of the level before, or
@@ -79,7 +79,7 @@ func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *formula.
 		}
 	}
 	s.wholes[q.Variable], _ = q.constrain(added.value)
-	q.isPooled = true
+	q.isStandardised = true
 	p.effects = append(p.effects, added)
 }
 
@@ -94,16 +94,56 @@ func (p *Posterior) arrange(b *Bound) {
 	}
 	slices.SortStableFunc(p.effects, func(a, b *effects) int { return cmp.Compare(fineness[a], fineness[b]) })
 
+	p.stack(b, func(_, _ *effects) bool { return true })
+	// Crossed factors share a ridge, along which one rises as another falls. It is straight, for the metric to find, only while
+	// their coordinates do not depend on the scale of a finer level. So a level then joins a coarser one only if its prior must.
+	crossed := map[*effects]bool{}
+	for _, t := range p.terms {
+		if used := p.hierarchiesIn(t.logDensity); len(used) > 1 {
+			for _, h := range used {
+				for _, e := range h.levels {
+					crossed[e] = true
+				}
+			}
+		}
+	}
+	if len(crossed) > 0 {
+		p.stack(b, func(e, above *effects) bool { return !crossed[e] || e.size == above.size || len(e.uses) > 0 })
+	}
+}
+
+// stack puts each of the effects below the finest level that it can and may extend.
+func (p *Posterior) stack(b *Bound, mayJoin func(e, above *effects) bool) {
+	p.hierarchies = nil
 	for _, e := range p.effects {
-		e.intercept = e.location
+		e.above, e.within, e.intercept, e.slopes = nil, nil, e.location, nil
 		joined := false
-		for i := len(p.hierarchies) - 1; i >= 0 && !joined; i-- {
-			joined = p.hierarchies[i].extend(b, e)
+		for _, h := range slices.Backward(p.hierarchies) {
+			joined = joined || mayJoin(e, h.levels[len(h.levels)-1]) && h.extend(b, e)
 		}
 		if !joined {
 			p.hierarchies = append(p.hierarchies, &hierarchy{levels: []*effects{e}})
 		}
 	}
+}
+
+// hierarchiesIn lists those on which some formulas depend.
+func (p *Posterior) hierarchiesIn(roots ...*formula.Expr) []*hierarchy {
+	if len(p.hierarchies) == 0 {
+		return nil
+	}
+	isRead := map[*formula.Expr]bool{}
+	for _, input := range formula.Inputs(roots...) {
+		isRead[input] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p.hierarchies), func(h *hierarchy) bool {
+		return !slices.ContainsFunc(h.levels, func(level *effects) bool { return isRead[level.value] })
+	})
+}
+
+// interact reports whether a row may read two of the elements, as one of a[home] − a[away] does.
+func (e *effects) interact() bool {
+	return e.group != nil && slices.ContainsFunc(e.group.indexes, func(index []*expr) bool { return indexKey(index) != indexKey(e.group.indexes[0]) })
 }
 
 // extend makes e the next level if it can be: its groups must be nested in the last level's, and its prior may depend on other

@@ -27,6 +27,8 @@ type Posterior struct {
 	// few enough for a metric to correlate each with every other.
 	Blocks []int
 	dense  int
+	// IsNonlinear means that some outcome depends on the parameters otherwise than through a link and a linear predictor.
+	IsNonlinear bool
 
 	density, values *density.Program
 	parameters      []*parameter
@@ -44,8 +46,8 @@ type parameter struct {
 	prior        distribution
 	lower, upper *formula.Expr
 	// isLatent marks values that can give the joint density a spike with no mass, as a few fixed effects cannot.
-	isLatent bool
-	isPooled bool // it is among the effects
+	isLatent       bool
+	isStandardised bool // it is among the effects
 }
 
 // Limits on the dense coordinates, each of which costs a pass over all the others in every gradient.
@@ -58,7 +60,7 @@ const (
 // Posterior compiles the model.
 func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 	defer catch(&err)
-	p = &Posterior{}
+	p = &Posterior{IsNonlinear: b.isNonlinear()}
 	byVariable := p.place(b, purpose)
 	l := &lowering{b, map[*Variable]*formula.Expr{}}
 	for _, v := range b.ordered {
@@ -90,7 +92,7 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 	}
 	for _, e := range p.effects {
 		e.output = len(values)
-		values = append(values, e.residual, e.shrinkage, e.scale, coordinates.In(e.value))
+		values = append(values, coordinates.In(e.value), e.shrinkage.Mul(e.scale), e.scale)
 	}
 	p.density = must(density.Compile(b.data.ctx, p.inputs, terms, nil))
 	p.values = must(density.Compile(b.data.ctx, p.inputs, nil, values))

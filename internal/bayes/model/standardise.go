@@ -41,7 +41,7 @@ func (p *Posterior) standardise() formula.Substitution {
 		}
 		value := e.location.Add(e.scale.Mul(e.residual))
 		priors = append(priors, term{scope: e.scope, logDensity: given.In(e.logPrior(value))})
-		e.residual, e.shrinkage, e.scale = given.In(e.residual), given.In(e.shrinkage), given.In(e.scale)
+		e.shrinkage, e.scale = given.In(e.shrinkage), given.In(e.scale)
 		value = given.In(value)
 		plain[e.value], nudged[e.value] = value.Whole(), value.Add(cmp.Or(e.nudge, zero())).Whole()
 	}

@@ -57,7 +57,7 @@ func TestNormalHierarchiesBecomeStandardNormals(t *testing.T) {
 				x[j] = rng.NormFloat64()
 			}
 			if round == 0 {
-				target.Tune(x, rng, target.Gradient)
+				target.Tune(x, target.Gradient)
 			}
 			target.Gradient(x, gradient)
 			checked := 0

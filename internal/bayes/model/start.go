@@ -20,7 +20,7 @@ func (p *Posterior) StartingBox() (centre, radius []float64) {
 	for _, q := range p.parameters {
 		var low, high float64
 		for j := range q.size {
-			if q.isPooled {
+			if q.isStandardised {
 				radius[q.offset+j] = standardised
 				continue
 			}
@@ -111,7 +111,7 @@ func (p *Posterior) Supports() []Support {
 			pooled = !scale.IsConstant()
 		}
 		for j := range q.size {
-			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Standardised: q.isPooled, Pooled: pooled && q.Role == Parameter, Tied: q.prior.Family == dist.DirichletFamily}
+			s := Support{Quantity: q.quantity + j, Improper: q.law.isImproper() && (q.lower == nil || q.upper == nil), Standardised: q.isStandardised, Pooled: pooled && q.Role == Parameter, Tied: q.prior.Family == dist.DirichletFamily}
 			s.Lower, s.Upper = q.bounds(j)
 			s.ChosenLower = isAt(chosenLower, j, s.Lower) && (s.Lower != 0 || !q.isPositive && !q.law.form.Half)
 			s.ChosenUpper = isAt(chosenUpper, j, s.Upper) && (s.Upper != 1 || !q.isProbability)
@@ -121,9 +121,33 @@ func (p *Posterior) Supports() []Support {
 	return all
 }
 
+func (m *Model) isNonlinear() (found bool) {
+	var predictors []*expr
+	for _, v := range m.outcomes {
+		for _, arg := range v.law.args {
+			e := arg.unaliased()
+			if e.isCall("exp") || e.isCall("inv_logit") {
+				e = e.args[0]
+			}
+			predictors = append(predictors, e)
+		}
+	}
+	reach(func(e *expr) bool {
+		switch {
+		case !e.random || e.kind != kindCall || e.isCall("+") || e.isCall("-") || e.isCall("ifelse"):
+		case e.isCall("*"):
+			found = found || e.args[0].random && e.args[1].random
+		default:
+			found = found || !e.isCall("/") || e.args[1].random
+		}
+		return e.random
+	}, predictors...)
+	return found
+}
+
 // Latents are the coordinates of effects, imputed values and other latent values.
 func (p *Posterior) Latents() []mode.Span {
-	return p.spans(func(q *parameter) bool { return q.isLatent || q.isPooled || q.Role == Outcome })
+	return p.spans(func(q *parameter) bool { return q.isLatent || q.isStandardised || q.Role == Outcome })
 }
 
 // Grouped are the coordinates of the parameters that have a value for each group or row.
@@ -150,7 +174,7 @@ func (p *Posterior) Curves() []metric.Curve {
 			curve.At = nil
 		case q.lower == nil && q.upper == nil:
 			continue
-		case q.isPooled:
+		case q.isStandardised:
 			curve.At = nil
 		case q.lower != nil && q.upper != nil:
 			curve.At = formula.InvLogit.At

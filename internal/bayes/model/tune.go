@@ -3,7 +3,7 @@ package model
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
 
 	"bayesd/internal/bayes/formula"
@@ -11,19 +11,18 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// The outputs of the program of values that follow an effects' own.
+// What the program of values gives of each effects: its unbounded values, their slopes in their coordinates, and its prior's scale.
 const (
-	residualOutput = iota
-	shrinkageOutput
+	valueOutput = iota
+	slopeOutput
 	scaleOutput
-	valueOutput
 )
 
 // Tune fits the settings of every hierarchy to the likelihood about the coordinates x, and changes x so that the parameters stay
 // as they are. It evaluates the density through gradient, a few times for each level.
-func (t *Target) Tune(x []float64, rng *rand.Rand, gradient func(x, gradient []float64) float64) {
+func (t *Target) Tune(x []float64, gradient func(x, gradient []float64) float64) {
 	scratch := make([]float64, len(x))
-	tuner := tuner{t, x, rng, func() { gradient(x, scratch) }}
+	tuner := tuner{t, x, func() { gradient(x, scratch) }}
 	// From the last, so that effects which are used by the priors of later ones see those as integrated out.
 	for _, h := range slices.Backward(t.hierarchies) {
 		if h.isTuned {
@@ -56,7 +55,6 @@ func (t *Target) Unstandardised(x []float64) []float64 {
 type tuner struct {
 	*Target
 	x        []float64
-	rng      *rand.Rand
 	evaluate func() // the density at x
 }
 
@@ -69,31 +67,33 @@ type expansion struct {
 }
 
 func (t tuner) tune(h *hierarchy) {
-	fitted := t.fit(h)
 	t.evaluateValues(t.x)
-	residuals := t.outputs(h.levels, residualOutput)
-	for i := range h.levels {
-		if !special.IsFinite(vector.Sum(fitted[i].linear) + vector.Sum(residuals[i])) {
-			return
-		}
+	values := t.outputs(h.levels, valueOutput)
+	fitted := t.fit(h, values)
+	if slices.ContainsFunc(fitted, func(level expansion) bool { return !special.IsFinite(vector.Sum(level.linear)) }) {
+		return
 	}
 	for i, e := range h.levels {
 		settings := slices.Concat([]*formula.Expr{e.tuned.linear}, e.tuned.shared, []*formula.Expr{e.tuned.information}, e.responses)
-		for k, values := range slices.Concat([][]float64{fitted[i].linear}, fitted[i].information, fitted[i].responses) {
-			t.set(settings[k], values)
+		for k, numbers := range slices.Concat([][]float64{fitted[i].linear}, fitted[i].information, fitted[i].responses) {
+			t.set(settings[k], numbers)
 		}
 	}
-	for i, e := range h.levels {
+	t.moveTo(h.levels, values)
+}
+
+// moveTo changes the levels' coordinates so that they have the given values.
+func (t tuner) moveTo(levels []*effects, values [][]float64) {
+	for i, e := range levels {
 		t.evaluateValues(t.x)
-		now, shrinkage := t.output(e, residualOutput), t.output(e, shrinkageOutput)
+		now, slope := t.output(e, valueOutput), t.output(e, slopeOutput)
 		for j := range now {
-			t.x[e.offset+j] += (residuals[i][j] - now[j]) / shrinkage[j]
+			t.x[e.offset+j] += (values[i][j] - now[j]) / slope[j]
 		}
 	}
 }
 
-func (t tuner) fit(h *hierarchy) []expansion {
-	t.evaluateValues(t.x)
+func (t tuner) fit(h *hierarchy, values [][]float64) []expansion {
 	fitted := make([]expansion, len(h.levels))
 	for k := range h.levels {
 		for i, information := range t.information(h.levels[k:]) {
@@ -102,20 +102,24 @@ func (t tuner) fit(h *hierarchy) []expansion {
 	}
 	makeConcave(h.levels, fitted)
 
-	linear := t.linearTerms(h.levels, fitted)
+	t.evaluate()
+	slopes, start := t.slopes(h.levels), slices.Clone(t.x)
 	for i := range fitted {
-		fitted[i].linear = slices.Clone(linear[i])
+		fitted[i].linear = slices.Clone(slopes[i])
 	}
+	expandAboutZero(h.levels, fitted, values)
 	for _, coordinate := range h.coefficients {
 		at := t.x[coordinate]
 		step := 1e-6 * cmp.Or(at, 1e-6) // relative, since its units are not known
 		t.x[coordinate] += step
-		for i, response := range t.linearTerms(h.levels, fitted) {
-			vector.Combine(response, 0, []float64{1 / step, -1 / step}, [][]float64{response, linear[i]})
+		t.moveTo(h.levels, values)
+		t.evaluate()
+		for i, response := range t.slopes(h.levels) {
+			vector.Combine(response, 0, []float64{1 / step, -1 / step}, [][]float64{response, slopes[i]})
 			vector.AddScaled(fitted[i].linear, -at, response)
 			fitted[i].responses = append(fitted[i].responses, response)
 		}
-		t.x[coordinate] = at
+		copy(t.x, start)
 	}
 	return fitted
 }
@@ -148,40 +152,33 @@ func (t tuner) slopes(levels []*effects) [][]float64 {
 	return slopes
 }
 
-// information nudges the first of the levels both ways, and returns minus the second derivatives of the log likelihood in that
-// level and each of them. The nudge is some part of a standard deviation, which sees through the cusp of a Laplace likelihood.
-// Its signs are random, because a[home] − a[away] does not change if all move together.
+// information returns minus the second derivatives of the log likelihood in the first of the levels and each of them. Elements
+// that interact are nudged in several patterns of signs, the rows of a Hadamard matrix, over which their parts in one another's
+// slopes cancel: wholly among as many elements as there are patterns, and otherwise but for one pair in that many.
 func (t tuner) information(levels []*effects) [][]float64 {
 	const (
-		share     = 0.5 // of a standard deviation
-		tolerated = 4   // times the change in the log likelihood that such a nudge should make
-		shrinking = 16  // at each attempt
-		attempts  = 12
+		mostPatterns = 32
+		share        = 0.5 // of a standard deviation, which sees through the cusp of a Laplace likelihood
 	)
-	e := levels[0]
-	nudge := t.density.Inputs[e.nudge.Offset:][:e.size]
-	defer clear(nudge)
+	e, patterns := levels[0], 1
+	if e.interact() {
+		patterns = min(1<<bits.Len(uint(e.size-1)), mostPatterns)
+	}
 	steps, known := t.output(e, scaleOutput), t.density.Inputs[e.tuned.information.Offset:]
 	for j, scale := range steps {
-		steps[j] = float64(2*t.rng.IntN(2)-1) * share / math.Sqrt(1/(scale*scale)+known[j])
+		steps[j] = share / math.Sqrt(1/(scale*scale)+known[j])
 	}
-	slopesAt := func(side float64) [][]float64 {
-		vector.Combine(nudge, 0, []float64{side}, [][]float64{steps})
-		t.evaluate()
-		return t.slopes(levels)
-	}
-
+	const (
+		tolerated = 4 * share * share // information × step², four times what it should be
+		shrinking = 16
+		attempts  = 12
+	)
 	var information [][]float64
 	for range attempts {
-		information = slopesAt(-1)
-		for i, ahead := range slopesAt(1) {
-			for j := range ahead {
-				information[i][j] = (information[i][j] - ahead[j]) / (2 * steps[levels[i].groupOf(j, e)])
-			}
-		}
+		information = t.differences(levels, steps, patterns)
 		gentle := true
 		for j, step := range steps {
-			if !(math.Abs(information[0][j])*step*step <= tolerated*share*share) {
+			if !(math.Abs(information[0][j])*step*step <= tolerated) {
 				steps[j], gentle = step/shrinking, false
 			}
 		}
@@ -190,6 +187,31 @@ func (t tuner) information(levels []*effects) [][]float64 {
 		}
 	}
 	return information
+}
+
+// differences are central differences of the levels' slopes, over steps in the first level, averaged over the patterns.
+func (t tuner) differences(levels []*effects, steps []float64, patterns int) [][]float64 {
+	e := levels[0]
+	nudge := t.density.Inputs[e.nudge.Offset:][:e.size]
+	defer clear(nudge)
+	sums := make([][]float64, len(levels))
+	for i, level := range levels {
+		sums[i] = make([]float64, level.size)
+	}
+	for pattern := range patterns {
+		for _, side := range []float64{-1, 1} {
+			for j, step := range steps {
+				nudge[j] = side * step * float64(1-2*(bits.OnesCount(uint(j&pattern))%2))
+			}
+			t.evaluate()
+			for i, slopes := range t.slopes(levels) {
+				for j, slope := range slopes {
+					sums[i][j] -= slope / nudge[levels[i].groupOf(j, e)] / float64(2*patterns)
+				}
+			}
+		}
+	}
+	return sums
 }
 
 // groupOf is the element of a level, which is e or one above it, that e's j-th element lies in.
@@ -236,20 +258,16 @@ func makeConcave(levels []*effects, fitted []expansion) {
 	}
 }
 
-// linearTerms are those at x, given the information: the slope of a quadratic is h − J a.
-func (t tuner) linearTerms(levels []*effects, fitted []expansion) [][]float64 {
-	t.evaluate()
-	t.evaluateValues(t.x)
-	linear, values := t.slopes(levels), t.outputs(levels, valueOutput)
+// expandAboutZero turns each slope at the values into the linear term: the slope of a quadratic is h − J a.
+func expandAboutZero(levels []*effects, fitted []expansion, values [][]float64) {
 	for i, e := range levels {
-		vector.AddProduct(linear[i], fitted[i].information[i], values[i])
+		vector.AddProduct(fitted[i].linear, fitted[i].information[i], values[i])
 		for k, level := range e.above {
 			for j, shared := range fitted[i].information[k] {
 				group := e.groupOf(j, level)
-				linear[i][j] += shared * values[k][group]
-				linear[k][group] += shared * values[i][j]
+				fitted[i].linear[j] += shared * values[k][group]
+				fitted[k].linear[group] += shared * values[i][j]
 			}
 		}
 	}
-	return linear
 }
