@@ -55,12 +55,7 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 		})
 	}
 
-	var spread dispersion
-	p := successes / trials
-	for i, n := range data.Trials {
-		spread.add(data.Successes[i]-n*p, n*p*(1-p), n/trials, p, n)
-	}
-	update.Warnings = append(update.Warnings, spread.warnings("batches", "probability", "/v1/pool/binomial does")...)
+	update.Warnings = append(update.Warnings, data.Scatter().test.warnings("batches", "probability", "/v1/pool/binomial does")...)
 	return update, nil
 }
 

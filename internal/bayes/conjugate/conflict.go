@@ -9,8 +9,8 @@ import (
 
 // The codes of the warnings that the data contradict the model.
 const (
-	codePriorConflict  = "prior_data_conflict"
-	codeOverdispersion = "overdispersion"
+	CodePriorConflict  = "prior_data_conflict"
+	CodeOverdispersion = "overdispersion"
 	codeHazard         = "hazard_not_constant"
 )
 
@@ -38,7 +38,7 @@ func priorConflict(quantity string, estimate float64, posterior dist.Distributio
 	if tail() > falseAlarm {
 		return nil
 	}
-	return []fault.Warning{fault.Warn(codePriorConflict,
+	return []fault.Warning{fault.Warn(CodePriorConflict,
 		"the data alone put %s near %.3g, which the prior all but rules out, so the posterior is a compromise that may suit neither; check the prior and the units, or widen the prior",
 		quantity, estimate)}
 }

@@ -39,18 +39,26 @@ func (d *dispersion) add(residual, variance, share, p, trials float64) {
 	d.unit += weight * variance * (1 - share)
 }
 
-func (d *dispersion) warnings(observations, quantity, routesThatDo string) []fault.Warning {
-	ratio := 1 + d.statistic/d.unit
-	if d.unit == 0 || ratio < leastDispersion {
-		return nil
+// ratio is that of the observed variance to the model's.
+func (d dispersion) ratio() float64 { return 1 + d.statistic/d.unit }
+
+// exceeds reports whether the ratio is above the least, by more than chance gives with that probability.
+func (d dispersion) exceeds(least, chance float64) bool {
+	if d.unit == 0 || d.ratio() < least {
+		return false
 	}
 	// A floor on the skewness keeps the gamma defined where the statistic is symmetric.
 	skewness := max(d.thirdMoment/math.Pow(d.variance, 1.5), 1e-3)
 	shape := 4 / (skewness * skewness)
-	if _, above := (dist.Gamma{Shape: shape, Rate: 1}).Tails(shape + d.statistic*math.Sqrt(shape/d.variance)); !(above <= falseAlarm) {
+	_, above := dist.Gamma{Shape: shape, Rate: 1}.Tails(shape + d.statistic*math.Sqrt(shape/d.variance))
+	return above <= chance
+}
+
+func (d dispersion) warnings(observations, quantity, routesThatDo string) []fault.Warning {
+	if !d.exceeds(leastDispersion, falseAlarm) {
 		return nil
 	}
-	return []fault.Warning{fault.Warn(codeOverdispersion,
+	return []fault.Warning{fault.Warn(CodeOverdispersion,
 		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, by a factor of about %.2g; let the %s vary between them, as %s",
-		observations, ratio, quantity, math.Sqrt(ratio), quantity, routesThatDo)}
+		observations, d.ratio(), quantity, math.Sqrt(d.ratio()), quantity, routesThatDo)}
 }

@@ -55,7 +55,7 @@ func knownSDWarnings(data Sample, sd float64) []fault.Warning {
 	if _, above := (dist.Gamma{Shape: (data.N - 1) / 2, Rate: (data.N - 1) / 2}).Tails(ratio); above > falseAlarm {
 		return nil
 	}
-	return []fault.Warning{fault.Warn(codeOverdispersion,
+	return []fault.Warning{fault.Warn(CodeOverdispersion,
 		"the values have an sd of %.3g, too far above the known sd of %.3g for chance, so the interval is too narrow; let the normal model estimate the sd",
 		sd*math.Sqrt(ratio), sd)}
 }

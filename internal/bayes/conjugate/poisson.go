@@ -58,12 +58,7 @@ func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
 	}
 	update.Quantities = summary.Single("rate", update.Posterior)
 
-	var spread dispersion
-	for i, count := range data.Counts {
-		share := data.exposure(i) / exposure
-		spread.add(count-events*share, events*share, share, 0, math.Inf(1))
-	}
-	update.Warnings = append(update.Warnings, spread.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
+	update.Warnings = append(update.Warnings, data.Scatter().test.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
 	return update, nil
 }
 

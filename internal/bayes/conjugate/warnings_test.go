@@ -120,7 +120,7 @@ func TestWarningsAreRareUnderTheModel(t *testing.T) {
 		"twelve categories":    categories(repeat(3, 12), repeat(3, 12), 100),
 		"unequal three shares": categories([]float64{30, 5, 1}, []float64{30, 5, 1}, 100),
 	} {
-		for _, code := range []string{codePriorConflict, codeOverdispersion, codeHazard} {
+		for _, code := range []string{CodePriorConflict, CodeOverdispersion, codeHazard} {
 			if rate := firingRate(code, s, 2000); rate > 0.01 {
 				t.Errorf("%s: %s fires in %.1f%% of requests", name, code, 100*rate)
 			}
@@ -133,17 +133,17 @@ func TestWarningsFireWhenTheModelIsWrong(t *testing.T) {
 		code string
 		scenario
 	}{
-		"variable rate":        {codeOverdispersion, counts(ratePrior, ratePrior, repeat(10, 20), 4)},
-		"variable probability": {codeOverdispersion, batches(sharePrior, sharePrior, repeat(100, 20), 20)},
-		"sd is not as known":   {codeOverdispersion, measurements(20, 0, 2.5, knownSD)},
+		"variable rate":        {CodeOverdispersion, counts(ratePrior, ratePrior, repeat(10, 20), 4)},
+		"variable probability": {CodeOverdispersion, batches(sharePrior, sharePrior, repeat(100, 20), 20)},
+		"sd is not as known":   {CodeOverdispersion, measurements(20, 0, 2.5, knownSD)},
 		"wear-out":             {codeHazard, lifetimes(60, 2, 5)},
 		"early failures":       {codeHazard, lifetimes(60, 0.5, 5)},
-		"rate":                 {codePriorConflict, counts(ratePrior, dist.Gamma{Shape: 300, Rate: 10}, []float64{5}, noExtra)},
-		"probability":          {codePriorConflict, batches(sharePrior, dist.Beta{Alpha: 800, Beta: 200}, []float64{100}, noExtra)},
-		"mean":                 {codePriorConflict, measurements(10, 10, 1, knownSD)},
-		"mean, sd unknown":     {codePriorConflict, measurements(10, 10, 1, bothUnknown)},
-		"variance":             {codePriorConflict, measurements(20, 0, 5, knownMean)},
-		"shares":               {codePriorConflict, categories([]float64{30, 30, 30}, []float64{700, 200, 100}, 200)},
+		"rate":                 {CodePriorConflict, counts(ratePrior, dist.Gamma{Shape: 300, Rate: 10}, []float64{5}, noExtra)},
+		"probability":          {CodePriorConflict, batches(sharePrior, dist.Beta{Alpha: 800, Beta: 200}, []float64{100}, noExtra)},
+		"mean":                 {CodePriorConflict, measurements(10, 10, 1, knownSD)},
+		"mean, sd unknown":     {CodePriorConflict, measurements(10, 10, 1, bothUnknown)},
+		"variance":             {CodePriorConflict, measurements(20, 0, 5, knownMean)},
+		"shares":               {CodePriorConflict, categories([]float64{30, 30, 30}, []float64{700, 200, 100}, 200)},
 	} {
 		if rate := firingRate(c.code, c.scenario, 300); rate < 0.9 {
 			t.Errorf("%s: %s fires in only %.0f%% of requests", name, c.code, 100*rate)
