@@ -377,8 +377,8 @@ paths:
       tags: [decide]
       summary: Compare probabilities
       description: |
-        Each of 2 to 100 arms is updated as by `/v1/posterior/binomial`. The first is the control.
-        `goal` defaults to `maximize`.
+        Each of 2 to 100 arms is updated as by `/v1/posterior/binomial`, but by default with a prior worth half an event at the
+        arms' pooled rate, and widened if its rows vary too much. The first is the control. `goal` defaults to `maximize`.
       parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
@@ -409,8 +409,8 @@ paths:
       tags: [decide]
       summary: Compare rates of events
       description: |
-        Each of 2 to 100 arms is updated as by `/v1/posterior/poisson`. The first is the control.
-        `goal` defaults to `maximize`.
+        Each of 2 to 100 arms is updated as by `/v1/posterior/poisson`, but by default with a prior worth half an event at the
+        arms' pooled rate, and widened if its rows vary too much. The first is the control. `goal` defaults to `maximize`.
       parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
@@ -489,6 +489,171 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NormalInvChi2Comparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/revenue:
+    post:
+      operationId: compareRevenue
+      tags: [decide]
+      summary: Compare revenue per visitor
+      description: |
+        The chance of buying times the mean spend of a buyer, whose spread is pooled over the arms. The first is the control.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompareRevenueRequest"}
+            example:
+              arms:
+                - {name: control, data: {visitors: 19000, buyers: 380, sum: 22800, sum_squares: 3190000}}
+                - {name: variant, data: {visitors: 1000, buyers: 27, sum: 1750, sum_squares: 240000}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RevenueComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/ratio:
+    post:
+      operationId: compareRatio
+      tags: [decide]
+      summary: Compare a ratio of two means
+      description: |
+        Σy/Σx, such as clicks per view, where it is users and not views that were assigned. The first arm is the control.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ComparePairsRequest"}
+            example:
+              arms:
+                - {name: control, data: {"n": 2000, sum_y: 2100, sum_x: 20000, sum_yy: 9400, sum_xx: 380000, sum_xy: 40000}}
+                - {name: variant, data: {"n": 2000, sum_y: 2290, sum_x: 19800, sum_yy: 10100, sum_xx: 372000, sum_xy: 41500}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StudentTComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/compare/adjusted:
+    post:
+      operationId: compareAdjusted
+      tags: [decide]
+      summary: Compare means, adjusted by an earlier measure
+      description: |
+        The mean of `y` at the mean `x` of all arms, where `x` was measured before the test (CUPED). The first arm is the control.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ComparePairsRequest"}
+            example:
+              arms:
+                - {name: control, data: {"y": [31, 48, 40, 22, 57, 36], x: [35, 55, 41, 27, 60, 44]}}
+                - {name: variant, data: {"y": [45, 29, 62, 38, 51, 33], x: [43, 30, 61, 35, 52, 36]}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StudentTComparison"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/plan/binomial:
+    post:
+      operationId: planBinomial
+      tags: [decide]
+      summary: Plan a test of a proportion
+      description: |
+        The size at which `/v1/compare/binomial` finds a lift, or the lift that it finds at a size, with two equal arms.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PlanBinomialRequest"}
+            example: {baseline: 0.05, lift: 0.1, per_day: 4000}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Plan"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/plan/poisson:
+    post:
+      operationId: planPoisson
+      tags: [decide]
+      summary: Plan a test of a rate
+      description: |
+        The size at which `/v1/compare/poisson` finds a lift, or the lift that it finds at a size, with two equal arms. The size is an exposure.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PlanPoissonRequest"}
+            example: {baseline: 0.3, size_per_arm: 5000}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Plan"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/plan/normal:
+    post:
+      operationId: planNormal
+      tags: [decide]
+      summary: Plan a test of a mean
+      description: |
+        The size at which `/v1/compare/normal` finds a lift, or the lift that it finds at a size, with two equal arms.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PlanNormalRequest"}
+            example: {baseline: 52, sd: 13, lift: 0.02}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Plan"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
             image/svg+xml:
@@ -732,7 +897,8 @@ paths:
       tags: [decide]
       summary: Many exact questions in one call
       description: |
-        Up to 10,000 requests to the routes above, answered in parallel. One refusal does not spoil the rest.
+        Up to 10,000 requests to the routes above, answered in parallel. One refusal does not spoil the rest,
+        and at the deadline the items that have finished are returned.
       parameters: [$ref: "#/components/parameters/Timeout"]
       requestBody:
         required: true
@@ -1208,7 +1374,7 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
     KnownSD: {type: number, format: double, exclusiveMinimum: 0, description: The standard deviation of one value.}
     KnownMean: {type: number, format: double, description: The true mean of the values.}
-    Seed: {type: integer, minimum: 0, maximum: 9007199254740991, default: 1, description: Fixes everything random.}
+    Seed: {type: integer, minimum: 0, maximum: 9007199254740991, description: "Fixes everything random. By default it is made from the request."}
 
     # Data
 
@@ -1257,9 +1423,11 @@ components:
       properties:
         times: {$ref: "#/components/schemas/Amounts"}
         censored:
-          description: True where the event had not happened yet.
-          type: [boolean, array]
-          items: {type: boolean}
+          description: True, or 1, where the event had not happened yet.
+          type: [boolean, integer, array]
+          minimum: 0
+          maximum: 1
+          items: {type: [boolean, integer], minimum: 0, maximum: 1}
     TimeTotals:
       type: object
       additionalProperties: false
@@ -1570,7 +1738,7 @@ components:
         prob_best: {$ref: "#/components/schemas/Probability"}
         expected_loss: {type: [number, "null"], format: double, description: "E|best − this arm|; `null` if an arm has no mean."}
         vs_control:
-          description: For every arm but the first. Its summary has `difference` and, except for `normal`, `ratio`.
+          description: For every arm but the first. Its summary has `difference` and, if the control is clearly above 0, `ratio`.
           type: object
           required: [prob_better, summary]
           properties:
@@ -1651,11 +1819,162 @@ components:
             properties:
               name: {$ref: "#/components/schemas/Name"}
               prior: {$ref: "#/components/schemas/NormalInvChi2"}
-              data: {$ref: "#/components/schemas/NormalData"}
+              data: {$ref: "#/components/schemas/MeasurementData"}
         goal: {$ref: "#/components/schemas/Goal"}
         allocation: {$ref: "#/components/schemas/Allocation"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
+    CompareRevenueRequest:
+      type: object
+      additionalProperties: false
+      required: [arms]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              data: {$ref: "#/components/schemas/SalesData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    ComparePairsRequest:
+      type: object
+      additionalProperties: false
+      required: [arms]
+      properties:
+        arms:
+          type: array
+          minItems: 2
+          items:
+            type: object
+            additionalProperties: false
+            required: [name, data]
+            properties:
+              name: {$ref: "#/components/schemas/Name"}
+              data: {$ref: "#/components/schemas/PairData"}
+        goal: {$ref: "#/components/schemas/Goal"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
+    MeasurementData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Values"
+        - $ref: "#/components/schemas/NormalTotals"
+        - $ref: "#/components/schemas/Sums"
+        - $ref: "#/components/schemas/Estimate"
+    Sums:
+      type: object
+      additionalProperties: false
+      required: ["n", sum, sum_squares]
+      properties:
+        "n": {$ref: "#/components/schemas/SampleSize"}
+        sum: {type: number, format: double}
+        sum_squares: {type: number, format: double, minimum: 0, description: The sum of each value squared.}
+    SalesData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Spending"
+        - $ref: "#/components/schemas/SalesTotals"
+    Spending:
+      description: What each visitor spent, zeros included.
+      type: object
+      additionalProperties: false
+      required: [values]
+      properties:
+        values: {$ref: "#/components/schemas/Amounts"}
+    SalesTotals:
+      type: object
+      additionalProperties: false
+      required: [visitors, buyers, sum, sum_squares]
+      properties:
+        visitors: {type: integer, minimum: 0, maximum: 1.0e+15}
+        buyers: {type: integer, minimum: 0, maximum: 1.0e+15}
+        sum: {type: number, format: double, minimum: 0}
+        sum_squares: {type: number, format: double, minimum: 0, description: The sum of each buyer's spend squared.}
+    PairData:
+      type: object
+      oneOf:
+        - $ref: "#/components/schemas/Pairs"
+        - $ref: "#/components/schemas/PairSums"
+    Measures: {type: [number, array], format: double, items: {type: number, format: double}}
+    Pairs:
+      description: Two measures of each user.
+      type: object
+      additionalProperties: false
+      required: ["y", x]
+      properties:
+        "y": {$ref: "#/components/schemas/Measures"}
+        x: {$ref: "#/components/schemas/Measures"}
+    PairSums:
+      description: Sums over users of each measure, its square, and their product.
+      type: object
+      additionalProperties: false
+      required: ["n", sum_y, sum_x, sum_yy, sum_xx, sum_xy]
+      properties:
+        "n": {$ref: "#/components/schemas/SampleSize"}
+        sum_y: {type: number, format: double}
+        sum_x: {type: number, format: double}
+        sum_yy: {type: number, format: double, minimum: 0}
+        sum_xx: {type: number, format: double, minimum: 0}
+        sum_xy: {type: number, format: double}
+    Lift: {type: number, format: double, description: "Relative: 0.02 is a rise of 2%, and −0.02 a fall."}
+    SizePerArm: {type: number, format: double, exclusiveMinimum: 0, maximum: 1.0e+15, description: "Units in each arm, or for a rate their exposure."}
+    Confidence: {type: number, format: double, exclusiveMinimum: 0.5, exclusiveMaximum: 1, default: 0.95, description: The bar for `prob_better`.}
+    Power: {type: number, format: double, minimum: 0.5, exclusiveMaximum: 1, default: 0.8, description: The probability that a true lift passes the bar.}
+    PerDay: {type: number, format: double, exclusiveMinimum: 0, description: "Units a day, in both arms together."}
+    PlanBinomialRequest:
+      description: Give either `lift` or `size_per_arm`.
+      type: object
+      additionalProperties: false
+      required: [baseline]
+      properties:
+        baseline: {type: number, format: double, exclusiveMinimum: 0, exclusiveMaximum: 1, description: The control's probability.}
+        lift: {$ref: "#/components/schemas/Lift"}
+        size_per_arm: {$ref: "#/components/schemas/SizePerArm"}
+        confidence: {$ref: "#/components/schemas/Confidence"}
+        power: {$ref: "#/components/schemas/Power"}
+        per_day: {$ref: "#/components/schemas/PerDay"}
+    PlanPoissonRequest:
+      description: Give either `lift` or `size_per_arm`.
+      type: object
+      additionalProperties: false
+      required: [baseline]
+      properties:
+        baseline: {type: number, format: double, exclusiveMinimum: 0, description: The control's rate.}
+        lift: {$ref: "#/components/schemas/Lift"}
+        size_per_arm: {$ref: "#/components/schemas/SizePerArm"}
+        confidence: {$ref: "#/components/schemas/Confidence"}
+        power: {$ref: "#/components/schemas/Power"}
+        per_day: {$ref: "#/components/schemas/PerDay"}
+    PlanNormalRequest:
+      description: Give either `lift` or `size_per_arm`.
+      type: object
+      additionalProperties: false
+      required: [baseline, sd]
+      properties:
+        baseline: {type: number, format: double, description: The control's mean.}
+        sd: {type: number, format: double, exclusiveMinimum: 0, description: That of one unit's value.}
+        lift: {$ref: "#/components/schemas/Lift"}
+        size_per_arm: {$ref: "#/components/schemas/SizePerArm"}
+        confidence: {$ref: "#/components/schemas/Confidence"}
+        power: {$ref: "#/components/schemas/Power"}
+        per_day: {$ref: "#/components/schemas/PerDay"}
+    Plan:
+      type: object
+      required: [size_per_arm, lift, confidence, power]
+      properties:
+        size_per_arm: {$ref: "#/components/schemas/SizePerArm"}
+        lift: {$ref: "#/components/schemas/Lift"}
+        days: {type: [number, "null"], format: double, description: "Whole days, if `per_day` was given."}
+        confidence: {$ref: "#/components/schemas/Confidence"}
+        power: {$ref: "#/components/schemas/Power"}
     BetaComparison:
       type: object
       required: [goal, arms, warnings]
@@ -1699,9 +2018,46 @@ components:
               - type: object
                 required: [posterior]
                 properties:
-                  posterior: {$ref: "#/components/schemas/NormalInvChi2"}
+                  posterior:
+                    description: "`null` for an arm that is given as an estimate."
+                    oneOf: [$ref: "#/components/schemas/NormalInvChi2", type: "null"]
         warnings: {$ref: "#/components/schemas/Warnings"}
-    Name: {type: string, maxLength: 1000}
+    StudentTComparison:
+      type: object
+      required: [goal, arms, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        arms:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Verdict"
+              - type: object
+                required: [posterior]
+                properties:
+                  posterior: {$ref: "#/components/schemas/StudentT"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    RevenueComparison:
+      type: object
+      required: [goal, arms, warnings]
+      properties:
+        goal: {$ref: "#/components/schemas/Goal"}
+        arms:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Verdict"
+              - type: object
+                required: [posterior]
+                properties:
+                  posterior:
+                    type: object
+                    required: [buying, mean_spend]
+                    properties:
+                      buying: {$ref: "#/components/schemas/Beta"}
+                      mean_spend: {$ref: "#/components/schemas/InverseGamma"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Name: {type: [string, number], maxLength: 1000, description: A number is taken for the text that it is written as.}
     Estimate:
       type: object
       additionalProperties: false
@@ -1870,6 +2226,7 @@ components:
       properties:
         prior: {$ref: "#/components/schemas/VarianceDistribution"}
         summary: {$ref: "#/components/schemas/Summaries"}
+    ItemID: {type: [string, number], maxLength: 1000, description: Given back with the item's reply.}
     BatchRequest:
       type: object
       additionalProperties: false
@@ -1882,6 +2239,7 @@ components:
             additionalProperties: false
             required: [path, body]
             properties:
+              id: {$ref: "#/components/schemas/ItemID"}
               path: {type: string}
               body: {type: object, additionalProperties: true, description: Validated as that route validates it.}
     BatchReply:
@@ -1895,7 +2253,8 @@ components:
             type: object
             required: [status, body]
             properties:
-              status: {type: integer}
+              id: {$ref: "#/components/schemas/ItemID"}
+              status: {type: integer, description: 503 if the deadline came first.}
               body: {type: object, additionalProperties: true}
 
     # Models
@@ -2328,9 +2687,12 @@ components:
           maxItems: 1000
           items: {type: number, format: double, exclusiveMinimum: 0, exclusiveMaximum: 1}
         thresholds:
-          type: array
+          description: 'A list for every quantity, or lists by quantity, such as `{"ratio": [1.02]}`.'
+          type: [array, object]
           maxItems: 1000
           items: {type: number, format: double}
+          maxProperties: 100
+          additionalProperties: {type: array, maxItems: 1000, items: {type: number, format: double}}
         density_points:
           description: The size of an even grid over the central 99.8%. A count has whole numbers only, so may have fewer.
           type: integer

@@ -29,6 +29,8 @@ type Settings struct {
 	Draws   int // kept, in each chain
 	Seed    uint64
 	Summary summary.Options
+	// IsUnseeded means that Seed is to be made from the model and its data.
+	IsUnseeded bool
 }
 
 // DefaultSettings are those of a request that gives none.
@@ -107,7 +109,7 @@ func (r *Result) run(ctx context.Context, request Request, infer func(context.Co
 	// The new rows are checked now, rather than after a long fit.
 	var forecast *forecast
 	if request.NewData != nil {
-		if forecast, err = newForecast(ctx, r.Fit, request.NewData, request.Summary, request.Seed); err != nil {
+		if forecast, err = newForecast(ctx, r.Fit, request.NewData, r.Settings); err != nil {
 			return err
 		}
 	}
@@ -133,7 +135,7 @@ func (r *Result) run(ctx context.Context, request Request, infer func(context.Co
 }
 
 func (r *Result) examine(ctx context.Context, request Request) error {
-	examiner, err := r.bound.Examiner(ctx, r.Draws, request.Seed)
+	examiner, err := r.bound.Examiner(ctx, r.Draws, r.Settings.Seed)
 	if err == nil && request.Checks {
 		err = r.check(ctx, examiner)
 	}
@@ -164,6 +166,9 @@ func newResult(ctx context.Context, request Request, simulating bool) (*Result, 
 	}
 	if err := reserveDraws(ctx, request, quantities); err != nil {
 		return nil, err
+	}
+	if request.IsUnseeded {
+		request.Seed = seedOfFit(bound.Model, request.Data)
 	}
 	return &Result{
 		Fit:      model.Fit{Model: bound.Model, Layout: bound.Layout, Memory: bound.Memory, Draws: bound.NewDraws(count)},

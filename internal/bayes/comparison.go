@@ -21,8 +21,7 @@ const MaxCandidates = 20
 
 // Candidate is a model to compare.
 type Candidate struct {
-	Name  string `json:"name"`
-	Model string `json:"model"`
+	Name, Model string
 }
 
 // Standing is how a model predicts beside the others. Differences are from the best.

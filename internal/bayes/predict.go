@@ -16,8 +16,8 @@ import (
 // MaxPredictions bounds the summaries of one request for predictions: new rows × quantities.
 const MaxPredictions = 500_000
 
-// Predict applies a stored fit to new rows. With the fit's own seed, it answers as the fit itself would have.
-func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, options summary.Options, seed uint64) ([]summary.Table, []fault.Warning, error) {
+// Predict applies a stored fit to new rows. With the fit's own seed, or none in both, it answers as the fit itself would have.
+func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, settings Settings) ([]summary.Table, []fault.Warning, error) {
 	if err := admitModel(ctx, stored.Model); err != nil {
 		return nil, nil, err
 	}
@@ -25,7 +25,7 @@ func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, optio
 	if err != nil {
 		return nil, nil, fault.Under("/fit", err)
 	}
-	f, err := newForecast(ctx, fit, data, options, seed)
+	f, err := newForecast(ctx, fit, data, settings)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,12 +39,13 @@ func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, optio
 // forecast is new rows that are ready to be predicted, once the fit's draws are filled in.
 type forecast struct {
 	*model.Predictor
-	options summary.Options
-	draws   int
+	fit      model.Fit
+	data     *table.Table
+	settings Settings
 }
 
-func newForecast(ctx context.Context, fit model.Fit, data *table.Table, options summary.Options, seed uint64) (*forecast, error) {
-	predictor, err := fit.Predictor(ctx, data, seed)
+func newForecast(ctx context.Context, fit model.Fit, data *table.Table, settings Settings) (*forecast, error) {
+	predictor, err := fit.Predictor(ctx, data, settings.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -52,18 +53,21 @@ func newForecast(ctx context.Context, fit model.Fit, data *table.Table, options 
 	if summaries > MaxPredictions {
 		return nil, data.Errorf("%d new rows need %d summaries, and the limit is %d; predict fewer at a time", predictor.Rows, summaries, MaxPredictions).WithKind(fault.TooLarge)
 	}
-	return &forecast{predictor, options, fit.Draws.Count()}, reserveSummaries(ctx, options, summaries, fit.Draws.Count(), fit.Size())
+	return &forecast{predictor, fit, data, settings}, reserveSummaries(ctx, settings.Summary, summaries, fit.Draws.Count(), fit.Size())
 }
 
 // run summarises, for each new row, the quantities that vary by row and the outcomes.
 func (f *forecast) run(ctx context.Context) ([]summary.Table, []fault.Warning, error) {
 	progressOf(ctx).setPhase("predicting")
+	if f.settings.IsUnseeded {
+		f.Reseed(seedOfForecast(f.fit, f.data))
+	}
 	rows := make([]summary.Table, f.Rows)
-	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, f.draws) }
+	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.settings.Summary, 1, f.fit.Draws.Count()) }
 	err := parallel.WithState(ctx, f.Rows, newSummarizer, func(summarizer *summary.Summarizer, row int) error {
 		draws, err := f.Row(row)
 		for i, values := range draws {
-			rows[row] = append(rows[row], summary.Entry{Name: f.Targets[i].Name, Summary: summarizer.Describe(values)})
+			rows[row] = append(rows[row], summary.Entry{Name: f.Targets[i].Name, Summary: summarizer.Of(f.Targets[i].Name).Describe(values)})
 		}
 		return err
 	})

@@ -23,7 +23,7 @@ func (r *Result) summarise(ctx context.Context, marginals map[int]dist.Distribut
 	return parallel.WithState(ctx, len(r.Quantities), newSummarizer, func(summarizer *summary.Summarizer, q int) error {
 		name := r.Quantities[q].Name
 		if marginals[q] == nil {
-			r.Summary[q] = summary.Entry{Name: name, Summary: summarizer.Diagnose(r.Draws[q])}
+			r.Summary[q] = summary.Entry{Name: name, Summary: summarizer.Of(name).Diagnose(r.Draws[q])}
 			return nil
 		}
 		options := s.Summary

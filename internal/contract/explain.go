@@ -77,6 +77,10 @@ func (e *explainer) explainObject(schema *openapi3.Schema, members map[string]ou
 			e.explain(property.Value, members[name], at.AppendToken(name))
 			continue
 		}
+		if each := form.AdditionalProperties.Schema; each != nil {
+			e.explain(each.Value, members[name], at.AppendToken(name))
+			continue
+		}
 		nearest, _ := fault.Nearest(name, absent)
 		intended = append(intended, nearest)
 		if slices.ContainsFunc(schema.OneOf, func(other *openapi3.SchemaRef) bool { return other.Value.Properties[name] != nil }) {

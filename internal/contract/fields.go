@@ -70,3 +70,13 @@ func Member(t reflect.Type) (name, value reflect.StructField, ok bool) {
 	}
 	return name, value, name.Type != nil && value.Type != nil
 }
+
+// Forms returns the fields of a struct type that stands for a list or an object. It has just those two, tagged form:"array" and
+// form:"object", and the second is a slice of Members.
+func Forms(t reflect.Type) (array, object reflect.StructField, ok bool) {
+	if t.Kind() != reflect.Struct || t.NumField() != 2 {
+		return array, object, false
+	}
+	array, object = t.Field(0), t.Field(1)
+	return array, object, array.Tag.Get("form") == "array" && object.Tag.Get("form") == "object"
+}

@@ -28,19 +28,34 @@ func (list *Numbers) read(r *reader) (outline, error) {
 	})
 }
 
-// Flags is a list of true or false observations, or a bare one. It is nil only when left out.
+// Flags is a list of observations that are true or false, or 1 or 0, or a bare one. It is nil only when left out.
 type Flags []bool
 
 func (list *Flags) read(r *reader) (outline, error) {
-	return readObservations(r, (*[]bool)(list), []jsontext.Kind{'t', 'f'},
-		func(token jsontext.Token) (bool, error) { return token.Bool(), nil },
-		func([]bool) []int { return []int{0} })
+	var numbers []float64
+	parse := func(token jsontext.Token) (float64, error) {
+		switch token.Kind() {
+		case 't':
+			return 1, nil
+		case 'f':
+			return 0, nil
+		}
+		return r.number(token)
+	}
+	seen, err := readObservations(r, &numbers, []jsontext.Kind{'t', 'f', '0'}, parse, func(numbers []float64) []int {
+		return []int{max(slices.IndexFunc(numbers, func(x float64) bool { return x != 0 && x != 1 }), 0)}
+	})
+	*list = make(Flags, len(numbers))
+	for i, x := range numbers {
+		(*list)[i] = x == 1
+	}
+	return seen, err
 }
 
 // readObservations reads a bare value or a list whose items are of the given kinds. The outline
 // of a list holds the items that witnesses picks, and the first of another kind.
-func readObservations[T any](r *reader, list *[]T, kinds []jsontext.Kind, parse func(jsontext.Token) (T, error), witnesses func([]T) []int) (outline, error) {
-	*list = []T{}
+func readObservations(r *reader, list *[]float64, kinds []jsontext.Kind, parse func(jsontext.Token) (float64, error), witnesses func([]float64) []int) (outline, error) {
+	*list = []float64{}
 	var misfits []outline
 	read := func(int) error {
 		if misfits != nil || !slices.Contains(kinds, r.decoder.PeekKind()) {

@@ -80,6 +80,12 @@ func (r *reader) value(target reflect.Value) (outline, error) {
 		return c.read(r)
 	}
 	switch next := r.decoder.PeekKind(); {
+	case (next == '[' || next == '{') && hasForms(target.Type()):
+		array, object, _ := Forms(target.Type())
+		if next == '[' {
+			return r.array(target.FieldByIndex(array.Index))
+		}
+		return r.namedItems(target.FieldByIndex(object.Index))
 	case next == '{' && target.Kind() == reflect.Struct:
 		return r.object(target)
 	case next == '[' && target.Kind() == reflect.Slice:
@@ -139,6 +145,25 @@ func (r *reader) array(target reflect.Value) (outline, error) {
 		return err
 	})
 	return items, err
+}
+
+func hasForms(t reflect.Type) bool {
+	_, _, ok := Forms(t)
+	return ok
+}
+
+// namedItems reads an object into a slice of Members.
+func (r *reader) namedItems(target reflect.Value) (outline, error) {
+	nameField, valueField, _ := Member(target.Type().Elem())
+	members := map[string]outline{}
+	return members, r.members(func(name string) (err error) {
+		target.Grow(1)
+		target.SetLen(target.Len() + 1)
+		item := target.Index(target.Len() - 1)
+		item.FieldByIndex(nameField.Index).SetString(name)
+		members[name], err = r.value(item.FieldByIndex(valueField.Index))
+		return err
+	})
 }
 
 // members reads an object, calling read at the value of each member.

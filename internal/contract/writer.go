@@ -42,6 +42,8 @@ func newWriter(t reflect.Type) writer {
 		return func(text []byte, v reflect.Value) []byte { return appendFigure(text, v.Float()) }
 	case reflect.Int:
 		return func(text []byte, v reflect.Value) []byte { return strconv.AppendInt(text, v.Int(), 10) }
+	case reflect.Uint64:
+		return func(text []byte, v reflect.Value) []byte { return strconv.AppendUint(text, v.Uint(), 10) }
 	case reflect.Bool:
 		return func(text []byte, v reflect.Value) []byte { return strconv.AppendBool(text, v.Bool()) }
 	case reflect.String:
@@ -58,7 +60,7 @@ func newWriter(t reflect.Type) writer {
 		switch t {
 		case reflect.TypeFor[Draws]():
 			return writeDraws
-		case reflect.TypeFor[Raw]():
+		case reflect.TypeFor[Raw](), reflect.TypeFor[ID]():
 			return func(text []byte, v reflect.Value) []byte { return append(text, v.Bytes()...) }
 		}
 		if name, value, ok := Member(t.Elem()); ok {

@@ -2,6 +2,7 @@ package fault
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -58,6 +59,13 @@ func List(words []string, conjunction string) string {
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
+// statistics are names that differ by a letter or two and mean different numbers. Whoever wrote one did not misspell another, and
+// renaming it would turn a refusal into a wrong answer.
+var statistics = strings.Fields(`n sum total count mean median mode min max sd se sem var variance scale shape rate size df
+	sum_squares sum_x sum_y sum_xx sum_yy sum_xy mean_squared_deviation scale_squared lower upper sin`)
+
+func isStatistic(name string) bool { return slices.Contains(statistics, name) }
+
 // Nearest returns the candidate that name is most likely a misspelling of, if any is
 // close: no more than about a third of its letters differ, case aside.
 func Nearest(name string, candidates []string) (nearest string, found bool) {
@@ -65,6 +73,9 @@ func Nearest(name string, candidates []string) (nearest string, found bool) {
 	length := utf8.RuneCountInString(folded)
 	best := min((length+3)/3, length-1) + 1
 	for _, candidate := range candidates {
+		if isStatistic(folded) && isStatistic(strings.ToLower(candidate)) && !strings.EqualFold(name, candidate) {
+			continue
+		}
 		if d := levenshtein.ComputeDistance(folded, strings.ToLower(Clip(candidate))); d < best {
 			nearest, best, found = candidate, d, true
 		}

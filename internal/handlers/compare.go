@@ -17,32 +17,26 @@ import (
 )
 
 var compareEndpoints = []endpoint{
-	post("/v1/compare/binomial", comparison[beta, trialData]{updateBinomial, beta{Alpha: 1, Beta: 1}}.answer),
-	post("/v1/compare/poisson", comparison[gamma, countData]{updatePoisson, gamma{Shape: 1}}.answer),
-	post("/v1/compare/exponential", comparison[gamma, timeData]{updateExponential, gamma{Shape: 1}}.answer),
-	post("/v1/compare/normal", comparison[normalInvChi2, normalData]{updateNormal, normalInvChi2{}}.answer),
+	post("/v1/compare/binomial", comparing(binomialArms)),
+	post("/v1/compare/poisson", comparing(poissonArms)),
+	post("/v1/compare/exponential", comparing(exponentialArms)),
+	post("/v1/compare/normal", comparing(normalArms)),
+	post("/v1/compare/revenue", comparing(revenueArms)),
+	post("/v1/compare/ratio", comparing(ratioArms)),
+	post("/v1/compare/adjusted", comparing(adjustedArms)),
 }
 
-// armData can say how many units were assigned to an arm, or NaN.
-type armData interface{ units() float64 }
-
-// comparison is the route that compares arms under one conjugate model.
-type comparison[Family any, Data armData] struct {
-	update func(prior *Family, data Data) (updated[Family], error)
-	// otherVague is a second prior that says next to nothing, to hold the default against.
-	otherVague Family
+// contender is an arm of any comparison.
+type contender interface {
+	name() string
+	// units is how many were assigned to it, or NaN if its data do not say.
+	units() float64
 }
 
-type armRequest[Family any, Data armData] struct {
-	Name  string  `json:"name"`
-	Prior *Family `json:"prior"`
-	Data  Data    `json:"data"`
-}
-
-type compareRequest[Family any, Data armData] struct {
-	Arms       []armRequest[Family, Data] `json:"arms"`
-	Goal       compare.Goal               `json:"goal"`
-	Allocation []float64                  `json:"allocation"`
+type compareRequest[Arm contender] struct {
+	Arms       []Arm        `json:"arms"`
+	Goal       compare.Goal `json:"goal"`
+	Allocation []float64    `json:"allocation"`
 	reporting
 }
 
@@ -68,84 +62,117 @@ type compareReply[Family any] struct {
 	posteriors []dist.Distribution
 }
 
-func (c comparison[Family, Data]) answer(ctx context.Context, r *compareRequest[Family, Data]) (*compareReply[Family], error) {
-	names := make([]string, len(r.Arms))
-	for i, arm := range r.Arms {
-		names[i] = arm.Name
+// analysis is what a model makes of all the arms. The first quantity of each update is the one that is compared.
+type analysis[Family any] struct {
+	updates  []updated[Family]
+	warnings []fault.Warning
+	// underOtherPriors, if not nil, updates the arms again with each vague prior changed for another.
+	underOtherPriors func() ([]updated[Family], error)
+}
+
+func posteriorsOf[Family any](updates []updated[Family]) []dist.Distribution {
+	posteriors := make([]dist.Distribution, len(updates))
+	for i, update := range updates {
+		posteriors[i] = update.Quantities.Quantities[0].Distribution
 	}
-	const mostQuantities = 5 // of one arm: a normal's three, a difference and a ratio
-	const timePerFigure = 200 * time.Microsecond
-	if err := checkMembers("arms", names, compare.MaxArms, r.Summary, mostQuantities); err != nil {
-		return nil, err
+	return posteriors
+}
+
+// comparing is the route that compares arms under one model.
+func comparing[Arm contender, Family any](analyse func([]Arm) (analysis[Family], error)) func(context.Context, *compareRequest[Arm]) (*compareReply[Family], error) {
+	return func(ctx context.Context, r *compareRequest[Arm]) (*compareReply[Family], error) {
+		names := make([]string, len(r.Arms))
+		for i, arm := range r.Arms {
+			names[i] = arm.name()
+		}
+		const mostQuantities = 5 // of one arm: a normal's three, a difference and a ratio
+		const timePerFigure = 200 * time.Microsecond
+		if err := checkMembers("arms", names, compare.MaxArms, r.Summary, mostQuantities); err != nil {
+			return nil, err
+		}
+		if err := budget.Admit(ctx, time.Duration(len(names)*r.Summary.Evaluations())*timePerFigure); err != nil {
+			return nil, err
+		}
+		analysed, err := analyse(r.Arms)
+		if err != nil {
+			return nil, err
+		}
+		splitWarnings, err := r.splitWarnings(names)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := analysed.report(ctx, names, cmp.Or(r.Goal, compare.Maximize), &r.reporting)
+		if err != nil {
+			return nil, err
+		}
+		reply.Warnings = append(splitWarnings, reply.Warnings...)
+		return reply, nil
 	}
-	if err := budget.Admit(ctx, time.Duration(len(names)*r.Summary.Evaluations())*timePerFigure); err != nil {
-		return nil, err
-	}
-	reply := &compareReply[Family]{Goal: cmp.Or(r.Goal, compare.Maximize), Arms: make([]armReply[Family], len(names))}
-	updates, posteriors, err := c.updateAll(r, func(given *Family) *Family { return given })
-	if err != nil {
-		return nil, err
-	}
-	reply.posteriors = posteriors
-	if reply.Warnings, err = r.splitWarnings(names); err != nil {
-		return nil, err
-	}
-	verdicts, err := compare.Rank(ctx, posteriors, reply.Goal)
+}
+
+func (a analysis[Family]) report(ctx context.Context, names []string, goal compare.Goal, r *reporting) (*compareReply[Family], error) {
+	reply := &compareReply[Family]{Goal: goal, Arms: make([]armReply[Family], len(names)), Warnings: a.warnings, posteriors: posteriorsOf(a.updates)}
+	verdicts, err := compare.Rank(ctx, reply.posteriors, goal)
 	if err != nil {
 		return nil, err
 	}
 	err = parallel.For(ctx, len(names), func(i int) (err error) {
-		arm, seed := &reply.Arms[i], summary.NewRand(r.seed(), uint64(i)).Uint64()
-		*arm = armReply[Family]{Name: names[i], Posterior: updates[i].posterior, ProbBest: verdicts[i].ProbBest, ExpectedLoss: verdicts[i].ExpectedLoss}
-		if arm.Summary, err = summary.Exact(ctx, updates[i].Quantities, r.Summary, seed); err != nil || i == 0 {
-			return err
-		}
-		contrasts, err := compare.Against(posteriors[i], posteriors[0])
-		if err != nil {
-			return err
-		}
-		arm.VsControl = &contrast{ProbBetter: contrasts.ProbBetter(reply.Goal)}
-		arm.VsControl.Summary, err = contrasts.Summary(ctx, r.Summary, seed+1)
+		arm := &reply.Arms[i]
+		*arm = armReply[Family]{Name: names[i], Posterior: a.updates[i].posterior, ProbBest: verdicts[i].ProbBest, ExpectedLoss: verdicts[i].ExpectedLoss}
+		arm.Summary, err = summary.Exact(ctx, a.updates[i].Quantities, r.Summary, summary.NewRand(r.seed(), uint64(i)).Uint64())
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, update := range updates {
+	if err := reply.addContrasts(ctx, r); err != nil {
+		return nil, err
+	}
+	for i, update := range a.updates {
 		for _, w := range update.Warnings {
 			reply.Warnings = append(reply.Warnings, fault.Warn(w.Code, "in the arm %s, %s", fault.Quote(names[i]), w.Detail))
 		}
 	}
-	others, otherPriors, err := c.otherVerdicts(ctx, r, reply.Goal)
-	reply.Warnings = append(reply.Warnings, compare.PriorWarnings(names, verdicts, others, otherPriors)...)
+	if a.underOtherPriors == nil {
+		return reply, nil
+	}
+	var others []compare.Verdict
+	if updates, refusal := a.underOtherPriors(); refusal == nil {
+		others, err = compare.Rank(ctx, posteriorsOf(updates), goal)
+	}
+	reply.Warnings = append(reply.Warnings, compare.PriorWarnings(names, verdicts, others)...)
 	return reply, err
 }
 
-// updateAll also returns each arm's posterior of the quantity that is compared.
-func (c comparison[Family, Data]) updateAll(r *compareRequest[Family, Data], prior func(given *Family) *Family) (updates []updated[Family], posteriors []dist.Distribution, err error) {
-	for i, arm := range r.Arms {
-		update, err := c.update(prior(arm.Prior), arm.Data)
+// addContrasts sets each arm but the first against that one.
+func (reply *compareReply[Family]) addContrasts(ctx context.Context, r *reporting) error {
+	control, variants := reply.Arms[0], reply.Arms[1:]
+	err := parallel.For(ctx, len(variants), func(i int) error {
+		arm := &variants[i]
+		contrasts, err := compare.Against(reply.posteriors[i+1], reply.posteriors[0])
 		if err != nil {
-			return nil, nil, fault.Under(fmt.Sprint("/arms/", i), err)
+			return err
 		}
-		updates, posteriors = append(updates, update), append(posteriors, update.Quantities.Quantities[0].Distribution)
+		arm.VsControl = &contrast{ProbBetter: contrasts.ProbBetter(reply.Goal)}
+		seed := summary.NewRand(r.seed(), uint64(len(reply.Arms)+i)).Uint64()
+		arm.VsControl.Summary, err = contrasts.Summary(ctx, r.Summary, arm.Summary[0].Draws, control.Summary[0].Draws, seed)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return updates, posteriors, nil
+	// Whether there is a ratio depends on the data, so asking about it is no mistake.
+	isOfRatio := func(named summary.NamedThresholds) bool { return named.Name == compare.RatioName }
+	lacksRatio := func(arm armReply[Family]) bool { return len(arm.VsControl.Summary) == 1 }
+	if asked := &r.Summary.Thresholds.ByName; slices.ContainsFunc(*asked, isOfRatio) && slices.ContainsFunc(variants, lacksRatio) {
+		*asked = slices.DeleteFunc(*asked, isOfRatio)
+		reply.Warnings = append(reply.Warnings, fault.Warn("no_ratio",
+			"the control is not clearly above 0, so a ratio to it means nothing and is left out, with its thresholds; use the difference"))
+	}
+	return nil
 }
 
-// otherVerdicts are those under the default prior or, if that is what the arms have, under another vague one.
-func (c comparison[Family, Data]) otherVerdicts(ctx context.Context, r *compareRequest[Family, Data], goal compare.Goal) (verdicts []compare.Verdict, priors string, err error) {
-	other, priors := &c.otherVague, "another vague prior"
-	if slices.ContainsFunc(r.Arms, func(arm armRequest[Family, Data]) bool { return arm.Prior != nil }) {
-		other, priors = nil, "the default prior"
-	}
-	if _, posteriors, _ := c.updateAll(r, func(*Family) *Family { return other }); posteriors != nil {
-		verdicts, err = compare.Rank(ctx, posteriors, goal)
-	}
-	return verdicts, priors, err
-}
-
-func (r *compareRequest[Family, Data]) splitWarnings(names []string) ([]fault.Warning, error) {
+func (r *compareRequest[Arm]) splitWarnings(names []string) ([]fault.Warning, error) {
 	if r.Allocation == nil {
 		return nil, nil
 	}
@@ -154,9 +181,10 @@ func (r *compareRequest[Family, Data]) splitWarnings(names []string) ([]fault.Wa
 	}
 	units := make([]float64, len(r.Arms))
 	for i, arm := range r.Arms {
-		if units[i] = arm.Data.units(); units[i] != math.Trunc(units[i]) {
-			return nil, fault.At("/allocation", "the split cannot be checked, since the data of %s do not say how many units it was given: that takes times rather than totals, or an exposure that counts units",
-				fault.Quote(names[i]))
+		units[i] = arm.units()
+		if units[i] != math.Trunc(units[i]) {
+			return nil, fault.At("/allocation", "the split cannot be checked, since the data of %s do not say how many units it was given: "+
+				"that takes times rather than totals, a sample rather than an estimate, or an exposure that counts units", fault.Quote(names[i]))
 		}
 	}
 	return compare.SplitWarnings(names, units, r.Allocation), nil

@@ -103,11 +103,21 @@ func compareShape(t *testing.T, place string, goType reflect.Type, schemas ...*o
 		goType = goType.Elem()
 	}
 	var holds []string
+	array, object, hasForms := contract.Forms(goType)
 	switch kind := goType.Kind(); {
 	case goType == reflect.TypeFor[contract.Table](), goType == reflect.TypeFor[contract.Raw]():
 		holds = []string{"object", "array"}
-	case goType == reflect.TypeFor[contract.Numbers]() || goType == reflect.TypeFor[contract.Flags]():
-		holds = append([]string{"array"}, scalarTypes[goType.Elem().Kind()]...)
+	case goType == reflect.TypeFor[contract.Name](), goType == reflect.TypeFor[contract.ID]():
+		holds = []string{"string", "number"}
+	case hasForms:
+		holds = []string{"array", "object"}
+		compareShape(t, place+"/*", array.Type.Elem(), s.items...)
+		_, value, _ := contract.Member(object.Type.Elem())
+		compareShape(t, place+"/*", value.Type, s.values...)
+	case goType == reflect.TypeFor[contract.Flags]():
+		holds = []string{"array", "boolean", "integer"}
+	case goType == reflect.TypeFor[contract.Numbers]():
+		holds = []string{"array", "number", "integer"}
 		compareShape(t, place+"/*", goType.Elem(), s.items...)
 		if s.boundedLength {
 			t.Errorf("%s: the validator sees too few items of a %v to check its length", place, goType)

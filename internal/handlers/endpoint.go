@@ -23,6 +23,7 @@ type endpoint struct {
 type input struct {
 	json    []byte
 	uploads []upload
+	repeat  int // how many equal requests came before it in its batch
 	view
 }
 
@@ -33,7 +34,7 @@ type view struct {
 }
 
 // exactEndpoints answer in closed form or by quadrature, and may be part of a batch.
-var exactEndpoints = slices.Concat(posteriorEndpoints, predictiveEndpoints, compareEndpoints, poolEndpoints, elicitEndpoints)
+var exactEndpoints = slices.Concat(posteriorEndpoints, predictiveEndpoints, compareEndpoints, planEndpoints, poolEndpoints, elicitEndpoints)
 
 func (s *Server) endpoints() []endpoint {
 	return slices.Concat(exactEndpoints, modelEndpoints, []endpoint{post("/v1/batch", s.batch)})
@@ -54,7 +55,15 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			if r, ok := document(request).(interface{ prepareFor(view) }); ok {
 				r.prepareFor(in.view)
 			}
+			reporter, hasSummaries := document(request).(reports)
+			// A model's seed is made from its data, which may have come as a file.
+			if _, hasTables := document(request).(takesUploads); hasSummaries && !hasTables {
+				reporter.presentation().deriveSeed(path, request, in.repeat)
+			}
 			reply, err := answer(ctx, request)
+			if hasSummaries && err == nil {
+				err = reporter.presentation().checkThresholds(reply)
+			}
 			if r, ok := document(request).(holdsModels); ok && err != nil {
 				return nil, modelError{err, r}
 			}

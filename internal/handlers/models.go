@@ -66,7 +66,7 @@ func (s sampling) settings() bayes.Settings {
 	usual := bayes.DefaultSettings()
 	return bayes.Settings{
 		Method: cmp.Or(s.Method, usual.Method), Chains: cmp.Or(s.Chains, usual.Chains), Draws: cmp.Or(s.Draws, usual.Draws),
-		Seed: s.seed(), Summary: s.Summary,
+		Seed: s.seed(), IsUnseeded: s.Seed == nil, Summary: s.Summary,
 	}
 }
 
@@ -161,12 +161,15 @@ type predictReply struct {
 }
 
 func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, error) {
-	rows, warnings, err := bayes.Predict(ctx, &r.Fit, r.Data.Table, r.Summary, r.seed())
+	rows, warnings, err := bayes.Predict(ctx, &r.Fit, r.Data.Table, sampling{reporting: r.reporting}.settings())
 	return &predictReply{rows, warnings}, err
 }
 
 type modelsRequest struct {
-	Models []bayes.Candidate `json:"models"`
+	Models []struct {
+		Name  contract.Name `json:"name"`
+		Model string        `json:"model"`
+	} `json:"models"`
 	withData
 	sampling
 }
@@ -177,13 +180,13 @@ type modelsReply struct {
 }
 
 func compareModels(ctx context.Context, r *modelsRequest) (*modelsReply, error) {
-	names := make([]string, len(r.Models))
+	names, candidates := make([]string, len(r.Models)), make([]bayes.Candidate, len(r.Models))
 	for i, m := range r.Models {
-		names[i] = m.Name
+		names[i], candidates[i] = string(m.Name), bayes.Candidate{Name: string(m.Name), Model: m.Model}
 	}
 	if err := checkMembers("models", names, bayes.MaxCandidates, r.Summary, 0); err != nil {
 		return nil, err
 	}
-	standings, warnings, err := bayes.Compare(ctx, r.Models, r.Data.Table, r.settings())
+	standings, warnings, err := bayes.Compare(ctx, candidates, r.Data.Table, r.settings())
 	return &modelsReply{standings, warnings}, err
 }

@@ -19,16 +19,6 @@ var posteriorEndpoints = []endpoint{
 	post("/v1/posterior/multinomial", posterior(updateMultinomial)),
 }
 
-// reporting is the part of a request that says how to present the answer.
-type reporting struct {
-	Summary summary.Options `json:"summary"`
-	Seed    *uint64         `json:"seed"`
-}
-
-const defaultSeed = 1
-
-func (r reporting) seed() uint64 { return valueOr(r.Seed, defaultSeed) }
-
 func valueOr[T any](given *T, fallback T) T {
 	if given == nil {
 		return fallback
@@ -114,7 +104,11 @@ func updateBinomial(given *beta, data trialData) (updated[beta], error) {
 }
 
 func updateNormal(given *normalInvChi2, data normalData) (updated[normalInvChi2], error) {
-	update, err := conjugate.Normal(given.orDefault(), data.sample())
+	return updateNormalSample(given, data.sample())
+}
+
+func updateNormalSample(given *normalInvChi2, sample conjugate.Sample) (updated[normalInvChi2], error) {
+	update, err := conjugate.Normal(given.orDefault(), sample)
 	return wired(given.orDefault(), update, given.like), err
 }
 

@@ -30,8 +30,9 @@ func TestWarningsOfAComparison(t *testing.T) {
 		{arms(`,"allocation":[9,1]`, trials(900, 18_000), trials(110, 2030)), ""},
 		{arms(`,"allocation":[1,1]`, trials(500, 10_000), trials(530, 9400)), "sample_ratio_mismatch"},
 		{arms("", trials(50, 1000), `"prior":{"alpha":300,"beta":700},`+trials(3, 10)), ""},
-		{arms("", trials(30, 100), `"prior":{"alpha":50,"beta":50},`+trials(3, 10)), "prior_sensitive"},
-		{arms("", trials(20, 1000), trials(0, 20)), "prior_sensitive"},
+		{arms("", `"prior":{"alpha":500.5,"beta":9500.5},`+trials(50, 1000), `"prior":{"alpha":600.5,"beta":9400.5},`+trials(52, 1000)), ""},
+		{arms("", trials(20, 1000), trials(0, 20)), ""},
+		{arms("", trials(20, 1000), `"prior":{"alpha":1,"beta":1},`+trials(0, 20)), "prior_sensitive"},
 		{arms("", trials(20, 1000), `"data":{"successes":[1,90],"trials":[100,100]}`), "overdispersion"},
 	} {
 		got := s.answer(compareBinomial, c.request)

@@ -63,8 +63,8 @@ func TestDrawsFollowTheSeedAndAreJoint(t *testing.T) {
 		return s.answer("/v1/posterior/multinomial", `{"data":{"counts":[5,0,9]},"summary":{"draws":50}`+seed+`}`)
 	}
 	unseeded := request("")
-	if !bytes.Equal(unseeded.body, request(`,"seed":1`).body) || bytes.Equal(unseeded.body, request(`,"seed":0`).body) {
-		t.Error("the default seed should be 1, and another seed should give other draws")
+	if !bytes.Equal(unseeded.body, request("").body) || bytes.Equal(request(`,"seed":1`).body, request(`,"seed":0`).body) {
+		t.Error("equal requests should give equal draws, and another seed other draws")
 	}
 	sums := make([]float64, 50)
 	for category := 1; category <= 3; category++ {

@@ -60,7 +60,11 @@ func TestPlotsSurviveExtremeNumbers(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			s, rng := start(t), rand.New(rand.NewPCG(1, 3))
-			requireText(t, wordsOf(t, s.accepting(svg, path, example)), "% interval")
+			legend := "% interval"
+			if strings.HasPrefix(path, "/v1/plan/") {
+				legend = "planned"
+			}
+			requireText(t, wordsOf(t, s.accepting(svg, path, example)), legend)
 			for range 20 {
 				request := extreme(rng, example)
 				if got := s.accepting(svg, path, request); got.status != http.StatusUnprocessableEntity && got.status != http.StatusRequestEntityTooLarge {

@@ -81,7 +81,7 @@ func TestWrongRequests(t *testing.T) {
 		{poisson + "?width=50", asthma, 422, "", "from 280 to 2000"},
 		{"/v1/batch?width=500", `{"requests":[]}`, 422, "", "draws no plot"},
 		{poisson + "?timeout=2", asthma, 422, "", "such as 2s"},
-		{"/v1/posterior/exponential", `{"data":{"times":[1,2],"censored":[0,1]}}`, 422, "/data/censored/0", "true or false"},
+		{"/v1/posterior/exponential", `{"data":{"times":[1,2],"censored":[2,1]}}`, 422, "/data/censored/0", "true or false"},
 		{"/v1/posterior/exponential", `{"data":{"times":1,"events":2,"total_time":3}}`, 422, "/data/times", "does not go with"},
 		{"/v1/posterior/exponential", `{"data":{"times":[` + long + `-1]}}`, 422, "/data/times/5000", "at least 0"},
 		{"/v1/posterior/normal-variance", `{"known_mean":0,"data":{"values":1},"prior":{"family":"inverse_gamma","df":1,"scale_squared":1}}`, 422, "/prior/df", "does not go with"},

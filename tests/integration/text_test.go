@@ -39,6 +39,8 @@ func TestEveryRouteButTheBatchHasAText(t *testing.T) {
 			want = "height ~ Normal(mu, sigma)"
 		case path == "/v1/models/compare":
 			want = "elpd_difference"
+		case strings.HasPrefix(path, "/v1/plan/"):
+			want = "size_per_arm"
 		case strings.Contains(example, `"level"`) || strings.HasPrefix(path, "/v1/elicit"):
 			want = "50%"
 		}

@@ -2,31 +2,58 @@ package compare
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/fault"
 )
 
 const codePriorSensitive = "prior_sensitive"
 
-// PriorWarnings holds the verdicts against those under other priors, of which there are none if those leave a
+// PriorWarnings holds the verdicts against those under other vague priors, of which there are none if those leave a
 // posterior improper. It warns if a probability of being best moves far, or by a little across the usual bar.
-func PriorWarnings(names []string, verdicts, others []Verdict, otherPriors string) []fault.Warning {
+func PriorWarnings(names []string, verdicts, others []Verdict) []fault.Warning {
 	const far, little, bar = 0.1, 0.02, 0.95
 	if others == nil {
-		return []fault.Warning{fault.Warn(codePriorSensitive, "under %s an arm would have no posterior at all, so the verdict hangs on the prior; collect more data", otherPriors)}
+		return []fault.Warning{fault.Warn(codePriorSensitive, "under another vague prior an arm would have no posterior at all, so the verdict hangs on the prior; collect more data")}
 	}
 	for i, verdict := range verdicts {
 		p, other := verdict.ProbBest, others[i].ProbBest
 		if change := math.Abs(p - other); change > far || change > little && (p >= bar) != (other >= bar) {
 			return []fault.Warning{fault.Warn(codePriorSensitive,
-				"the probability that %s is best is %.3g, but would be %.3g under %s, so the verdict hangs on the prior; collect more data, or be sure of the prior",
-				fault.Quote(names[i]), p, other, otherPriors)}
+				"the probability that %s is best is %.3g, but would be %.3g under another vague prior, so the verdict hangs on the prior; collect more data, or be sure of the prior",
+				fault.Quote(names[i]), p, other)}
 		}
 	}
 	return nil
+}
+
+// SkewWarnings knows revenue when it sees it among measurements: values, where an arm has them, that are mostly 0 and never below.
+// Of totals it can only see that a positive mean is small beside its sd, and rests on few of the values.
+func SkewWarnings(samples []conjugate.Sample, values [][]float64) []fault.Warning {
+	const (
+		leastSquaredVariation = 9    // that of one price which a tenth of the visitors pay
+		enoughBuyers          = 1000 // at one price, for the skew of their mean to be negligible
+	)
+	isSkewed := false
+	for i, s := range samples {
+		if s.Mean() < 0 || slices.ContainsFunc(values[i], func(x float64) bool { return x < 0 }) {
+			return nil
+		}
+		zeros := floats.Count(func(x float64) bool { return x == 0 }, values[i])
+		squaredVariation := s.SumSquares / s.N / s.Mean() / s.Mean()
+		isSkewed = isSkewed || 2*zeros > len(values[i]) ||
+			values[i] == nil && squaredVariation > leastSquaredVariation && s.N/squaredVariation < enoughBuyers
+	}
+	if !isSkewed {
+		return nil
+	}
+	return []fault.Warning{fault.Warn("mostly_zeros",
+		"these data look like amounts that are mostly 0, as revenue per visitor is, and a normal model then often calls equal arms different; "+
+			"use /v1/compare/revenue, or /v1/compare/binomial if they are all 0 or 1")}
 }
 
 // SplitWarnings tests the number of units in each arm against the intended shares, by Pearson's χ². A broken split

@@ -1,6 +1,9 @@
 // Package compare weighs independent posteriors against each other: which is best, what
 // choosing each would cost, and how one differs from a control.
 //
+// It also has what is particular to experiments: default priors that arms share, and the posteriors of revenue, ratio and
+// adjusted metrics.
+//
 // Every figure but the draws is a closed form or the integral of a positive function of
 // one variable, so a tiny one keeps its relative accuracy. That is about 1e-10 for shapes
 // from 1e-3 to 1e9; above that the rounding of a point, 1e-16·√shape standard deviations,
@@ -32,8 +35,8 @@ type Verdict struct {
 	ExpectedLoss float64 // E|best − this arm|, and NaN if any arm has no mean
 }
 
-// Rank judges each of the posteriors, which are all dist.Beta, all dist.Gamma or all
-// dist.StudentT.
+// Rank judges each of the posteriors, which are all dist.Beta, all dist.Gamma, all
+// dist.StudentT or all revenues per visitor.
 func Rank(ctx context.Context, posteriors []dist.Distribution, goal Goal) ([]Verdict, error) {
 	if betas, ok := allOf[dist.Beta](posteriors); ok {
 		return rank(ctx, armsOf(betas, newBetaArm), goal)
@@ -41,13 +44,16 @@ func Rank(ctx context.Context, posteriors []dist.Distribution, goal Goal) ([]Ver
 	if gammas, ok := allOf[dist.Gamma](posteriors); ok {
 		return rank(ctx, armsOf(gammas, newGammaArm), goal)
 	}
+	if revenues, ok := allOf[betaPrime](posteriors); ok {
+		return rank(ctx, armsOf(revenues, newBetaPrimeArm), goal)
+	}
 	if students, ok := allOf[dist.StudentT](posteriors); ok {
 		return rankStudents(ctx, students, goal)
 	}
 	return nil, errFamilies
 }
 
-var errFamilies = errors.New("compare: the posteriors must be all beta, all gamma or all Student t")
+var errFamilies = errors.New("compare: the posteriors must be of one family that can be compared")
 
 // Against sets an arm against the control, of the same family.
 func Against(arm, control dist.Distribution) (Contrasts, error) {
@@ -57,6 +63,9 @@ func Against(arm, control dist.Distribution) (Contrasts, error) {
 	}
 	if gammas, ok := allOf[dist.Gamma](pair); ok {
 		return gammaContrasts(newGammaArm(gammas[0]), newGammaArm(gammas[1])), nil
+	}
+	if revenues, ok := allOf[betaPrime](pair); ok {
+		return betaPrimeContrasts(newBetaPrimeArm(revenues[0]), newBetaPrimeArm(revenues[1])), nil
 	}
 	if students, ok := allOf[dist.StudentT](pair); ok {
 		return studentContrasts(students[0], students[1]), nil

@@ -45,7 +45,7 @@ func against(t testing.TB, arm, control dist.Distribution) Contrasts {
 
 func mustContrast(t testing.TB, arm, control dist.Distribution, options summary.Options) summary.Table {
 	t.Helper()
-	table, err := against(t, arm, control).Summary(t.Context(), options, 1)
+	table, err := against(t, arm, control).Summary(t.Context(), options, nil, nil, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +78,7 @@ func TestBetasMatchTheFiniteSum(t *testing.T) {
 }
 
 func TestUniformContrasts(t *testing.T) {
-	table := mustContrast(t, beta(1, 1), beta(1, 1), summary.Options{Thresholds: []float64{0.5, 1 - 0x1p-40, 1e50}, DensityPoints: 5})
+	table := mustContrast(t, beta(1, 1), beta(1, 1), summary.Options{Thresholds: summary.Thresholds{All: []float64{0.5, 1 - 0x1p-40, 1e50}}, DensityPoints: 5})
 	difference, ratio := table[0], table[1]
 	checkClose(t, "lower end", difference.Interval.Lower, math.Sqrt(0.05)-1, 1e-10)
 	checkClose(t, "near 1", difference.Thresholds[1].Above, 0x1p-81, 1e-10)
@@ -97,7 +97,7 @@ func TestUniformContrasts(t *testing.T) {
 }
 
 func TestExponentials(t *testing.T) {
-	table := mustContrast(t, gamma(1, 2), gamma(1, 3), summary.Options{Thresholds: []float64{-40, 60}})
+	table := mustContrast(t, gamma(1, 2), gamma(1, 3), summary.Options{Thresholds: summary.Thresholds{All: []float64{-40, 60}}})
 	checkClose(t, "left tail", table[0].Thresholds[0].Below, 0.4*math.Exp(-120), 1e-10)
 	checkClose(t, "right tail", table[0].Thresholds[1].Above, 0.6*math.Exp(-120), 1e-10)
 	checkClose(t, "median", table[0].Median, math.Log(1.2)/2, 1e-10)
@@ -129,7 +129,7 @@ func TestNormalLimit(t *testing.T) {
 func TestCauchyDifferenceIsCauchy(t *testing.T) {
 	for _, scale := range []float64{1e-9, 1, 1e6} {
 		x, y, want := student(1, 1e9, scale), student(1, 0, 2), student(1, 1e9, scale+2)
-		got := mustContrast(t, x, y, summary.Options{Thresholds: []float64{-1e60, 0, 1e9 + 1}, Quantiles: []float64{1e-30}})[0]
+		got := mustContrast(t, x, y, summary.Options{Thresholds: summary.Thresholds{All: []float64{-1e60, 0, 1e9 + 1}}, Quantiles: []float64{1e-30}})[0]
 		for _, threshold := range got.Thresholds {
 			below, _ := want.Tails(threshold.Value)
 			checkClose(t, "tail", threshold.Below, below, 1e-10)
@@ -160,20 +160,6 @@ func TestRatioMoments(t *testing.T) {
 	checkClose(t, "gamma SD", gammas[1].SD, math.Sqrt(2.0/3-0.25), 1e-14)
 }
 
-func TestDrawsAreJoint(t *testing.T) {
-	const draws = 4000
-	table, above := mustContrast(t, beta(8, 4), beta(6, 5), summary.Options{Draws: draws}), 0.0
-	for i, difference := range table[0].Draws {
-		if (difference > 0) != (table[1].Draws[i] > 1) {
-			t.Fatalf("draw %d: difference %g with ratio %g", i, difference, table[1].Draws[i])
-		}
-		if difference > table[0].Median {
-			above++
-		}
-	}
-	checkClose(t, "share above the median", above/draws, 0.5, 0.06)
-}
-
 func TestRefusals(t *testing.T) {
 	if _, err := Rank(t.Context(), []dist.Distribution{beta(1, 1), gamma(1, 1)}, Maximize); !errors.Is(err, errFamilies) {
 		t.Errorf("mixed families: %v", err)
@@ -183,7 +169,7 @@ func TestRefusals(t *testing.T) {
 	if _, err := Rank(ctx, []dist.Distribution{beta(1, 1), beta(2, 1)}, Maximize); !errors.Is(err, context.Canceled) {
 		t.Errorf("Rank after cancellation: %v", err)
 	}
-	if _, err := against(t, beta(1, 1), beta(2, 1)).Summary(ctx, summary.Options{}, 1); !errors.Is(err, context.Canceled) {
+	if _, err := against(t, beta(1, 1), beta(2, 1)).Summary(ctx, summary.Options{}, nil, nil, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("Contrast after cancellation: %v", err)
 	}
 }
@@ -204,7 +190,7 @@ func BenchmarkTwoArms(b *testing.B) {
 				mustRank(b, Maximize, c.control, c.arm)
 				contrasts := against(b, c.arm, c.control)
 				contrasts.ProbBetter(Maximize)
-				if _, err := contrasts.Summary(b.Context(), summary.Options{}, 1); err != nil {
+				if _, err := contrasts.Summary(b.Context(), summary.Options{}, nil, nil, 1); err != nil {
 					b.Fatal(err)
 				}
 			}

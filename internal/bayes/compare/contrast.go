@@ -12,8 +12,18 @@ import (
 // Contrasts are the ways in which an arm is set against the control.
 type Contrasts struct {
 	difference difference
-	ratio      *ratio // nil if the arms can be negative
+	ratio      quotient // nil if the control may well be negative
 }
+
+// quotient is the distribution of arm ÷ control.
+type quotient interface {
+	dist.Distribution
+	// divide gives it for a draw of each.
+	divide(rng *rand.Rand, arm, control float64) float64
+}
+
+// RatioName is what a summary calls arm ÷ control.
+const RatioName = "ratio"
 
 // ProbBetter is the probability that the arm beats the control.
 func (c Contrasts) ProbBetter(goal Goal) float64 {
@@ -24,24 +34,27 @@ func (c Contrasts) ProbBetter(goal Goal) float64 {
 	return above
 }
 
-// Summary describes "difference", arm − control, and where both are positive "ratio",
-// arm ÷ control. Only the draws depend on the seed.
-func (c Contrasts) Summary(ctx context.Context, options summary.Options, seed uint64) (summary.Table, error) {
-	return summary.Exact(ctx, c.joint(), options, seed)
-}
-
-func (c Contrasts) joint() summary.Joint {
-	quantities := []summary.Quantity{{Name: "difference", Distribution: c.difference, OmitPeak: true}}
-	if c.ratio != nil {
-		quantities = append(quantities, summary.Quantity{Name: "ratio", Distribution: c.ratio, OmitPeak: true})
-	}
-	return summary.Joint{Quantities: quantities, Draw: func(rng *rand.Rand, draw []float64) {
-		x, y := c.difference.draw(rng)
+// Summary describes "difference", arm − control, and if there is one "ratio", arm ÷ control. Their draws are made from those of
+// the arm and the control, which must be as many as the options ask for.
+func (c Contrasts) Summary(ctx context.Context, options summary.Options, armDraws, controlDraws []float64, seed uint64) (summary.Table, error) {
+	next := 0
+	joint := summary.Joint{Quantities: c.quantities(), Draw: func(rng *rand.Rand, draw []float64) {
+		x, y := armDraws[next], controlDraws[next]
+		next++
 		draw[0] = x - y
 		if c.ratio != nil {
 			draw[1] = c.ratio.divide(rng, x, y)
 		}
 	}}
+	return summary.Exact(ctx, joint, options, seed)
+}
+
+func (c Contrasts) quantities() []summary.Quantity {
+	quantities := []summary.Quantity{{Name: "difference", Distribution: c.difference, OmitPeak: true}}
+	if c.ratio != nil {
+		quantities = append(quantities, summary.Quantity{Name: RatioName, Distribution: c.ratio, OmitPeak: true})
+	}
+	return quantities
 }
 
 // pair is what the difference and the ratio share.
@@ -78,6 +91,7 @@ type tie[P point] struct {
 	x, y      P
 	logLength float64 // log of y's derivative in the variable of integration
 	logSlope  float64 // log ∂x/∂c, or −Inf to leave out the density
+	falls     bool    // the contrast falls as x rises, as a ratio to a negative y does
 }
 
 // convolve cuts a contrast that rises with the arm X, by conditioning on the control Y:
@@ -91,6 +105,9 @@ func convolve[P point](x, y arm[P], landmarks []landmark, tieAt func(node) tie[P
 		clear(values)
 		if weight := math.Exp(logWeight); weight > 0 {
 			lower, upper := x.tails(t.x)
+			if t.falls {
+				lower, upper = upper, lower
+			}
 			values[0], values[1] = weight*lower, weight*upper
 		}
 		values[2] = math.Exp(logWeight + t.logSlope + x.logDensity(t.x))

@@ -9,6 +9,7 @@ import (
 
 // gammaArm is a gamma posterior, whose coordinate is the log.
 type gammaArm struct {
+	logCoordinate
 	dist              dist.Gamma
 	logRate, logGamma float64 // log b and log Γ(a)
 }
@@ -24,19 +25,7 @@ func (g gammaArm) bulk() (mean, sd float64) {
 	return raised.Mean(), raised.SD()
 }
 
-func (g gammaArm) landmark() landmark { return g.landmarkLess(0) }
-
-// landmarkLess is the landmark of the part of X − gap that is positive.
-func (g gammaArm) landmarkLess(gap float64) landmark {
-	mean, sd := g.bulk()
-	mean = max(mean-gap, sd)
-	return landmark{centre: math.Log(mean), width: sd / mean}
-}
-
-func (gammaArm) locate(n node) (p positivePoint, logLength float64) {
-	p.value, p.log = n.exp()
-	return p, p.log + n.logStretch
-}
+func (g gammaArm) landmark() landmark { return landmarkLess(g, 0) }
 
 // isNearEdge also holds where only the value, and not its product with the rate, is too small
 // to compute with. That is right for rates below 1e280.
@@ -64,7 +53,7 @@ func (g gammaArm) tails(p positivePoint) (lower, upper float64) {
 
 func gammaContrasts(x, y gammaArm) Contrasts {
 	arm, control := x.dist, y.dist
-	both := pair{arm, control}
+	both, shapes := pair{arm, control}, arm.Shape+control.Shape
 	xMean, xSD := x.bulk()
 	yMean, ySD := y.bulk()
 	return Contrasts{
@@ -72,8 +61,8 @@ func gammaContrasts(x, y gammaArm) Contrasts {
 			pair:   both,
 			mean:   gammaMeanGap(arm, control),
 			spread: math.Hypot(xSD, ySD),
-			ahead:  func(gap float64) cut { return cutGammaDifference(x, y, gap) },
-			behind: func(gap float64) cut { return cutGammaDifference(y, x, gap) },
+			ahead:  func(gap float64) cut { return cutPositiveDifference(x, y, gap, shapes) },
+			behind: func(gap float64) cut { return cutPositiveDifference(y, x, gap, shapes) },
 		}.withOrigin(arm == control),
 		ratio: &ratio{
 			pair: both, armShape: arm.Shape, controlShape: control.Shape,
@@ -88,16 +77,6 @@ func gammaContrasts(x, y gammaArm) Contrasts {
 // gammaMeanGap is the difference of two means, which may agree in most of their digits.
 func gammaMeanGap(x, y dist.Gamma) float64 {
 	return cross(x.Shape, y.Rate, y.Shape, x.Rate) / x.Rate / y.Rate
-}
-
-// cutGammaDifference cuts X − Y at gap ≥ 0.
-func cutGammaDifference(x, y gammaArm, gap float64) cut {
-	logSlope, pole := poleAt(gap == 0, x.dist.Shape+y.dist.Shape)
-	c := convolve(x, y, []landmark{x.landmarkLess(gap), y.landmark()}, func(n node) tie[positivePoint] {
-		p, logLength := y.locate(n)
-		return tie[positivePoint]{x: p.plus(gap), y: p, logLength: logLength, logSlope: logSlope}
-	})
-	return cut{c.lower, c.upper, c.density + pole}
 }
 
 // cutGammaRatio cuts X/Y at r > 0. With both rates scaled to 1, the ratio is the odds of a

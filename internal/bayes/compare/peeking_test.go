@@ -11,13 +11,13 @@ import (
 // experiment shows decide the two posteriors after each of 20 days of 500 visitors an arm, until it says to stop.
 func experiment(rng *rand.Rand, rates [2]float64, decide func(day int, arms []dist.Distribution) (stop bool)) {
 	const days, visitors = 20, 500
-	arms := [2]dist.Beta{{Alpha: 0.5, Beta: 0.5}, {Alpha: 0.5, Beta: 0.5}}
+	tallies := make([]Tally, len(rates))
 	for day := 1; day <= days; day++ {
 		for i, rate := range rates {
-			converted := dist.Binomial{Trials: visitors, Prob: rate}.Rand(rng)
-			arms[i] = dist.Beta{Alpha: arms[i].Alpha + converted, Beta: arms[i].Beta + visitors - converted}
+			tallies[i].Events += dist.Binomial{Trials: visitors, Prob: rate}.Rand(rng)
+			tallies[i].Size += visitors
 		}
-		if decide(day, []dist.Distribution{arms[0], arms[1]}) {
+		if decide(day, probabilities(tallies...)) {
 			return
 		}
 	}

@@ -46,8 +46,10 @@ func TestRoutesAgree(t *testing.T) {
 			c, _ := Against(x, y)
 			if c.ratio != nil {
 				below, above := c.ratio.Tails(1)
-				checkClose(t, "ratio above 1 "+name, above, verdicts[0].ProbBest, size.tolerance)
-				checkClose(t, "ratio below 1 "+name, below, verdicts[1].ProbBest, size.tolerance)
+				// Where the control is negative, the greater arm has the lesser ratio.
+				negative, _ := y.Tails(0)
+				checkClose(t, "ratio above 1 "+name, above, verdicts[0].ProbBest, size.tolerance+negative/max(verdicts[0].ProbBest, 1e-300))
+				checkClose(t, "ratio below 1 "+name, below, verdicts[1].ProbBest, size.tolerance+negative/max(verdicts[1].ProbBest, 1e-300))
 			}
 			// The losses differ by the mean, and minimising swaps them.
 			if mean := c.difference.Mean(); !math.IsNaN(mean) {
@@ -81,7 +83,7 @@ func TestQuantilesInvertTails(t *testing.T) {
 	for _, greatest := range []float64{1e2, 1e15} {
 		forRandomPairs(t, 60, greatest, func(name string, x, y dist.Distribution) {
 			c, _ := Against(x, y)
-			for _, quantity := range c.joint().Quantities {
+			for _, quantity := range c.quantities() {
 				for _, p := range []float64{1e-12, 0.025, 0.5, 0.975} {
 					value := quantity.Quantile(p)
 					if math.IsInf(value, 0) {

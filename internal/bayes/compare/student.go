@@ -3,8 +3,10 @@ package compare
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/special"
 )
 
 // studentArm is a Student t posterior, whose coordinate is its value. Past the horizon its
@@ -73,7 +75,7 @@ func studentContrasts(arm, control dist.StudentT) Contrasts {
 			return tie[node]{x: n, y: n, logLength: n.logStretch}
 		})
 	}
-	return Contrasts{difference: difference{
+	contrasts := Contrasts{difference: difference{
 		pair:   pair{arm, control},
 		origin: arm.Location - control.Location,
 		mean:   arm.Mean() - control.Mean(),
@@ -83,4 +85,58 @@ func studentContrasts(arm, control dist.StudentT) Contrasts {
 		ahead:    cutGap,
 		behind:   cutGap,
 	}.withOrigin(true)}
+	// A ratio is given only to a control that is clearly positive. Under one degree of freedom, its quantiles may overflow.
+	const clearly = 0.001
+	if negative, _ := control.Tails(0); negative < clearly && min(arm.DF, control.DF) >= 1 {
+		contrasts.ratio = newStudentRatio(arm, control, negative)
+	}
+	return contrasts
 }
+
+// studentRatio is the distribution of arm ÷ control, worked as a gap from the ratio of their locations. It has no mean or sd,
+// since the control has some density at 0.
+type studentRatio struct{ difference }
+
+// newStudentRatio takes the probability that the control is negative.
+func newStudentRatio(arm, control dist.StudentT, negative float64) studentRatio {
+	origin := arm.Location / control.Location
+	rounding := math.FMA(-origin, control.Location, arm.Location)
+	y := newStudentArm(dist.StudentT{DF: control.DF, Scale: control.Scale})
+	// With the control at its location plus e, a tie at the ratio r has the arm at its own plus gap × location + r e.
+	cutGap := func(gap float64) cut {
+		r := origin + gap
+		x := newStudentArm(dist.StudentT{DF: arm.DF, Location: rounding - gap*control.Location, Scale: arm.Scale})
+		landmarks := []landmark{y.landmark()}
+		if negative > negligible { // the integrand jumps where the control changes sign
+			landmarks = append(landmarks, landmark{-control.Location, control.Location / 10})
+		}
+		if tied := (landmark{x.location / r, x.landmark().width / math.Abs(r)}); special.IsFinite(tied.centre + tied.width) {
+			landmarks = append(landmarks, tied)
+		}
+		return convolve(x, y, landmarks, func(n node) tie[node] {
+			value := control.Location + n.anchor + n.offset
+			return tie[node]{
+				x: node{anchor: r * n.anchor, offset: r * n.offset, beyond: n.beyond}, y: n,
+				logLength: n.logStretch, logSlope: special.Log(math.Abs(value)) + n.beyond, falls: value < 0,
+			}
+		})
+	}
+	return studentRatio{difference{
+		pair:   pair{arm, control},
+		origin: origin,
+		mean:   origin,
+		spread: math.Hypot(arm.Scale, origin*control.Scale) / control.Location,
+		ahead:  cutGap,
+		behind: func(gap float64) cut { return cutGap(-gap).flipped() },
+	}.withOrigin(false)}
+}
+
+func (studentRatio) Mean() float64 { return math.NaN() }
+func (studentRatio) SD() float64   { return math.NaN() }
+
+func (r studentRatio) Rand(rng *rand.Rand) float64 {
+	x, y := r.draw(rng)
+	return x / y
+}
+
+func (studentRatio) divide(_ *rand.Rand, x, y float64) float64 { return x / y }

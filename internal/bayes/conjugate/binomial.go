@@ -51,7 +51,7 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 	if prior.Alpha > 0 && prior.Beta > 0 {
 		update.LogEvidence = binomialEvidence(prior, posterior, data)
 		update.Warnings = priorConflict("probability", successes/trials, posterior, func() float64 {
-			return successTail(prior, posterior, successes, trials)
+			return successTail(prior, posterior, math.Round(successes), math.Round(trials)) // widened totals are not whole
 		})
 	}
 

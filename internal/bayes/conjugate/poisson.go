@@ -81,7 +81,7 @@ func updateRate(prior dist.Gamma, events, exposure float64, exposureName string,
 		rate := posterior.Mean()
 		update.LogEvidence = logLikelihood(rate) + (prior.LogDensity(rate) - posterior.LogDensity(rate))
 		update.Warnings = priorConflict("rate", events/exposure, posterior, func() float64 {
-			return countTail(CountOver(prior, exposure), events)
+			return countTail(CountOver(prior, exposure), math.Round(events)) // a widened total is not whole
 		})
 	}
 	return update, nil

@@ -3,6 +3,8 @@ package conjugate
 import (
 	"math"
 	"slices"
+
+	"bayesd/internal/fault"
 )
 
 // Sample is the sufficient statistics of normal measurements.
@@ -56,6 +58,24 @@ func WeightedSampleOf(values, sds []float64) (s Sample, sd float64) {
 // SampleWith is n values with that mean and sd (n−1 divisor). The sd is NaN if unknown.
 func SampleWith(n, mean, sd float64) Sample {
 	return Sample{N: n, origin: mean, SumSquares: (n - 1) * sd * sd}
+}
+
+// SumsRounding is the share of a sum of squares by which it may be off, as when a database keeps it to the cent or as a float32.
+const SumsRounding = 1e-4
+
+// SampleOfSums is n values with that sum and sum of squares. A refusal has the given pointer.
+func SampleOfSums(n, sum, sumSquares float64, pointer string) (Sample, error) {
+	s := Sample{N: n, origin: sum / n}
+	least := sum * s.origin
+	if !(sumSquares >= least*(1-SumsRounding)) {
+		return s, fault.At(pointer, "%s values that add up to %s have squares that add up to at least %.6g, not %s; give the sum of each value squared",
+			fault.Number(n), fault.Number(sum), least, fault.Number(sumSquares))
+	}
+	const cancelled = 1e-14 // less is the rounding of the subtraction
+	if sumSquares-least > cancelled*sumSquares {
+		s.SumSquares = sumSquares - least
+	}
+	return s, nil
 }
 
 // Mean is ȳ.

@@ -217,3 +217,6 @@ func (p *Predictor) column(value *formula.Expr) []float64 {
 	}
 	return value.Values
 }
+
+// Reseed changes the seed, before any row is predicted.
+func (p *Predictor) Reseed(seed uint64) { p.seed = seed }

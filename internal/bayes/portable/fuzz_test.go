@@ -50,7 +50,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		row := table.New(table.FromNumbers("x", []float64{2}), table.FromLabels("g", []string{"new"}))
-		_, _, err := bayes.Predict(t.Context(), &stored, row, bayes.DefaultSettings().Summary, 1)
+		_, _, err := bayes.Predict(t.Context(), &stored, row, bayes.DefaultSettings())
 		if _, refused := errors.AsType[*fault.Error](err); err != nil && !refused {
 			t.Fatal(err)
 		}

@@ -10,10 +10,11 @@ import (
 // Summarizer summarises random draws, one quantity after another. It holds scratch space,
 // so each goroutine needs its own.
 type Summarizer struct {
-	options Options
-	layout  layout
-	sorter  sorter
-	ranking ranking
+	options    Options
+	layout     layout
+	thresholds []float64 // of the quantity in hand
+	sorter     sorter
+	ranking    ranking
 	// deviations are the draws less their mean, in a unit that keeps their squares in range.
 	deviations []float64
 	diagnoser  *diagnoser // made on first use: predictions need none
@@ -24,11 +25,18 @@ func NewSummarizer(options Options, chains, length int) *Summarizer {
 	size := chains * length
 	return &Summarizer{
 		options:    options,
+		thresholds: options.Thresholds.All,
 		layout:     layout{chains, length},
 		sorter:     newSorter(size),
 		ranking:    newRanking(size),
 		deviations: make([]float64, size),
 	}
+}
+
+// Of makes the next summaries those of the named quantity, which may have thresholds of its own.
+func (s *Summarizer) Of(quantity string) *Summarizer {
+	s.thresholds = s.options.Thresholds.of(quantity)
+	return s
 }
 
 // Describe summarises draws, given by chain and then by iteration, and leaves them as they are.
@@ -78,8 +86,8 @@ func (s *Summarizer) describe(draws []float64) (summary Summary, ranked bool) {
 		summary.Quantiles[i] = Quantile{p, e.quantile(p)}
 	}
 	if ranked {
-		summary.Thresholds = make([]Threshold, len(s.options.Thresholds))
-		for i, value := range s.options.Thresholds {
+		summary.Thresholds = make([]Threshold, len(s.thresholds))
+		for i, value := range s.thresholds {
 			summary.Thresholds[i] = e.threshold(value)
 		}
 		summary.Density = e.density(s.options.DensityPoints, summary.SD)

@@ -42,7 +42,7 @@ func describeChain(options Options, draws ...float64) Summary {
 }
 
 func TestDescribeInterpolates(t *testing.T) {
-	s := describeChain(Options{Level: 0.5, Quantiles: []float64{0.1}, Thresholds: []float64{2.5}, Draws: 2}, 9.5, 0.5, 2.5, 3, 4.5)
+	s := describeChain(Options{Level: 0.5, Quantiles: []float64{0.1}, Thresholds: Thresholds{All: []float64{2.5}}, Draws: 2}, 9.5, 0.5, 2.5, 3, 4.5)
 	near(t, "mean", s.Mean, 4, 1e-15)
 	near(t, "sd", s.SD, math.Sqrt(46.0/4), 1e-15)
 	near(t, "median", s.Median, 3, 0)
@@ -81,7 +81,7 @@ func TestMomentsAtAnyScale(t *testing.T) {
 }
 
 func TestDrawsThatAreNotFinite(t *testing.T) {
-	options := Options{Quantiles: []float64{0.25}, Thresholds: []float64{0}, DensityPoints: 3}
+	options := Options{Quantiles: []float64{0.25}, Thresholds: Thresholds{All: []float64{0}}, DensityPoints: 3}
 	summarizer, inf, nan := NewSummarizer(options, 1, 5), math.Inf(1), math.NaN()
 	s := summarizer.Diagnose([]float64{inf, 0.5, -inf, 1.5, inf})
 	near(t, "mean", s.Mean, nan, 0)

@@ -70,11 +70,11 @@ const timePerEvaluation = 20 * time.Microsecond
 // Evaluations is about how many tails and quantiles one summary takes.
 func (o Options) Evaluations() int {
 	const always, drawsEach = 5, 100
-	return always + len(o.Quantiles) + len(o.Thresholds) + (o.DensityPoints+o.Draws)/drawsEach
+	return always + len(o.Quantiles) + o.Thresholds.most() + (o.DensityPoints+o.Draws)/drawsEach
 }
 
 func (o Options) numbers() int {
-	return 2*len(o.Quantiles) + 4*len(o.Thresholds) + 2*o.DensityPoints + o.Draws
+	return 2*len(o.Quantiles) + 4*o.Thresholds.most() + 2*o.DensityPoints + o.Draws
 }
 
 // Reserve checks the size of that many summaries, and asks for the memory to hold and write them, and for the time to
@@ -118,8 +118,9 @@ func describe(ctx context.Context, quantity Quantity, options Options) Summary {
 	for i := 0; i < len(options.Quantiles) && ctx.Err() == nil; i++ {
 		s.Quantiles = append(s.Quantiles, Quantile{options.Quantiles[i], d.Quantile(options.Quantiles[i])})
 	}
-	for i := 0; i < len(options.Thresholds) && ctx.Err() == nil; i++ {
-		s.Thresholds = append(s.Thresholds, threshold(d, options.Thresholds[i]))
+	thresholds := options.Thresholds.of(quantity.Name)
+	for i := 0; i < len(thresholds) && ctx.Err() == nil; i++ {
+		s.Thresholds = append(s.Thresholds, threshold(d, thresholds[i]))
 	}
 	return s
 }

@@ -6,11 +6,11 @@ import "math/rand/v2"
 
 // Options choose what a summary holds beyond its moments and intervals.
 type Options struct {
-	Level         float64   `json:"level"` // zero means DefaultLevel
-	Quantiles     []float64 `json:"quantiles"`
-	Thresholds    []float64 `json:"thresholds"`
-	DensityPoints int       `json:"density_points"`
-	Draws         int       `json:"draws"`
+	Level         float64    `json:"level"` // zero means DefaultLevel
+	Quantiles     []float64  `json:"quantiles"`
+	Thresholds    Thresholds `json:"thresholds"`
+	DensityPoints int        `json:"density_points"`
+	Draws         int        `json:"draws"`
 }
 
 // DefaultLevel is the mass of an interval unless the caller says otherwise.

@@ -1,0 +1,269 @@
+package compare
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"bayesd/internal/bayes/conjugate"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/summary"
+)
+
+func rates(tallies ...Tally) (posteriors []dist.Distribution) {
+	for i, prior := range GammaPriors(tallies, PriorEvents) {
+		posteriors = append(posteriors, dist.Gamma{Shape: prior.Shape + tallies[i].Events, Rate: prior.Rate + tallies[i].Size})
+	}
+	return posteriors
+}
+
+func probabilities(tallies ...Tally) (posteriors []dist.Distribution) {
+	for i, prior := range BetaPriors(tallies, PriorEvents) {
+		posteriors = append(posteriors, dist.Beta{Alpha: prior.Alpha + tallies[i].Events, Beta: prior.Beta + tallies[i].Size - tallies[i].Events})
+	}
+	return posteriors
+}
+
+func TestAnArmWithLittleDataLooksLikeTheOthers(t *testing.T) {
+	// Half an event at the pooled rate passes that rate as often as a chi-squared of 1 degree of freedom passes 1.
+	const want = 0.3173
+	for _, empty := range []Tally{{0, 0}, {0, 10}} {
+		for _, arms := range [][]dist.Distribution{rates(Tally{1e4, 1e8}, empty), probabilities(Tally{1e4, 1e8}, empty)} {
+			if got := against(t, arms[1], arms[0]).ProbBetter(Maximize); !(math.Abs(got-want) < 0.002) {
+				t.Errorf("%v is higher with probability %v", arms[1], got)
+			}
+		}
+		arms := probabilities(Tally{1e8 - 1e4, 1e8}, Tally{empty.Size, empty.Size})
+		if got := against(t, arms[1], arms[0]).ProbBetter(Minimize); !(math.Abs(got-want) < 0.002) {
+			t.Errorf("%v is lower with probability %v", arms[1], got)
+		}
+	}
+}
+
+func TestTheSharedPriorDoesNotBuryAnArmThatDiffers(t *testing.T) {
+	for _, events := range []float64{2, 5, 40} {
+		canary := Tally{events, 100}
+		for _, arms := range [][]dist.Distribution{rates(Tally{10, 1e6}, canary), probabilities(Tally{10, 1e6}, canary)} {
+			if got := arms[1].Mean(); !(math.Abs(got/(events/100)-1) < 0.05) {
+				t.Errorf("%v events in 100 give a mean of %v", events, got)
+			}
+		}
+	}
+}
+
+// sides counts the tests of equal arms that call the second higher, and lower, with 97.5% probability.
+type sides struct{ higher, lower, tests float64 }
+
+func (s *sides) add(probHigher float64) {
+	s.tests++
+	if !(probHigher <= 0.975) {
+		s.higher++
+	}
+	if !(probHigher >= 0.025) {
+		s.lower++
+	}
+}
+
+func (s sides) expectAtMost(t *testing.T, share float64) {
+	t.Helper()
+	t.Logf("called higher in %.1f%% and lower in %.1f%%", 100*s.higher/s.tests, 100*s.lower/s.tests)
+	if max(s.higher, s.lower) > share*s.tests {
+		t.Errorf("want at most %v on each side", share)
+	}
+}
+
+func simulatedTests() int {
+	if testing.Short() {
+		return 200
+	}
+	return 1000
+}
+
+func TestRevenueIsCalibratedOnAnUnevenSplit(t *testing.T) {
+	const conversion, lift = 0.02, 1.3
+	for name, spend := range map[string]func(*rand.Rand) float64{
+		"lognormal 1":   dist.LogNormal{Mu: 3, Sigma: 1}.Rand,
+		"lognormal 1.5": dist.LogNormal{Mu: 3, Sigma: 1.5}.Rand,
+		"gamma":         dist.Gamma{Shape: 2, Rate: 0.05}.Rand,
+		"one price":     func(*rand.Rand) float64 { return 29 },
+	} {
+		for _, visitors := range []float64{5000, 20_000} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				rng := rand.New(rand.NewPCG(1, uint64(visitors)))
+				sell := func(visitors, markUp float64) Sales {
+					amounts := make([]float64, int(dist.Binomial{Trials: visitors, Prob: conversion}.Rand(rng)))
+					for i := range amounts {
+						amounts[i] = markUp * spend(rng)
+					}
+					return Sales{visitors, conjugate.SampleOf(amounts)}
+				}
+				test := func(markUp float64) Contrasts {
+					arms, err := Revenues([]Sales{sell(0.95*visitors, 1), sell(0.05*visitors, markUp)}, PriorEvents)
+					if err != nil {
+						t.Fatal(err)
+					}
+					return against(t, arms[1].PerVisitor, arms[0].PerVisitor)
+				}
+				var equal, lifted sides
+				for range simulatedTests() {
+					equal.add(test(1).ProbBetter(Maximize))
+					_, above := test(lift).ratio.Tails(lift)
+					lifted.add(above)
+				}
+				equal.expectAtMost(t, 0.05)
+				coverage := 1 - (lifted.higher+lifted.lower)/lifted.tests
+				t.Logf("%v visitors: the lift's interval covers in %.1f%%", visitors, 100*coverage)
+				if coverage < 0.9 {
+					t.Fail()
+				}
+			})
+		}
+	}
+}
+
+// user has views that vary widely, and a rate of clicking of their own.
+func user(rng *rand.Rand) (clicks, views float64) {
+	views = 1 + dist.NegativeBinomial{Size: 0.8, Mu: 9}.Rand(rng)
+	return dist.Binomial{Trials: views, Prob: dist.Beta{Alpha: 1, Beta: 9}.Rand(rng)}.Rand(rng), views
+}
+
+func users(rng *rand.Rand, count int) (clicks, views []float64) {
+	clicks, views = make([]float64, count), make([]float64, count)
+	for i := range clicks {
+		clicks[i], views[i] = user(rng)
+	}
+	return clicks, views
+}
+
+func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
+	for name, arm := range map[string]func(*rand.Rand) (Tally, conjugate.Scatter){
+		"clicks by user": func(rng *rand.Rand) (Tally, conjugate.Scatter) {
+			clicks, views := users(rng, 300)
+			data := conjugate.Batches{Successes: clicks, Trials: views}
+			successes, trials, _ := data.Totals()
+			return Tally{successes, trials}, data.Scatter()
+		},
+		"ten noisy days": func(rng *rand.Rand) (Tally, conjugate.Scatter) {
+			var data conjugate.Counts
+			for range 10 {
+				data.Counts = append(data.Counts, dist.NegativeBinomial{Size: 10, Mu: 200}.Rand(rng))
+			}
+			events, exposure, _ := data.Totals()
+			return Tally{events, exposure}, data.Scatter()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rng := rand.New(rand.NewPCG(2, 2))
+			var equal sides
+			for range simulatedTests() {
+				tallies, scatters := make([]Tally, 2), make([]conjugate.Scatter, 2)
+				for i := range tallies {
+					tallies[i], scatters[i] = arm(rng)
+				}
+				for i, effect := range conjugate.DesignEffects(scatters) {
+					tallies[i] = Tally{tallies[i].Events / effect, tallies[i].Size / effect}
+				}
+				arms := rates(tallies...)
+				if name == "clicks by user" {
+					arms = probabilities(tallies...)
+				}
+				equal.add(against(t, arms[1], arms[0]).ProbBetter(Maximize))
+			}
+			equal.expectAtMost(t, 0.04)
+			if equal.higher+equal.lower < 0.015*equal.tests {
+				t.Error("the answers are far wider than they need be")
+			}
+		})
+	}
+}
+
+func TestRatioAndAdjustedMetricsAreCalibrated(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	var byRatio, adjusted sides
+	for range simulatedTests() {
+		first, _ := PairsOf(users(rng, 300))
+		second, _ := PairsOf(users(rng, 300))
+		judge := func(s *sides, posterior func(Pairs) (dist.StudentT, error)) {
+			control, _ := posterior(first)
+			arm, _ := posterior(second)
+			s.add(against(t, arm, control).ProbBetter(Maximize))
+		}
+		judge(&byRatio, Pairs.RatioOfMeans)
+		judge(&adjusted, func(p Pairs) (dist.StudentT, error) { return p.MeanAt(MeanX([]Pairs{first, second})) })
+	}
+	byRatio.expectAtMost(t, 0.045)
+	adjusted.expectAtMost(t, 0.045)
+}
+
+// With x centred, a line passes through ȳ and its slope is Σxy/Σx².
+func TestPairsAgainstSumsByHand(t *testing.T) {
+	y, x := []float64{2, 3, 7, 8}, []float64{9, 10, 10, 11}
+	byRows, _ := PairsOf(y, x)
+	bySums, err := Sums{N: 4, Y: 20, X: 40, YY: 126, XX: 402, XY: 206}.Pairs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range []Pairs{byRows, bySums} {
+		// The slope is 3, and the residuals 0, −2, 2 and 0.
+		line, _ := p.MeanAt(11)
+		// The residuals y − x/2 are −2.5, −2, 2 and 2.5.
+		ratio, _ := p.RatioOfMeans()
+		got := []float64{line.DF, line.Location, line.Scale, ratio.DF, ratio.Location, ratio.Scale}
+		want := []float64{2, 8, math.Sqrt(4 * (0.25 + 0.5)), 3, 0.5, math.Sqrt(20.5/3/4) / 10}
+		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+// The ratio of two independent normals has P(X/Y ≤ r) = Φ((r μy − μx)/√(σx² + r²σy²)) while Y is surely positive (Geary 1930).
+func TestARatioOfMeansAgreesWithGeary(t *testing.T) {
+	for _, arm := range []float64{5.4, 0.01, -3} {
+		ratio := against(t, dist.StudentT{DF: KnownError, Location: arm, Scale: 0.2}, dist.StudentT{DF: KnownError, Location: 5, Scale: 0.4}).ratio
+		for _, p := range []float64{1e-4, 0.025, 0.5, 0.9} {
+			r := ratio.Quantile(p)
+			if got, _ := (dist.Normal{Sigma: 1}).Tails((r*5 - arm) / math.Hypot(0.2, r*0.4)); !(math.Abs(got/p-1) < 1e-7) {
+				t.Errorf("arm %v: the quantile %v is at %v, where the tail is %v", arm, p, r, got)
+			}
+		}
+	}
+}
+
+func TestContrastsAgreeWithTheirArmsDraws(t *testing.T) {
+	const draws = 100_000
+	for _, arms := range [][2]dist.Distribution{
+		{dist.StudentT{DF: 3, Location: 1, Scale: 2}, dist.StudentT{DF: 4, Location: 8, Scale: 1}},
+		{beta(8, 4), beta(6, 5)},
+		{betaPrime{0.5, 1.3, 2}, betaPrime{40, 25, 0.7}},
+		{betaPrime{400, 1e5, 300}, betaPrime{20, 12, 0.7}},
+	} {
+		rng := rand.New(rand.NewPCG(4, 4))
+		var x, y [draws]float64
+		loss := make([]float64, draws)
+		for i := range draws {
+			x[i], y[i] = arms[0].Rand(rng), arms[1].Rand(rng)
+			loss[i] = max(y[i]-x[i], 0)
+		}
+		table, err := against(t, arms[0], arms[1]).Summary(t.Context(), summary.Options{Draws: draws}, x[:], y[:], 1)
+		if err != nil || len(table) != 2 || table[0].Draws[7] != x[7]-y[7] || table[1].Draws[7] != x[7]/y[7] {
+			t.Fatalf("%v: %v, %d quantities", arms, err, len(table))
+		}
+		for _, entry := range table {
+			slices.Sort(entry.Draws)
+			for p, value := range map[float64]float64{0.025: entry.Interval.Lower, 0.5: entry.Median, 0.975: entry.Interval.Upper} {
+				if got := stat.CDF(value, stat.Empirical, entry.Draws, nil); !(math.Abs(got-p) < 4*math.Sqrt(p*(1-p)/draws)) {
+					t.Errorf("%v: %v of the %s's draws are below its quantile %v", arms, got, entry.Name, p)
+				}
+			}
+		}
+		verdicts, err := Rank(t.Context(), arms[:], Maximize)
+		if mean, sd := stat.MeanStdDev(loss, nil); err != nil || !(math.Abs(verdicts[0].ExpectedLoss-mean) < 4*sd/math.Sqrt(draws)) {
+			t.Errorf("%v: %v, %+v, want a loss of %v", arms, err, verdicts, mean)
+		}
+	}
+}

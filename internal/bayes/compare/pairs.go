@@ -1,0 +1,114 @@
+package compare
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"bayesd/internal/bayes/conjugate"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+)
+
+// Pairs are two measures of each of an arm's users, reduced to their moments.
+type Pairs struct {
+	Y, X conjugate.Sample
+	// products is Σ(y − ȳ)(x − x̄).
+	products float64
+}
+
+// PairsOf takes the measures user by user.
+func PairsOf(y, x []float64) (Pairs, error) {
+	if len(x) != len(y) {
+		return Pairs{}, fault.At("/data/x", "x has length %d but y has length %d; give one of each for every user", len(x), len(y))
+	}
+	p := Pairs{Y: conjugate.SampleOf(y), X: conjugate.SampleOf(x)}
+	if len(y) > 1 {
+		p.products = stat.Covariance(y, x, nil) * (p.Y.N - 1)
+	}
+	return p, nil
+}
+
+// Sums are those of n users' measures, squares and products.
+type Sums struct{ N, Y, X, YY, XX, XY float64 }
+
+// Pairs refuses sums that no data have.
+func (s Sums) Pairs() (Pairs, error) {
+	y, err := conjugate.SampleOfSums(s.N, s.Y, s.YY, "/data/sum_yy")
+	if err != nil {
+		return Pairs{}, err
+	}
+	x, err := conjugate.SampleOfSums(s.N, s.X, s.XX, "/data/sum_xx")
+	if err != nil {
+		return Pairs{}, err
+	}
+	p := Pairs{y, x, s.XY - s.X*y.Mean()}
+	rounding := conjugate.SumsRounding * math.Sqrt(s.YY) * math.Sqrt(s.XX)
+	if math.Abs(p.products) > math.Sqrt(y.SumSquares)*math.Sqrt(x.SumSquares)+rounding {
+		return p, fault.At("/data/sum_xy", "sum_xy is %s, which would make the correlation of x and y greater than 1; it is the sum over the same users of x × y", fault.Number(s.XY))
+	}
+	return p, nil
+}
+
+// residualSquares is the sum of squares of y − slope × x about its mean.
+func (p Pairs) residualSquares(slope float64) float64 {
+	squares := p.Y.SumSquares - 2*slope*p.products + slope*slope*p.X.SumSquares
+	if squares < 1e-12*p.Y.SumSquares { // rounding
+		return 0
+	}
+	return squares
+}
+
+// RatioOfMeans is the posterior of E[y]/E[x]. To first order its error is that of the mean of y − Rx over x̄, where R = ȳ/x̄ (the
+// delta method; Deng, Knoblich and Lu 2018), and that mean has the reference posterior of a normal's.
+func (p Pairs) RatioOfMeans() (dist.StudentT, error) {
+	const clear = 3 // standard errors, below which 1/x̄ is far from linear
+	n, meanX := p.Y.N, p.X.Mean()
+	if n > 1 && !(meanX > clear*math.Sqrt(p.X.SumSquares/(n-1)/n)) {
+		return dist.StudentT{}, fault.At("/data", "the mean of x is not clearly above 0, so a ratio to it could be anything; x is the denominator, such as each user's views")
+	}
+	ratio := p.Y.Mean() / meanX
+	return posteriorOf(ratio, p.residualSquares(ratio), n-1, 1/n/meanX/meanX)
+}
+
+// MeanX is that over the users of all the arms.
+func MeanX(arms []Pairs) float64 {
+	var users, mean float64
+	for _, arm := range arms {
+		if arm.X.N > 0 {
+			users += arm.X.N
+			mean += arm.X.N / users * (arm.X.Mean() - mean)
+		}
+	}
+	return mean
+}
+
+// MeanAt is the posterior of the mean of y at a given x, under the arm's own regression line and the reference prior (Gelman et
+// al., Bayesian Data Analysis, §14.2). A slope for each arm never does worse than no adjustment (Lin 2013).
+func (p Pairs) MeanAt(x float64) (dist.StudentT, error) {
+	n, gap := p.Y.N, x-p.X.Mean()
+	if p.X.SumSquares == 0 { // there is nothing to adjust by
+		return posteriorOf(p.Y.Mean(), p.Y.SumSquares, n-1, 1/n)
+	}
+	slope := p.products / p.X.SumSquares
+	return posteriorOf(p.Y.Mean()+slope*gap, p.residualSquares(slope), n-2, 1/n+gap*gap/p.X.SumSquares)
+}
+
+// posteriorOf is that of an estimate whose variance is a factor times the residuals'.
+func posteriorOf(estimate, squares, freedom, factor float64) (dist.StudentT, error) {
+	if freedom < 1 || squares == 0 {
+		return dist.StudentT{}, fault.At("/data", "these users show no variation in y beyond what x accounts for, so nothing says how uncertain the answer is; collect more data")
+	}
+	return Estimated(estimate, math.Sqrt(squares/freedom*factor), freedom)
+}
+
+// KnownError are the degrees of freedom of a standard error that is taken as known. The t is then a normal to ten digits.
+const KnownError = 1e12
+
+// Estimated is the posterior of a quantity under a flat prior, given an estimate and its standard error.
+func Estimated(estimate, se, freedom float64) (dist.StudentT, error) {
+	if !(se > 1e-140 && se < 1e140 && math.Abs(estimate) < 1e140) {
+		return dist.StudentT{}, fault.At("/data", "the estimate or its standard error would be outside the range 1e-140 to 1e140; use other units")
+	}
+	return dist.StudentT{DF: freedom, Location: estimate, Scale: se}, nil
+}

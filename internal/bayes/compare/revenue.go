@@ -1,0 +1,67 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+
+	"bayesd/internal/bayes/conjugate"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/fault"
+)
+
+// Sales are an arm's visitors, and what those of them who bought spent.
+type Sales struct {
+	Visitors float64
+	Spending conjugate.Sample
+}
+
+// Revenue is the posterior of an arm's revenue per visitor, and of its two factors.
+type Revenue struct {
+	Buying     dist.Beta
+	MeanSpend  dist.InverseGamma
+	PerVisitor dist.Distribution
+}
+
+// Revenues updates each arm under the model
+//
+//	buys ~ Bernoulli(p)    spend ~ Gamma(k, k/μ)    revenue per visitor = p μ.
+//
+// The gamma's estimate of μ is the arithmetic mean however spending is really distributed, and its variance is right if k is one
+// over the squared coefficient of variation. That is estimated from all the arms together, since a small arm that has not yet seen
+// a large order would be sure that there are none. The priors are worth that many buyers, at the pooled rate and mean.
+func Revenues(arms []Sales, priorBuyers float64) ([]Revenue, error) {
+	tallies := make([]Tally, len(arms))
+	var buyers, takings float64
+	squares, freedom := 1.0, 1.0 // as if one more buyer had shown an exponential spread
+	for i, arm := range arms {
+		s := arm.Spending
+		tallies[i] = Tally{s.N, arm.Visitors}
+		buyers, takings = buyers+s.N, takings+s.N*s.Mean()
+		if s.N > 1 {
+			squares, freedom = squares+s.SumSquares/s.Mean()/s.Mean(), freedom+s.N-1
+		}
+	}
+	if buyers == 0 {
+		return nil, fault.At("/arms", "no visitor in any arm has bought, so nothing is known of what a buyer spends; wait for a sale, or use /v1/compare/binomial")
+	}
+	shape, pooledMean := freedom/squares, takings/buyers
+	if !(pooledMean > 1e-100 && pooledMean < 1e100 && shape > 0) {
+		return nil, fault.At("/arms", "the amounts are outside the range 1e-100 to 1e100; use other units")
+	}
+
+	revenues := make([]Revenue, len(arms))
+	for i, prior := range BetaPriors(tallies, priorBuyers) {
+		s := arms[i].Spending
+		buying := dist.Beta{Alpha: prior.Alpha + s.N, Beta: prior.Beta + (arms[i].Visitors - s.N)}
+		// The 1 keeps the mean finite however few the buyers.
+		spend := dist.InverseGamma{Shape: 1 + shape*(priorBuyers+s.N), Scale: pooledMean + shape*(priorBuyers*pooledMean+s.N*s.Mean())}
+		if max(buying.Alpha, buying.Beta, spend.Shape) > conjugate.MaxSize {
+			return nil, fault.At(fmt.Sprint("/arms/", i, "/data"), "the posterior's shapes would pass the limit of %g; give fewer visitors", conjugate.MaxSize)
+		}
+		// With p as the gamma of its mean and variance, which it tends to as it is rare or well known, the product has a closed form.
+		buyingShape := math.Pow(buying.Mean()/buying.SD(), 2)
+		perVisitor := betaPrime{alpha: buyingShape, beta: spend.Shape, scale: spend.Scale * buying.Mean() / buyingShape}
+		revenues[i] = Revenue{buying, spend, perVisitor}
+	}
+	return revenues, nil
+}
