@@ -758,8 +758,9 @@ paths:
       tags: [decide]
       summary: How unusual is a count?
       description: |
-        Each period has a rate of its own, pooled, so that ordinary overdispersion raises no alarm.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+        Each period has a rate of its own, pooled, so that ordinary overdispersion raises no alarm. Incidents in the history
+        are named and set aside, so that they do not hide the next.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -776,6 +777,37 @@ paths:
               schema: {$ref: "#/components/schemas/Anomalies"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/anomaly/binomial:
+    post:
+      operationId: anomalyBinomial
+      tags: [decide]
+      summary: How unusual is a share?
+      description: |
+        Each period has a probability of its own, pooled, so that ordinary overdispersion raises no alarm. Incidents in the history
+        are named and set aside, so that they do not hide the next.
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AnomalyBinomialRequest"}
+            example:
+              history: {successes: [23, 19, 29, 12, 15, 31], trials: [2000, 1900, 2300, 1500, 1600, 2400]}
+              current: {successes: [26, 100], trials: [2100, 2000]}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Anomalies"}
+            text/plain:
+              schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/elicit/gamma:
@@ -2162,9 +2194,18 @@ components:
         current: {$ref: "#/components/schemas/CountData"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
+    AnomalyBinomialRequest:
+      type: object
+      additionalProperties: false
+      required: [history, current]
+      properties:
+        history: {$ref: "#/components/schemas/TrialData"}
+        current: {$ref: "#/components/schemas/TrialData"}
+        summary: {$ref: "#/components/schemas/SummaryOptions"}
+        seed: {$ref: "#/components/schemas/Seed"}
     Anomalies:
       type: object
-      required: [current, warnings]
+      required: [current, incidents, warnings]
       properties:
         current:
           type: array
@@ -2176,6 +2217,16 @@ components:
               summary: {$ref: "#/components/schemas/Summaries"}
               at_least: {$ref: "#/components/schemas/Probability"}
               at_most: {$ref: "#/components/schemas/Probability"}
+        incidents:
+          description: The past periods that were taken for incidents, and so not for signs of what is ordinary.
+          type: array
+          items:
+            type: object
+            required: [period, observed, expected]
+            properties:
+              period: {type: integer, description: "Its place in the history, from 1."}
+              observed: {type: number, format: double, description: Its count.}
+              expected: {type: number, format: double, description: The mean count of an ordinary period of its size.}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Belief:
       type: object
