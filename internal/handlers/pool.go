@@ -3,13 +3,9 @@ package handlers
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"bayesd/internal/bayes/compare"
-	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/pool"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
@@ -17,10 +13,11 @@ import (
 )
 
 var poolEndpoints = []endpoint{
-	post("/v1/pool/poisson", pooling(pool.Poisson, func(d countData) (float64, float64, error) { return d.counts().Totals() })),
-	post("/v1/pool/binomial", pooling(pool.Binomial, func(d trialData) (float64, float64, error) { return d.batches().Totals() })),
-	post("/v1/pool/normal", pooling(pool.Normal, func(d estimateData) (float64, float64, error) { return d.Estimate, d.SE, nil })),
-	post("/v1/anomaly/poisson", anomalies),
+	post("/v1/pool/poisson", pooling(pool.Poisson, poolCounts)),
+	post("/v1/pool/binomial", pooling(pool.Binomial, poolTrials)),
+	post("/v1/pool/normal", pooling(pool.Normal, poolEstimates)),
+	post("/v1/anomaly/poisson", poissonAlert),
+	post("/v1/anomaly/binomial", binomialAlert),
 }
 
 type estimateData struct {
@@ -58,17 +55,15 @@ type poolReply struct {
 }
 
 // pooling is the route of a model whose units' data each come down to two numbers.
-func pooling[Data any](fit func(ctx context.Context, first, second []float64, o pool.Options) (*pool.Result, error), reduce func(Data) (first, second float64, err error),
+func pooling[Data any](
+	fit func(ctx context.Context, first, second []float64, o pool.Options) (*pool.Result, error),
+	reduce func([]Data) (unitTotals, error),
 ) func(context.Context, *poolRequest[Data]) (*poolReply, error) {
 	return func(ctx context.Context, r *poolRequest[Data]) (*poolReply, error) {
 		n := len(r.Units)
-		names, first, second := make([]string, n), make([]float64, n), make([]float64, n)
+		names, data := make([]string, n), make([]Data, n)
 		for i, unit := range r.Units {
-			var err error
-			if first[i], second[i], err = reduce(unit.Data); err != nil {
-				return nil, fault.Under(fmt.Sprint("/units/", i), err)
-			}
-			names[i] = unit.Name
+			names[i], data[i] = unit.Name, unit.Data
 		}
 		if err := checkMembers("units", names, pool.MaxUnits, r.Summary, 1); err != nil {
 			return nil, err
@@ -79,63 +74,24 @@ func pooling[Data any](fit func(ctx context.Context, first, second []float64, o 
 		if err := admitPooling(ctx, n, r.Summary); err != nil {
 			return nil, err
 		}
-		result, err := fit(ctx, first, second, pool.Options{Summary: r.Summary, Minimize: r.Goal == compare.Minimize, Top: r.Top, Seed: r.seed()})
+		totals, err := reduce(data)
 		if err != nil {
 			return nil, err
 		}
-		reply := &poolReply{cmp.Or(r.Goal, compare.Maximize), summarised{result.Population}, summarised{result.NewUnit}, make([]unitReply, n), result.Warnings}
+		options := pool.Options{Summary: r.Summary, Minimize: r.Goal == compare.Minimize, Top: r.Top, Seed: r.seed()}
+		result, err := fit(ctx, totals.first, totals.second, options)
+		if err != nil {
+			return nil, err
+		}
+		reply := &poolReply{
+			Goal: cmp.Or(r.Goal, compare.Maximize), Population: summarised{result.Population}, NewUnit: summarised{result.NewUnit},
+			Units: make([]unitReply, n), Warnings: append(result.Warnings, totals.warnings...),
+		}
 		for i, unit := range result.Units {
 			reply.Units[i] = unitReply{names[i], summarised{unit.Summary}, unit.Rank, unit.ProbTop}
 		}
 		return reply, nil
 	}
-}
-
-type anomalyRequest struct {
-	History countData `json:"history"`
-	Current countData `json:"current"`
-	reporting
-}
-
-type periodReply struct {
-	summarised
-	AtLeast float64 `json:"at_least"`
-	AtMost  float64 `json:"at_most"`
-}
-
-type anomalyReply struct {
-	Current  []periodReply   `json:"current"`
-	Warnings []fault.Warning `json:"warnings"`
-}
-
-func anomalies(ctx context.Context, r *anomalyRequest) (*anomalyReply, error) {
-	if err := cmp.Or(checkPeriods("history", r.History.counts()), checkPeriods("current", r.Current.counts())); err != nil {
-		return nil, err
-	}
-	// An exposure of 1 by default would silently be in other units than the history's.
-	if r.History.Exposures != nil && r.Current.Exposures == nil {
-		return nil, fault.At("/current/exposures", "the history has exposures, so the current periods need theirs, in the same unit")
-	}
-	if err := admitPooling(ctx, len(r.History.Counts)+len(r.Current.Counts), r.Summary); err != nil {
-		return nil, err
-	}
-	periods, warnings, err := pool.Anomalies(ctx, r.History.counts(), r.Current.counts(), r.Summary, r.seed())
-	reply := &anomalyReply{Warnings: warnings}
-	for _, p := range periods {
-		reply.Current = append(reply.Current, periodReply{summarised{p.Summary}, p.AtLeast, p.AtMost})
-	}
-	return reply, err
-}
-
-func checkPeriods(field string, periods conjugate.Counts) error {
-	if len(periods.Counts) > pool.MaxUnits {
-		return fault.At("/"+field+"/counts", "there are %d periods, and the limit is %d", len(periods.Counts), pool.MaxUnits).WithKind(fault.TooLarge)
-	}
-	_, _, err := periods.Totals()
-	if refusal, refused := errors.AsType[*fault.Error](err); refused {
-		refusal.Faults[0].Pointer = "/" + field + strings.TrimPrefix(refusal.Faults[0].Pointer, "/data")
-	}
-	return err
 }
 
 // admitPooling asks for what pooling takes, as measured by its benchmarks: for the grid, and then for each unit.

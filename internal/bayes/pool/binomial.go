@@ -6,8 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/special"
+	"bayesd/internal/bayes/vector"
 )
 
 // Binomial pools the probabilities of units, given the total successes and trials of each.
@@ -24,7 +26,7 @@ func Binomial(ctx context.Context, successes, trials []float64, o Options) (*Res
 // for rare events as for common ones, and tends to that of gammaPoisson.
 type betaBinomial struct{ overallLogOdds float64 }
 
-func newBetaBinomial(successes, trials []float64) family[dist.Beta] {
+func newBetaBinomial(successes, trials []float64) betaBinomial {
 	total := floats.Sum(successes)
 	return betaBinomial{math.Log((total + 0.5) / (floats.Sum(trials) - total + 0.5))}
 }
@@ -51,8 +53,45 @@ func (betaBinomial) population(u, w float64) (dist.Beta, float64) {
 // twin swaps μ and 1 − μ, which leaves s as it is.
 func (betaBinomial) twin(u float64) float64 { return -u }
 
-func (betaBinomial) logEvidence(population dist.Beta, unit observation) float64 {
-	return dist.BetaBinomial{Trials: unit.size, Alpha: population.Alpha, Beta: population.Beta}.LogDensity(unit.value)
+func (betaBinomial) withSpread(u, s float64) (dist.Beta, float64) {
+	mean, complement := special.FromOdds(math.Exp(u))
+	return dist.Beta{Alpha: 1 / (s * s * complement), Beta: 1 / (s * s * mean)}, math.Log(mean*complement) / 2
+}
+
+// logEvidence is likelihood × prior ÷ posterior at the posterior mean, for counts that need not be whole.
+func (f betaBinomial) logEvidence(population dist.Beta, unit observation) float64 {
+	after := f.update(population, unit)
+	p, q := after.Alpha/(after.Alpha+after.Beta), after.Beta/(after.Alpha+after.Beta)
+	return special.LogBinomialTerm(unit.value, unit.size-unit.value, p, q) +
+		(special.LogBetaKernel(population.Alpha, population.Beta, p, q) - special.LogBetaKernel(after.Alpha, after.Beta, p, q))
+}
+
+func (betaBinomial) greatestCount(unit observation) float64 { return unit.size }
+
+// addLogEvidences adds log(B(α+y, β+n−y) / B(α, β)), for y successes in n trials.
+func (betaBinomial) addLogEvidences(c *columns, population dist.Beta) {
+	alpha, beta := population.Alpha, population.Beta
+	c.addLogRising(1, alpha, c.values)
+	c.addLogRising(1, beta, c.shortfall)
+	c.addLogRising(-1, alpha+beta, c.sizes)
+	vector.AddScaled(c.sum, -math.Log1p(beta/alpha), c.values)
+	vector.AddScaled(c.sum, -math.Log1p(alpha/beta), c.shortfall)
+}
+
+func (betaBinomial) outcome(population dist.Beta, trials float64) dist.Law {
+	return conjugate.PredictSuccesses(population, trials)
+}
+
+func (f betaBinomial) estimate(unit observation) (value, se float64) {
+	own := f.update(conjugate.JeffreysBinomial, unit)
+	return own.Mean(), own.SD()
+}
+
+// wide is at its widest the uniform distribution.
+func (f betaBinomial) wide(centre, sd float64) dist.Beta {
+	sd = min(sd, 0.5)
+	member, _ := f.withMoments(min(max(centre, sd), 1-sd), sd*sd)
+	return dist.Beta{Alpha: max(member.Alpha, 1), Beta: max(member.Beta, 1)}
 }
 
 func (betaBinomial) update(population dist.Beta, unit observation) dist.Beta {
@@ -63,4 +102,41 @@ func (betaBinomial) withMoments(mean, variance float64) (dist.Beta, bool) {
 	const leastComplement = 1e-12 // below which 1 − mean has too few digits
 	precision := mean*(1-mean)/variance - 1
 	return dist.Beta{Alpha: mean * precision, Beta: (1 - mean) * precision}, variance > 0 && precision > 0 && 1-mean > leastComplement
+}
+
+// taperedBinomial is the model of an alert. As in gammaPoisson, the prior of the rarer outcome's mean falls off far above
+// the data. Otherwise a history without one failure might come from periods that fail wholly or not at all.
+type taperedBinomial struct {
+	betaBinomial
+	typical float64 // the rarer outcome's share: the greater of its overall and its average share
+}
+
+func newTaperedBinomial(successes, trials []float64) counting[dist.Beta] {
+	f := newBetaBinomial(successes, trials)
+	var shares moments
+	for i, n := range trials {
+		if n > 0 {
+			shares.add(1, successes[i]/n, 0)
+		}
+	}
+	overall, _ := special.FromOdds(math.Exp(-math.Abs(f.overallLogOdds)))
+	return taperedBinomial{f, max(overall, min(shares.Mean(), 1-shares.Mean()))}
+}
+
+func (f taperedBinomial) population(u, w float64) (dist.Beta, float64) {
+	population, logPrior := f.betaBinomial.population(u, w)
+	return population, logPrior + f.logTaper(u)
+}
+
+func (f taperedBinomial) withSpread(u, s float64) (dist.Beta, float64) {
+	population, logPrior := f.betaBinomial.withSpread(u, s)
+	return population, logPrior + f.logTaper(u)
+}
+
+func (f taperedBinomial) logTaper(u float64) float64 {
+	if f.overallLogOdds > 0 {
+		u = -u
+	}
+	rarer, _ := special.FromOdds(math.Exp(u))
+	return -rarer / (20 * f.typical)
 }

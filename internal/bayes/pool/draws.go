@@ -29,13 +29,46 @@ func (p *posterior[D]) drawPopulation(rng *rand.Rand) D {
 	}
 }
 
-func (p *posterior[D]) drawUnit(population D, unit int, rng *rand.Rand) float64 {
-	return p.family.update(population, p.distinct[p.kinds[unit]]).Rand(rng)
+// league is room to draw the value of every unit. It serves one goroutine.
+type league struct {
+	columns  *columns
+	values   []float64
+	entrants []entrant
+}
+
+func (p *posterior[D]) newLeague() league {
+	l := league{values: make([]float64, len(p.kinds)), entrants: make([]entrant, len(p.kinds))}
+	if p.outliers != nil {
+		l.columns = newColumns(p.family, p.distinct)
+	}
+	return l
+}
+
+// drawUnits fills the league's values.
+func (p *posterior[D]) drawUnits(l league, population D, rng *rand.Rand) {
+	var ordinary []float64
+	if p.outliers != nil {
+		_, ordinary = p.outliers.mix(l.columns, logEvidences(p.family, l.columns, population))
+	}
+	for i, kind := range p.kinds {
+		if ordinary != nil && rng.Float64() >= ordinary[kind] {
+			l.values[i] = p.outliers.draw(p.family, p.distinct[kind], rng)
+		} else {
+			l.values[i] = p.family.update(population, p.distinct[kind]).Rand(rng)
+		}
+	}
+}
+
+func (p *posterior[D]) drawNewUnit(population D, rng *rand.Rand) float64 {
+	if p.outliers != nil && rng.Float64() < p.outliers.share {
+		return p.outliers.draw(p.family, observation{}, rng)
+	}
+	return population.Rand(rng)
 }
 
 // addDraws gives every summary its share of the same joint draws.
 func (p *posterior[D]) addDraws(ctx context.Context, result *Result, o Options) error {
-	rng := summary.NewRand(o.Seed, 0)
+	rng, l := summary.NewRand(o.Seed, 0), p.newLeague()
 	keep := func(entry *summary.Entry, x float64) { entry.Draws = append(entry.Draws, x) }
 	for range o.Summary.Draws {
 		if err := ctx.Err(); err != nil {
@@ -44,9 +77,10 @@ func (p *posterior[D]) addDraws(ctx context.Context, result *Result, o Options) 
 		population := p.drawPopulation(rng)
 		keep(&result.Population[0], population.Mean())
 		keep(&result.Population[1], population.SD())
-		keep(&result.NewUnit[0], population.Rand(rng))
+		keep(&result.NewUnit[0], p.drawNewUnit(population, rng))
+		p.drawUnits(l, population, rng)
 		for i, unit := range result.Units {
-			keep(&unit.Summary[0], p.drawUnit(population, i, rng))
+			keep(&unit.Summary[0], l.values[i])
 		}
 	}
 	return nil
@@ -76,14 +110,14 @@ func (p *posterior[D]) addRanks(ctx context.Context, result *Result, o Options) 
 	}
 	draws := min(max(rankBudget/units, fewestRankDraws), mostRankDraws)
 	ranks := make([]int32, units*draws) // draw by draw
-	err := parallel.WithState(ctx, draws, func() []entrant { return make([]entrant, units) }, func(league []entrant, draw int) error {
+	err := parallel.WithState(ctx, draws, p.newLeague, func(l league, draw int) error {
 		rng := summary.NewRand(o.Seed, uint64(draw)+1)
-		population := p.drawPopulation(rng)
-		for i := range league {
-			league[i] = entrant{sign * p.drawUnit(population, i, rng), int32(i), rng.Uint32()}
+		p.drawUnits(l, p.drawPopulation(rng), rng)
+		for i, value := range l.values {
+			l.entrants[i] = entrant{sign * value, int32(i), rng.Uint32()}
 		}
-		slices.SortFunc(league, entrant.compare)
-		for place, e := range league {
+		slices.SortFunc(l.entrants, entrant.compare)
+		for place, e := range l.entrants {
 			ranks[draw*units+int(e.unit)] = int32(place) + 1
 		}
 		return nil

@@ -8,8 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/special"
+	"bayesd/internal/bayes/vector"
 	"bayesd/internal/fault"
-	"bayesd/internal/parallel"
 )
 
 // The grid is a trapezoid rule in w, the coordinate of the population's sd, and within each
@@ -35,10 +36,10 @@ type folded interface{ twin(u float64) float64 }
 
 // posterior is the distribution of the population, given the units.
 type posterior[D dist.Distribution] struct {
-	family   family[D]
-	distinct []observation // equal units share their work
-	repeats  []float64     // of each distinct observation
-	kinds    []int         // each unit's index in distinct
+	family family[D]
+	sample
+	columns  *columns     // for laying the grid
+	outliers *outliers[D] // nil if the data show none
 
 	step float64  // in widths
 	rows []row[D] // by rising sd
@@ -54,105 +55,54 @@ type row[D dist.Distribution] struct {
 	nodes   []D
 }
 
-// integrate lays the grid. A refusal has the given pointer.
-func integrate[D dist.Distribution](ctx context.Context, f family[D], units []observation, pointer string) (*posterior[D], error) {
-	p := &posterior[D]{family: f, step: fineStep}
+func newPosterior[D dist.Distribution](f family[D], units []observation) *posterior[D] {
+	p := &posterior[D]{family: f, sample: group(units), step: fineStep}
+	p.columns = newColumns(f, p.distinct)
 	if len(units) >= manyUnits {
 		p.step = coarseStep
 	}
-	p.group(units)
-	laid := p.layRows(ctx)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if !laid {
-		return nil, fault.At(pointer, "these data span more orders of magnitude than can be pooled; check them for a slip, or rescale them")
-	}
-	return p, nil
+	return p
 }
 
-func (p *posterior[D]) group(units []observation) {
-	seen := make(map[observation]int)
-	p.kinds = make([]int, len(units))
-	for i, unit := range units {
-		kind, ok := seen[unit]
-		if !ok {
-			kind = len(p.distinct)
-			seen[unit] = kind
-			p.distinct, p.repeats = append(p.distinct, unit), append(p.repeats, 0)
-		}
-		p.kinds[i] = kind
-		p.repeats[kind]++
+// integrate finds the posterior of a population that may have outliers. A refusal has the given pointer.
+func integrate[D dist.Distribution](ctx context.Context, f family[D], units []observation, pointer string) (*posterior[D], error) {
+	p := newPosterior(f, units)
+	top := p.findSummit(ctx)
+	if top.found() && informative(units) >= fewestForOutliers {
+		top = p.admitOutliers(ctx, top)
 	}
+	return p, p.lay(ctx, top, pointer)
 }
 
 // logDensity is that of (u, w), up to a constant. It is −Inf once ctx ends, which ends every search.
 func (p *posterior[D]) logDensity(ctx context.Context, u, w float64) float64 {
-	const block = 256 // fixed, so that the sum does not depend on the number of cores
 	population, logPrior := p.family.population(u, w)
-	if !(logPrior > math.Inf(-1)) {
+	if !(logPrior > math.Inf(-1)) || ctx.Err() != nil {
 		return math.Inf(-1)
 	}
-	sums := make([]float64, (len(p.distinct)+block-1)/block)
-	err := parallel.For(ctx, len(sums), func(b int) error {
-		sum := 0.0
-		for i := b * block; i < min((b+1)*block, len(p.distinct)); i++ {
-			if unit := p.distinct[i]; unit.size > 0 {
-				sum += p.repeats[i] * p.family.logEvidence(population, unit)
-			}
-		}
-		sums[b] = sum
-		return nil
-	})
-	if total := logPrior + floats.Sum(sums); err == nil && !math.IsNaN(total) {
+	each := logEvidences(p.family, p.columns, population)
+	if p.outliers != nil {
+		each, _ = p.outliers.mix(p.columns, each)
+	}
+	if total := logPrior + vector.Dot(p.repeats, each); special.IsFinite(total) {
 		return total
 	}
 	return math.Inf(-1)
 }
 
-// rowPeak finds the best u at w, starting from that of a row nearby.
-func (p *posterior[D]) rowPeak(ctx context.Context, w float64, near peak) peak {
-	// A probability near 0 or 1 cannot have a large sd, so the start may have to move inwards.
-	for range 20 {
-		if _, logPrior := p.family.population(near.at, w); logPrior > math.Inf(-1) {
-			break
-		}
-		near.at *= 0.7
+// lay spreads the grid around the summit. A refusal has the given pointer.
+func (p *posterior[D]) lay(ctx context.Context, top summit, pointer string) error {
+	laid := top.found() && p.layRows(ctx, top.outer, top.inner)
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return climb(func(u float64) float64 { return p.logDensity(ctx, u, w) }, near.at, 0.7*near.width, 1)
+	if !laid {
+		return fault.At(pointer, "these data span more orders of magnitude than can be pooled; check them for a slip, or rescale them")
+	}
+	return nil
 }
 
-// summit finds the highest point: its w, and its u within that row.
-func (p *posterior[D]) summit(ctx context.Context) (outer, inner peak) {
-	u, w := p.family.start()
-	inner = peak{at: u, width: 1 / math.Sqrt(float64(len(p.kinds)))}
-	profile := func(w float64) float64 {
-		top := p.rowPeak(ctx, w, inner)
-		if !top.found {
-			return math.Inf(-1)
-		}
-		inner = top
-		return top.height
-	}
-	// Precise units that agree and a vague one that does not make two humps, so look widely first.
-	const looks, apart = 7, 3
-	best, bestInner := peak{at: w, height: math.Inf(-1)}, inner
-	for i := range looks {
-		at := w - apart*float64(i)
-		if height := profile(at); height > best.height {
-			best, bestInner = peak{at: at, height: height}, inner
-		}
-	}
-	inner = bestInner
-	outer = climb(profile, best.at, 0.5, 1)
-	return outer, p.rowPeak(ctx, outer.at, inner)
-}
-
-func (p *posterior[D]) layRows(ctx context.Context) (ok bool) {
-	outer, inner := p.summit(ctx)
-	if !outer.found || !inner.found {
-		return false
-	}
+func (p *posterior[D]) layRows(ctx context.Context, outer, inner peak) (ok bool) {
 	// Where u and w are correlated, rows must lie as close as w's width at a fixed u.
 	width := outer.width
 	if across := climb(func(w float64) float64 { return p.logDensity(ctx, inner.at, w) }, outer.at, 0.7*width, 1); across.found {

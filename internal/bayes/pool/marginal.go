@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/special"
 )
 
 // Parts of a mixture are replaced by one with their joint mean and variance in two cases.
@@ -18,6 +19,9 @@ const (
 	// unit then all but equals the population's mean, whose posterior tends to the family.
 	tooNarrow = 0.8
 )
+
+// negligible is the weight below which a row is left out, as all are for a unit that is surely an outlier.
+const negligible = 1e-30
 
 // populationMean is the posterior of the population's mean.
 func (p *posterior[D]) populationMean() *mixture[*curve] {
@@ -42,20 +46,36 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 			m.include(pending.weight, pending.merged)
 		}
 	}
+	var wideWeights []float64
+	var ifOutlying, outlying float64
+	if p.outliers != nil {
+		wideWeights, ifOutlying = p.outliers.given(p.family, unit)
+		ifOutlying -= p.outliers.logOdds()
+	}
 	var parts []D
+	var weights []float64
 	for _, r := range p.rows {
-		parts = slices.Grow(parts[:0], len(r.nodes))
+		parts, weights = slices.Grow(parts[:0], len(r.nodes)), weights[:0]
 		var whole cluster[D]
 		for i, node := range r.nodes {
-			parts = append(parts, p.family.update(node, unit))
-			whole.include(r.weight*r.mean.weights[i], parts[i].Mean(), parts[i].SD())
+			weight := r.weight * r.mean.weights[i]
+			if p.outliers != nil {
+				ordinary, other := special.FromOdds(math.Exp(logEvidence(p.family, node, unit) - ifOutlying))
+				outlying += weight * other
+				weight *= ordinary
+			}
+			parts, weights = append(parts, p.family.update(node, unit)), append(weights, weight)
+			whole.include(weight, parts[i].Mean(), parts[i].SD())
+		}
+		if whole.weight < negligible {
+			continue
 		}
 		heaviest := floats.MaxIdx(r.mean.weights)
 		comb := parts[heaviest].SD() < tooNarrow*gapAt(parts, heaviest)
 		var ok bool
 		if whole.merged, ok = p.family.withMoments(whole.mean, whole.variance()); !ok || (!comb && !whole.uniform()) {
 			for i, part := range parts {
-				m.includeAs(r.weight*r.mean.weights[i], part, p.widened(part, gapAt(parts, i)))
+				m.includeAs(weights[i], part, p.widened(part, gapAt(parts, i)))
 			}
 			continue
 		}
@@ -73,6 +93,9 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 		pending = joined
 	}
 	flush()
+	for i, weight := range wideWeights {
+		m.include(outlying*weight, p.family.update(p.outliers.wide[i], unit))
+	}
 	return m
 }
 
@@ -98,16 +121,17 @@ type cluster[D dist.Law] struct {
 	moments
 	sds    moments
 	merged D
+	noise  float64 // the variance of what blurs the parts, as counting does a rate
 }
 
 func (c *cluster[D]) include(weight, mean, sd float64) {
 	c.add(weight, mean, sd)
-	c.sds.add(weight, sd, 0)
+	c.sds.add(weight, math.Sqrt(sd*sd+c.noise), 0)
 }
 
 // unevenness is how much the parts' means and sds vary, as a share of the whole variance.
 func (c *cluster[D]) unevenness() float64 {
-	return (c.between + c.sds.between) / (c.between + c.within)
+	return (c.between + c.sds.between) / (c.between + c.within + c.weight*c.noise)
 }
 
 func (c *cluster[D]) uniform() bool { return c.unevenness() < alike }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bayesd/internal/bayes/dist"
 )
 
@@ -68,13 +70,28 @@ func (m *mixture[D]) Tails(x float64) (lower, upper float64) {
 }
 
 func (m *mixture[D]) Rand(rng *rand.Rand) float64 {
+	return m.parts[drawIndex(m.weights, rng)].Rand(rng)
+}
+
+// drawIndex picks one of the weights, which sum to 1.
+func drawIndex(weights []float64, rng *rand.Rand) int {
 	rest := rng.Float64()
-	for i, weight := range m.weights {
-		if rest -= weight; rest < 0 {
-			return m.parts[i].Rand(rng)
+	for i, weight := range weights {
+		rest -= weight
+		if rest < 0 {
+			return i
 		}
 	}
-	return m.parts[len(m.parts)-1].Rand(rng)
+	return len(weights) - 1
+}
+
+// normalise turns logs of weights into weights that sum to 1, and returns the log of their former sum.
+func normalise(weights []float64) (logTotal float64) {
+	logTotal = floats.LogSumExp(weights)
+	for i, logWeight := range weights {
+		weights[i] = math.Exp(logWeight - logTotal)
+	}
+	return logTotal
 }
 
 // modeOf is the top of the hump that holds the median, or the boundary if the density rises

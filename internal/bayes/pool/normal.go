@@ -64,3 +64,7 @@ func (normalNormal) update(population dist.Normal, unit observation) dist.Normal
 func (normalNormal) withMoments(mean, variance float64) (dist.Normal, bool) {
 	return dist.Normal{Mu: mean, Sigma: math.Sqrt(variance)}, variance > 0
 }
+
+func (normalNormal) estimate(unit observation) (value, se float64) { return unit.value, 1 / unit.size }
+
+func (normalNormal) wide(centre, sd float64) dist.Normal { return dist.Normal{Mu: centre, Sigma: sd} }

@@ -3,7 +3,9 @@
 //
 // A family (poisson.go, binomial.go, normal.go) gives the population's conjugate algebra and
 // hyperprior. grid.go lays nodes over the population's posterior, and marginal.go mixes the
-// conjugate posteriors at those nodes.
+// conjugate posteriors at those nodes. outliers.go gives the population a heavy tail.
+//
+// An alert (anomaly.go) pools the periods of a history, less its incidents (incidents.go).
 package pool
 
 import (
@@ -42,7 +44,7 @@ type Unit struct {
 
 // Result describes the population, a unit not yet seen, and the units in the order given.
 type Result struct {
-	Population summary.Table // "mean" and "sd"
+	Population summary.Table // "mean" and "sd", of the units that are not outliers
 	NewUnit    summary.Table
 	Units      []Unit
 	Warnings   []fault.Warning
@@ -74,6 +76,10 @@ type family[D dist.Distribution] interface {
 	update(population D, unit observation) D
 	// withMoments reports false if rounding leaves no such member of the family.
 	withMoments(mean, variance float64) (D, bool)
+	// estimate is what a unit's own data say of its value.
+	estimate(unit observation) (value, se float64)
+	// wide has about that sd. Its mean is the centre, or as near as leaves its density finite at a boundary.
+	wide(centre, sd float64) D
 }
 
 // logSpreadPrior is the log density of log s, for s ~ Exponential(1). Each family measures
@@ -103,7 +109,11 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	withoutDraws := o.Summary
 	withoutDraws.Draws = 0
 	described := make(summary.Table, 3+len(p.distinct))
+	standIns := p.standIns(ctx)
 	err = parallel.WithState(ctx, len(described), func() *mixture[D] { return new(mixture[D]) }, func(scratch *mixture[D], i int) error {
+		if i >= 3 && standIns[i-3] != i-3 {
+			return nil
+		}
 		table, err := summary.Exact(ctx, quantities(scratch, i), withoutDraws, 0)
 		copy(described[i:], table)
 		return err
@@ -112,9 +122,10 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 		return nil, err
 	}
 
-	result := &Result{Population: described[:2:2], NewUnit: described[2:3:3], Units: make([]Unit, len(units)), Warnings: p.warnings("units")}
+	result := &Result{Population: described[:2:2], NewUnit: described[2:3:3], Units: make([]Unit, len(units))}
+	result.Warnings = append(fewUnits(units, "units"), p.outliers.warnings(len(units))...)
 	for i, kind := range p.kinds {
-		result.Units[i].Summary = summary.Table{described[3+kind]}
+		result.Units[i].Summary = summary.Table{described[3+standIns[kind]]}
 	}
 	if err := p.addRanks(ctx, result, o); err != nil {
 		return nil, err
@@ -125,18 +136,14 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	return result, nil
 }
 
-// warnings speak up when the data say next to nothing about the population's sd.
-func (p *posterior[D]) warnings(noun string) []fault.Warning {
+// fewUnits speaks up when the data say next to nothing about the population's sd.
+func fewUnits(units []observation, noun string) []fault.Warning {
 	const enough = 5
-	informative := 0
-	for _, kind := range p.kinds {
-		if p.distinct[kind].size > 0 {
-			informative++
-		}
-	}
-	if informative >= enough {
+	count := informative(units)
+	if count >= enough {
 		return nil
 	}
 	return []fault.Warning{fault.Warn("few_units",
-		"with data on only %d of the %s, how much they differ rests largely on the hyperprior; %d or more let the data speak", informative, noun, enough)}
+		"with data on only %d of the %s, how much they differ rests largely on the hyperprior; %d or more let the data speak",
+		count, noun, enough)}
 }

@@ -14,7 +14,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"bayesd/internal/bayes"
-	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/pool"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
@@ -214,20 +213,5 @@ func TestRefusalsAndCancellation(t *testing.T) {
 	cancel()
 	if _, err := pool.Poisson(ctx, events, exposures, pool.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
-	}
-}
-
-func TestAnomalyExtremes(t *testing.T) {
-	for _, history := range [][]float64{{0, 0, 0}, {1e12, 1e12}, {1, 2, 1e12}, {7}} {
-		periods, _, err := pool.Anomalies(t.Context(), conjugate.Counts{Counts: history},
-			conjugate.Counts{Counts: []float64{0, 0, 3}, Exposures: []float64{0, 1, 1}}, summary.Options{Draws: 2}, 0)
-		if err != nil {
-			t.Fatal(history, err)
-		}
-		for i, p := range periods {
-			if !(p.AtLeast+p.AtMost >= 1-1e-12) || (i < 2 && p.AtLeast != 1) || slices.ContainsFunc(figures(p.Summary[0]), math.IsNaN) {
-				t.Errorf("%v, period %d: %v, %v, %v", history, i, p.AtLeast, p.AtMost, figures(p.Summary[0]))
-			}
-		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
 )
@@ -62,14 +61,14 @@ func (s scenario) simulate(rng *rand.Rand, units int, spread float64) (truths, v
 	return truths, values, sizes
 }
 
-// covered counts the true values within their 95% intervals, without searching for the ends.
+// covered counts the true values, those of the first units, within their 95% intervals, without searching for the ends.
 func covered[D dist.Distribution](t *testing.T, f family[D], truths []float64, units []observation) (count int) {
 	p, err := integrate(t.Context(), f, units, "")
 	if err != nil {
 		t.Fatal(units, err)
 	}
-	for i, unit := range units {
-		if lower, upper := p.marginal(unit).Tails(truths[i]); min(lower, upper) >= 0.025 {
+	for i, truth := range truths {
+		if lower, upper := p.marginal(units[i]).Tails(truth); min(lower, upper) >= 0.025 {
 			count++
 		}
 	}
@@ -118,17 +117,16 @@ func TestFalseAlarms(t *testing.T) {
 				for i := range counts {
 					counts[i] = count.Rand(rng)
 				}
-				periods, _, err := Anomalies(t.Context(), conjugate.Counts{Counts: counts[:past]},
-					conjugate.Counts{Counts: append(counts[past:], 250)}, summary.Options{}, 0)
+				a, err := PoissonAlert(t.Context(), evenly(counts[:past], 1), evenly(append(counts[past:], 250), 1), summary.Options{}, 0)
 				if err != nil {
 					t.Fatal(err)
 				}
-				for _, period := range periods[:ordinary] {
+				for _, period := range a.Current[:ordinary] {
 					if period.AtLeast < 0.01 {
 						alarms++
 					}
 				}
-				worst = max(worst, periods[ordinary].AtLeast)
+				worst = max(worst, a.Current[ordinary].AtLeast)
 			}
 			rate := float64(alarms) / float64(histories*ordinary)
 			t.Logf("false alarms %.4f; at_least for 250 is at most %.2g", rate, worst)
@@ -153,6 +151,25 @@ func BenchmarkPool(b *testing.B) {
 					}
 				})
 			}
+		}
+	}
+}
+
+func BenchmarkPoolWithoutEvents(b *testing.B) {
+	for _, s := range scenarios[:2] {
+		for _, events := range []float64{0, 1} {
+			rng, values, sizes := summary.NewRand(3, 0), make([]float64, 1000), make([]float64, 1000)
+			for i := range sizes {
+				sizes[i] = math.Round(1000 * math.Exp(rng.NormFloat64()))
+			}
+			values[0] = events
+			b.Run(fmt.Sprintf("%s/events=%v", s.name, events), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := s.pool(b.Context(), values, sizes, Options{}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
 	}
 }

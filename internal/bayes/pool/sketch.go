@@ -1,6 +1,10 @@
 package pool
 
-import "bayesd/internal/bayes/dist"
+import (
+	"math"
+
+	"bayesd/internal/bayes/dist"
+)
 
 // A summary's searches evaluate a mixture about a hundred times. With many units they
 // search a sketch of it, which has far fewer parts.
@@ -20,24 +24,35 @@ func (p *posterior[D]) unitDistribution(scratch *mixture[D], unit observation, l
 	if len(p.distinct) < sketchFrom || (1-level)/2 < sketchTail {
 		return dist.Numerical{Law: full}
 	}
-	return sketched{dist.Numerical{Law: p.sketch(full)}, dist.Numerical{Law: full}}
+	loss := sketchLoss * min(float64(len(p.distinct))/sketchFully, 1)
+	return sketched{dist.Numerical{Law: sketch(p.family, full, loss, 0)}, dist.Numerical{Law: full}}
 }
 
-// sketch merges runs of parts, the more freely the lighter they are. It keeps the mean and sd.
-func (p *posterior[D]) sketch(full *mixture[D]) *mixture[D] {
+// outcomeDistribution is that of the count in a period of the given size, fit for intervals at the given level.
+func outcomeDistribution[D dist.Distribution](f counting[D], value *mixture[D], size, level float64) dist.Distribution {
+	const loss = sketchLoss / 4
+	full := dist.Numerical{Law: predict(f, value, size)}
+	if size == 0 || (1-level)/2 < sketchTail {
+		return full
+	}
+	noise := max(math.Pow(full.SD()/size, 2)-value.variance(), 0)
+	return sketched{dist.Numerical{Law: predict(f, sketch(f, value, loss, noise), size)}, full}
+}
+
+// sketch merges runs of parts, the more freely the lighter they are and the more noise will blur them. It keeps the mean and sd.
+func sketch[D dist.Distribution](f family[D], full *mixture[D], loss, noise float64) *mixture[D] {
 	m := new(mixture[D])
-	var run cluster[D]
+	run := cluster[D]{noise: noise}
 	// A J-shaped density's low quantiles hang on its shape, which moments keep less well.
 	_, _, width := dist.AxisOf(full)
-	loss := sketchLoss / min(max(width*width, 1), jShapedCaution)
-	loss *= min(float64(len(p.distinct))/sketchFully, 1)
+	loss /= min(max(width*width, 1), jShapedCaution)
 	for i, part := range full.parts {
 		longer := run
 		longer.include(full.weights[i], part.Mean(), part.SD())
 		var ok bool
-		if longer.merged, ok = p.family.withMoments(longer.mean, longer.variance()); !ok || longer.weight*longer.unevenness() > loss {
+		if longer.merged, ok = f.withMoments(longer.mean, longer.variance()); !ok || longer.weight*longer.unevenness() > loss {
 			m.include(run.weight, run.merged)
-			longer = cluster[D]{merged: part}
+			longer = cluster[D]{merged: part, noise: noise}
 			longer.include(full.weights[i], part.Mean(), part.SD())
 		}
 		run = longer
@@ -53,6 +68,8 @@ type sketched struct {
 	full dist.Numerical
 }
 
+func (d sketched) Mean() float64                          { return d.full.Mean() }
+func (d sketched) SD() float64                            { return d.full.SD() }
 func (d sketched) LogDensity(x float64) float64           { return d.full.LogDensity(x) }
 func (d sketched) Tails(x float64) (lower, upper float64) { return d.full.Tails(x) }
 func (d sketched) Quantile(p float64) float64             { return d.trusted(p).Quantile(p) }
