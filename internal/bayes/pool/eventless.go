@@ -10,7 +10,7 @@ import (
 // standIns gives, for each distinct unit, the one whose summary serves for it. That is itself, except among many units
 // without events. Their population may be vague, which makes summaries slow, and then their sizes hardly matter.
 func (p *posterior[D]) standIns(ctx context.Context) []int {
-	const tolerance = 0.001 // in sds
+	const meanTolerance, sdTolerance = 0.001, 0.01 // in sds; the sd of so vague a posterior hangs on its far tail
 	standIns := make([]int, len(p.distinct))
 	var eventless []int
 	for kind, unit := range p.distinct {
@@ -29,9 +29,9 @@ func (p *posterior[D]) standIns(ctx context.Context) []int {
 	// The moments move one way with the size, so those at the ends of a run bound all between.
 	var share func(run []int, first, last moments)
 	share = func(run []int, first, last moments) {
-		const shortest = 8 // below which looking costs more than it saves
+		const shortest = 4 // below which looking costs more than it saves
 		middle := len(run) / 2
-		if max(math.Abs(first.Mean()-last.Mean()), math.Abs(first.SD()-last.SD())) < tolerance*last.SD() {
+		if math.Abs(first.Mean()-last.Mean()) < meanTolerance*last.SD() && math.Abs(first.SD()-last.SD()) < sdTolerance*last.SD() {
 			for _, kind := range run {
 				standIns[kind] = run[middle]
 			}

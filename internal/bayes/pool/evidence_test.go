@@ -66,7 +66,7 @@ func TestStandInsAreAlike(t *testing.T) {
 	standIns := p.standIns(t.Context())
 	for kind, standIn := range standIns {
 		own, got := p.marginal(p.distinct[kind]), p.marginal(p.distinct[standIn])
-		if !(math.Abs(got.Mean()-own.Mean()) < 0.001*own.SD() && math.Abs(got.SD()/own.SD()-1) < 0.001) {
+		if !(math.Abs(got.Mean()-own.Mean()) < 0.001*own.SD() && math.Abs(got.SD()/own.SD()-1) < 0.01) {
 			t.Errorf("unit %d: %v ± %v, want %v ± %v", kind, got.Mean(), got.SD(), own.Mean(), own.SD())
 		}
 	}

@@ -102,7 +102,9 @@ func (b *baseline) rejects(period observation, chance float64) bool {
 	variance := max(b.rates.variance()*b.periods/(b.periods-1)-noise, 0)
 	// A period longer than the others would show differences that their noise hides: allow two standard errors of it.
 	variance += 2 * math.Sqrt(2/b.periods) * max(noise-mean/period.size, 0)
-	squaredCV := variance/(mean*mean) + 1/(b.events+1)
+	squaredCV := variance / (mean * mean)
+	squaredCV *= 1 + 2*min(squaredCV, 1)/math.Sqrt(b.periods) // a few skewed rates seldom show their whole variance
+	squaredCV += 1 / (b.events + 1)                            // nor do a few events
 
 	expected := mean * period.size
 	deviance := gammaDeviance(period.value, expected, 1/squaredCV)

@@ -69,7 +69,7 @@ func (p *posterior[D]) bulk() (centre, spread, farthest float64) {
 
 // ladder is ever wider members of the family, so that a wild outlier does not hide a moderate one.
 func ladder[D dist.Distribution](f family[D], centre, spread, farthest float64) []D {
-	const first, ratio, mostRungs = 3, 4, 40
+	const first, ratio, mostRungs = 5, 4, 40
 	sd := first * spread
 	rungs := []D{f.wide(centre, sd)}
 	for sd < farthest && len(rungs) < mostRungs {

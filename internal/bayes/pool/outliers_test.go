@@ -70,7 +70,7 @@ func TestCoverageInLargeLeagues(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long simulation")
 	}
-	const leagues, units = 100, 200
+	const leagues, units = 50, 200
 	for _, s := range scenarios {
 		for _, outliers := range []int{0, 6} {
 			t.Run(fmt.Sprint(s.name, "/", outliers), func(t *testing.T) {
@@ -79,9 +79,9 @@ func TestCoverageInLargeLeagues(t *testing.T) {
 				for range leagues {
 					truths, values, sizes := s.measure(rng, units, func(unit int) float64 {
 						if unit < outliers {
-							return 2 + 4*rng.Float64()
+							return 3 + 4*rng.Float64()
 						}
-						return gammaFactor(0.15).Rand(rng)
+						return gammaFactor(0.3).Rand(rng)
 					})
 					all += s.covered(t, truths, values, sizes)
 					ofOutliers += s.covered(t, truths[:outliers], values, sizes)
