@@ -59,6 +59,19 @@ func List(words []string, conjunction string) string {
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
+// Some lists the first few of the items, as "a, b, c and 9 more".
+func Some[Item any](items []Item, word func(Item) string) string {
+	const mostNamed = 8
+	var words []string
+	for _, item := range items[:min(len(items), mostNamed)] {
+		words = append(words, word(item))
+	}
+	if len(items) > mostNamed {
+		words = append(words, strconv.Itoa(len(items)-mostNamed)+" more")
+	}
+	return List(words, "and")
+}
+
 // statistics are names that differ by a letter or two and mean different numbers. Whoever wrote one did not misspell another, and
 // renaming it would turn a refusal into a wrong answer.
 var statistics = strings.Fields(`n sum total count mean median mode min max sd se sem var variance scale shape rate size df

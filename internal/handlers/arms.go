@@ -30,6 +30,14 @@ type armWithPrior[Family any, Data armData] struct {
 	Prior *Family `json:"prior"`
 }
 
+func dataOf[Family any, Data armData](arms []armWithPrior[Family, Data]) []Data {
+	data := make([]Data, len(arms))
+	for i, arm := range arms {
+		data[i] = arm.Data
+	}
+	return data
+}
+
 // eachArm maps the arms in order, and places a refusal at its arm.
 func eachArm[Arm, Result any](arms []Arm, f func(i int, arm Arm) (Result, error)) ([]Result, error) {
 	results := make([]Result, len(arms))
@@ -75,41 +83,15 @@ func updateArms[Family any, Data armData](
 	return a, err
 }
 
-// rows are an arm's counts or batches.
-type rows interface {
-	Totals() (events, size float64, err error)
-	Scatter() conjugate.Scatter
-}
-
-// tally adds up each arm's rows, and scales the totals down if the rows vary more than the model allows.
-func tally[Arm any](arms []Arm, rowsOf func(Arm) rows) ([]compare.Tally, []fault.Warning, error) {
-	scatters := make([]conjugate.Scatter, len(arms))
-	tallies, err := eachArm(arms, func(i int, arm Arm) (t compare.Tally, err error) {
-		t.Events, t.Size, err = rowsOf(arm).Totals()
-		if err == nil {
-			scatters[i] = rowsOf(arm).Scatter()
-		}
-		return t, err
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	effects := conjugate.DesignEffects(scatters)
-	for i, effect := range effects {
-		tallies[i] = compare.Tally{Events: tallies[i].Events / effect, Size: tallies[i].Size / effect}
-	}
-	return tallies, conjugate.Widened(effects, "arms"), nil
-}
-
 func binomialArms(arms []armWithPrior[beta, trialData]) (analysis[beta], error) {
-	tallies, widened, err := tally(arms, func(arm armWithPrior[beta, trialData]) rows { return arm.Data.batches() })
+	tallies, widened, err := tally("arms", dataOf(arms), trialData.batches)
 	if err != nil {
 		return analysis[beta]{}, err
 	}
 	known := slices.Clone(tallies)
 	for i, arm := range arms {
 		if arm.Prior != nil {
-			known[i] = compare.Tally{Events: known[i].Events + arm.Prior.Alpha, Size: known[i].Size + arm.Prior.Alpha + arm.Prior.Beta}
+			known[i] = conjugate.Tally{Events: known[i].Events + arm.Prior.Alpha, Size: known[i].Size + arm.Prior.Alpha + arm.Prior.Beta}
 		}
 	}
 	usual, other := compare.BetaPriors(known, compare.PriorEvents), compare.BetaPriors(known, 2*compare.PriorEvents)
@@ -124,23 +106,17 @@ func binomialArms(arms []armWithPrior[beta, trialData]) (analysis[beta], error) 
 }
 
 func poissonArms(arms []armWithPrior[gamma, countData]) (analysis[gamma], error) {
-	hasExposures := func(arm armWithPrior[gamma, countData]) bool { return arm.Data.Exposures != nil }
-	if i := slices.IndexFunc(arms, hasExposures); i >= 0 {
-		for without, arm := range arms {
-			if !hasExposures(arm) {
-				return analysis[gamma]{}, fault.At(fmt.Sprintf("/arms/%d/data/exposures", without),
-					"the arm %s has exposures, so %s needs its own, in the same unit", fault.Quote(arms[i].name()), fault.Quote(arm.name()))
-			}
-		}
+	if err := checkExposures("arms", dataOf(arms)); err != nil {
+		return analysis[gamma]{}, err
 	}
-	tallies, widened, err := tally(arms, func(arm armWithPrior[gamma, countData]) rows { return arm.Data.counts() })
+	tallies, widened, err := tally("arms", dataOf(arms), countData.counts)
 	if err != nil {
 		return analysis[gamma]{}, err
 	}
 	known := slices.Clone(tallies)
 	for i, arm := range arms {
 		if arm.Prior != nil {
-			known[i] = compare.Tally{Events: known[i].Events + arm.Prior.Shape, Size: known[i].Size + arm.Prior.Rate}
+			known[i] = conjugate.Tally{Events: known[i].Events + arm.Prior.Shape, Size: known[i].Size + arm.Prior.Rate}
 		}
 	}
 	usual, other := compare.GammaPriors(known, compare.PriorEvents), compare.GammaPriors(known, 2*compare.PriorEvents)

@@ -9,6 +9,7 @@ import (
 	"bayesd/internal/bayes/pool"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
+	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 )
 
@@ -27,8 +28,8 @@ type estimateData struct {
 
 type poolRequest[Data any] struct {
 	Units []struct {
-		Name string `json:"name"`
-		Data Data   `json:"data"`
+		Name contract.Name `json:"name"`
+		Data Data          `json:"data"`
 	} `json:"units"`
 	Goal compare.Goal `json:"goal"`
 	Top  int          `json:"top"`
@@ -54,6 +55,37 @@ type poolReply struct {
 	Warnings   []fault.Warning `json:"warnings"`
 }
 
+// unitTotals is the data of the units to be pooled, each brought down to two numbers.
+type unitTotals struct {
+	first, second []float64
+	warnings      []fault.Warning
+}
+
+func poolEstimates(units []estimateData) (t unitTotals, _ error) {
+	for _, unit := range units {
+		t.first, t.second = append(t.first, unit.Estimate), append(t.second, unit.SE)
+	}
+	return t, nil
+}
+
+func poolTrials(units []trialData) (unitTotals, error) { return poolRows(units, trialData.batches) }
+
+func poolCounts(units []countData) (unitTotals, error) {
+	if err := checkExposures("units", units); err != nil {
+		return unitTotals{}, err
+	}
+	return poolRows(units, countData.counts)
+}
+
+func poolRows[Data any, Rows countedRows](units []Data, rowsOf func(Data) Rows) (unitTotals, error) {
+	tallies, widened, err := tally("units", units, rowsOf)
+	t := unitTotals{warnings: widened}
+	for _, unit := range tallies {
+		t.first, t.second = append(t.first, unit.Events), append(t.second, unit.Size)
+	}
+	return t, err
+}
+
 // pooling is the route of a model whose units' data each come down to two numbers.
 func pooling[Data any](
 	fit func(ctx context.Context, first, second []float64, o pool.Options) (*pool.Result, error),
@@ -63,7 +95,7 @@ func pooling[Data any](
 		n := len(r.Units)
 		names, data := make([]string, n), make([]Data, n)
 		for i, unit := range r.Units {
-			names[i], data[i] = unit.Name, unit.Data
+			names[i], data[i] = string(unit.Name), unit.Data
 		}
 		if err := checkMembers("units", names, pool.MaxUnits, r.Summary, 1); err != nil {
 			return nil, err

@@ -51,13 +51,8 @@ func (r *reporting) checkThresholds(reply document) error {
 		if slices.ContainsFunc(quantities, named.Covers) {
 			continue
 		}
-		const mostListed = 10
-		var listed []string
-		for _, name := range quantities[:min(len(quantities), mostListed)] {
-			listed = append(listed, fault.Quote(name))
-		}
 		return fault.At(string(jsontext.Pointer("/summary/thresholds").AppendToken(fault.Clip(named.Name))),
-			"the answer has no quantity %s; its quantities include %s", fault.Quote(named.Name), fault.List(listed, "and"))
+			"the answer has no quantity %s; it has %s", fault.Quote(named.Name), fault.Some(quantities, fault.Quote))
 	}
 	return nil
 }

@@ -52,7 +52,7 @@ func TestRefusedDecisions(t *testing.T) {
 		{compareBinomial, arms("", strings.Split(strings.Repeat(trials(1, 2)+";", 100)+trials(1, 2), ";")...), 413, "/arms", "limit is 100"},
 		{"/v1/compare/exponential", arms("", time, time), 422, "/goal", "required"},
 		{"/v1/compare/exponential", arms(`,"goal":"minimize","allocation":[1,1]`, time, time), 422, "/allocation", "cannot be checked"},
-		{"/v1/pool/poisson", `{"units":[{"name":"a","data":{"counts":1}},{"name":"b","data":{"counts":1,"exposures":0}}]}`, 422, "/units/1/data/exposures", "above 0"},
+		{"/v1/pool/poisson", `{"units":[{"name":"a","data":{"counts":1,"exposures":1}},{"name":"b","data":{"counts":1,"exposures":0}}]}`, 422, "/units/1/data/exposures", "above 0"},
 		{"/v1/pool/normal", `{"units":[{"name":"a","data":{"estimate":1,"se":1}},{"name":"b","data":{"estimate":1,"se":1}}],"top":3}`, 422, "/top", "only 2"},
 		{"/v1/anomaly/poisson", `{"history":{"counts":[1,2],"exposures":[1]},"current":{"counts":1}}`, 422, "/history/exposures", "length 1"},
 		{"/v1/anomaly/poisson", `{"history":{"counts":[1,2],"exposures":[24,24]},"current":{"counts":1}}`, 422, "/current/exposures", "same unit"},

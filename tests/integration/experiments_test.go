@@ -168,7 +168,7 @@ func TestRefusedExperiments(t *testing.T) {
 		{ratio, both(`{"y":[1,2,3],"x":[-1,1,0]}`), 422, "/arms/0/data", "not clearly above 0"},
 		{ratio, both(`{"y":[0,0,0],"x":[5,6,5]}`), 422, "/arms/0/data", "no variation"},
 		{ratio, both(`{"n":4,"sum_y":20,"sum_x":40,"sum_yy":126,"sum_xx":402,"sum_xy":800}`), 422, "/arms/0/data/sum_xy", "greater than 1"},
-		{poisson, `{"data":{"counts":1},"summary":{"thresholds":{"ratio":[1]}}}`, 422, "/summary/thresholds/ratio", `include "rate"`},
+		{poisson, `{"data":{"counts":1},"summary":{"thresholds":{"ratio":[1]}}}`, 422, "/summary/thresholds/ratio", `has "rate"`},
 		{poisson, `{"data":{"counts":1},"summary":{"thresholds":{"rate":1}}}`, 422, "/summary/thresholds/rate", "a list"},
 		{"/v1/posterior/exponential", `{"data":{"times":[1,2],"censored":[1,2]}}`, 422, "/data/censored/1", "from 0 to 1"},
 		{"/v1/plan/binomial", `{"baseline":0.5}`, 422, "/lift", "either"},

@@ -13,14 +13,16 @@ import (
 	"bayesd/internal/bayes/summary"
 )
 
-func rates(tallies ...Tally) (posteriors []dist.Distribution) {
+func tally(events, size float64) conjugate.Tally { return conjugate.Tally{Events: events, Size: size} }
+
+func rates(tallies ...conjugate.Tally) (posteriors []dist.Distribution) {
 	for i, prior := range GammaPriors(tallies, PriorEvents) {
 		posteriors = append(posteriors, dist.Gamma{Shape: prior.Shape + tallies[i].Events, Rate: prior.Rate + tallies[i].Size})
 	}
 	return posteriors
 }
 
-func probabilities(tallies ...Tally) (posteriors []dist.Distribution) {
+func probabilities(tallies ...conjugate.Tally) (posteriors []dist.Distribution) {
 	for i, prior := range BetaPriors(tallies, PriorEvents) {
 		posteriors = append(posteriors, dist.Beta{Alpha: prior.Alpha + tallies[i].Events, Beta: prior.Beta + tallies[i].Size - tallies[i].Events})
 	}
@@ -30,13 +32,13 @@ func probabilities(tallies ...Tally) (posteriors []dist.Distribution) {
 func TestAnArmWithLittleDataLooksLikeTheOthers(t *testing.T) {
 	// Half an event at the pooled rate passes that rate as often as a chi-squared of 1 degree of freedom passes 1.
 	const want = 0.3173
-	for _, empty := range []Tally{{0, 0}, {0, 10}} {
-		for _, arms := range [][]dist.Distribution{rates(Tally{1e4, 1e8}, empty), probabilities(Tally{1e4, 1e8}, empty)} {
+	for _, empty := range []conjugate.Tally{tally(0, 0), tally(0, 10)} {
+		for _, arms := range [][]dist.Distribution{rates(tally(1e4, 1e8), empty), probabilities(tally(1e4, 1e8), empty)} {
 			if got := against(t, arms[1], arms[0]).ProbBetter(Maximize); !(math.Abs(got-want) < 0.002) {
 				t.Errorf("%v is higher with probability %v", arms[1], got)
 			}
 		}
-		arms := probabilities(Tally{1e8 - 1e4, 1e8}, Tally{empty.Size, empty.Size})
+		arms := probabilities(tally(1e8-1e4, 1e8), tally(empty.Size, empty.Size))
 		if got := against(t, arms[1], arms[0]).ProbBetter(Minimize); !(math.Abs(got-want) < 0.002) {
 			t.Errorf("%v is lower with probability %v", arms[1], got)
 		}
@@ -45,8 +47,8 @@ func TestAnArmWithLittleDataLooksLikeTheOthers(t *testing.T) {
 
 func TestTheSharedPriorDoesNotBuryAnArmThatDiffers(t *testing.T) {
 	for _, events := range []float64{2, 5, 40} {
-		canary := Tally{events, 100}
-		for _, arms := range [][]dist.Distribution{rates(Tally{10, 1e6}, canary), probabilities(Tally{10, 1e6}, canary)} {
+		canary := tally(events, 100)
+		for _, arms := range [][]dist.Distribution{rates(tally(10, 1e6), canary), probabilities(tally(10, 1e6), canary)} {
 			if got := arms[1].Mean(); !(math.Abs(got/(events/100)-1) < 0.05) {
 				t.Errorf("%v events in 100 give a mean of %v", events, got)
 			}
@@ -140,20 +142,17 @@ func users(rng *rand.Rand, count int) (clicks, views []float64) {
 }
 
 func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
-	for name, arm := range map[string]func(*rand.Rand) (Tally, conjugate.Scatter){
-		"clicks by user": func(rng *rand.Rand) (Tally, conjugate.Scatter) {
+	for name, arm := range map[string]func(*rand.Rand) (conjugate.Scatter, error){
+		"clicks by user": func(rng *rand.Rand) (conjugate.Scatter, error) {
 			clicks, views := users(rng, 300)
-			data := conjugate.Batches{Successes: clicks, Trials: views}
-			successes, trials, _ := data.Totals()
-			return Tally{successes, trials}, data.Scatter()
+			return conjugate.Batches{Successes: clicks, Trials: views}.Scatter()
 		},
-		"ten noisy days": func(rng *rand.Rand) (Tally, conjugate.Scatter) {
+		"ten noisy days": func(rng *rand.Rand) (conjugate.Scatter, error) {
 			var data conjugate.Counts
 			for range 10 {
 				data.Counts = append(data.Counts, dist.NegativeBinomial{Size: 10, Mu: 200}.Rand(rng))
 			}
-			events, exposure, _ := data.Totals()
-			return Tally{events, exposure}, data.Scatter()
+			return data.Scatter()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -161,13 +160,9 @@ func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
 			rng := rand.New(rand.NewPCG(2, 2))
 			var equal sides
 			for range simulatedTests() {
-				tallies, scatters := make([]Tally, 2), make([]conjugate.Scatter, 2)
-				for i := range tallies {
-					tallies[i], scatters[i] = arm(rng)
-				}
-				for i, effect := range conjugate.DesignEffects(scatters) {
-					tallies[i] = Tally{tallies[i].Events / effect, tallies[i].Size / effect}
-				}
+				control, _ := arm(rng)
+				variant, _ := arm(rng)
+				tallies, _ := conjugate.Tallies([]conjugate.Scatter{control, variant}, "arms")
 				arms := rates(tallies...)
 				if name == "clicks by user" {
 					arms = probabilities(tallies...)

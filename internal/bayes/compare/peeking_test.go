@@ -5,13 +5,14 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 )
 
 // experiment shows decide the two posteriors after each of 20 days of 500 visitors an arm, until it says to stop.
 func experiment(rng *rand.Rand, rates [2]float64, decide func(day int, arms []dist.Distribution) (stop bool)) {
 	const days, visitors = 20, 500
-	tallies := make([]Tally, len(rates))
+	tallies := make([]conjugate.Tally, len(rates))
 	for day := 1; day <= days; day++ {
 		for i, rate := range rates {
 			tallies[i].Events += dist.Binomial{Trials: visitors, Prob: rate}.Rand(rng)

@@ -3,6 +3,7 @@ package compare
 import (
 	"math"
 
+	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/special"
 )
@@ -10,19 +11,17 @@ import (
 // PriorEvents is what the default prior of a rate or a probability is worth.
 const PriorEvents = 0.5
 
-// Tally is events over an exposure, or successes in trials.
-type Tally struct{ Events, Size float64 }
-
-func total(tallies []Tally) (sum Tally) {
+func total(tallies []conjugate.Tally) (sum conjugate.Tally) {
 	for _, t := range tallies {
-		sum = Tally{sum.Events + t.Events, sum.Size + t.Size}
+		sum.Events += t.Events
+		sum.Size += t.Size
 	}
 	return sum
 }
 
 // GammaPriors gives each arm a prior that is worth that many events at the arms' pooled rate, so that an arm with little data
 // looks like the others. Jeffreys's prior, which is as many events over no exposure, puts such an arm far above them.
-func GammaPriors(tallies []Tally, events float64) []dist.Gamma {
+func GammaPriors(tallies []conjugate.Tally, events float64) []dist.Gamma {
 	all := total(tallies)
 	priors := make([]dist.Gamma, len(tallies))
 	for i, own := range tallies {
@@ -32,7 +31,7 @@ func GammaPriors(tallies []Tally, events float64) []dist.Gamma {
 }
 
 // BetaPriors is GammaPriors for probabilities. The events are whichever of successes and failures are the rarer.
-func BetaPriors(tallies []Tally, events float64) []dist.Beta {
+func BetaPriors(tallies []conjugate.Tally, events float64) []dist.Beta {
 	all := total(tallies)
 	countsFailures := all.Events > all.Size/2
 	pooled := (min(all.Events, all.Size-all.Events) + PriorEvents) / (all.Size + 2*PriorEvents)
@@ -54,7 +53,7 @@ func BetaPriors(tallies []Tally, events float64) []dist.Beta {
 // half a million trials, which would bury a canary with 5 errors in 100. So the rate moves towards the arm's own, on a log scale,
 // by the posterior probability that the arm is unrelated to the others. An unrelated rate is taken for even in its log over a
 // range of e¹⁰, under which y events have a probability of 1/(10 y).
-func priorRate(pooled float64, own Tally) float64 {
+func priorRate(pooled float64, own conjugate.Tally) float64 {
 	const unrelated, logRange = 0.05, 10
 	rate := own.Events / own.Size
 	if own.Events < 1 || !(rate > pooled) {

@@ -30,12 +30,12 @@ type Revenue struct {
 // over the squared coefficient of variation. That is estimated from all the arms together, since a small arm that has not yet seen
 // a large order would be sure that there are none. The priors are worth that many buyers, at the pooled rate and mean.
 func Revenues(arms []Sales, priorBuyers float64) ([]Revenue, error) {
-	tallies := make([]Tally, len(arms))
+	tallies := make([]conjugate.Tally, len(arms))
 	var buyers, takings float64
 	squares, freedom := 1.0, 1.0 // as if one more buyer had shown an exponential spread
 	for i, arm := range arms {
 		s := arm.Spending
-		tallies[i] = Tally{s.N, arm.Visitors}
+		tallies[i] = conjugate.Tally{Events: s.N, Size: arm.Visitors}
 		buyers, takings = buyers+s.N, takings+s.N*s.Mean()
 		if s.N > 1 {
 			squares, freedom = squares+s.SumSquares/s.Mean()/s.Mean(), freedom+s.N-1

@@ -8,9 +8,14 @@ import (
 	"bayesd/internal/fault"
 )
 
+// Tally is events over an exposure, or successes in trials.
+type Tally struct{ Events, Size float64 }
+
 // Scatter is how the rows of one arm or unit vary about its own overall rate.
 type Scatter struct {
-	test dispersion
+	total    Tally
+	isTrials bool
+	test     dispersion
 	// The variance of the total: as the model has it, and as the rows show it (the sandwich estimate HC2).
 	modelled, observed float64
 	// excess is the part of the variance that grows with the variance of the rows' own log rates, per unit of that.
@@ -18,27 +23,32 @@ type Scatter struct {
 	squaredShares float64
 }
 
-// Scatter is that of data whose Totals have been checked.
-func (c Counts) Scatter() (s Scatter) {
-	events, exposure := sum(c.Counts), float64(len(c.Counts))
-	if c.Exposures != nil {
-		exposure = sum(c.Exposures)
+// Scatter refuses what Totals does.
+func (c Counts) Scatter() (Scatter, error) {
+	events, exposure, err := c.Totals()
+	if err != nil {
+		return Scatter{}, err
 	}
+	s := Scatter{total: Tally{events, exposure}}
 	for i, count := range c.Counts {
 		share := c.exposure(i) / exposure
 		s.add(count-events*share, events*share, share, 0, math.Inf(1))
 	}
-	return s
+	return s, nil
 }
 
-// Scatter is that of data whose Totals have been checked.
-func (b Batches) Scatter() (s Scatter) {
-	trials := sum(b.Trials)
-	p := sum(b.Successes) / trials
+// Scatter refuses what Totals does.
+func (b Batches) Scatter() (Scatter, error) {
+	successes, trials, err := b.Totals()
+	if err != nil {
+		return Scatter{}, err
+	}
+	s := Scatter{total: Tally{successes, trials}, isTrials: true}
+	p := successes / trials
 	for i, n := range b.Trials {
 		s.add(b.Successes[i]-n*p, n*p*(1-p), n/trials, p, n)
 	}
-	return s
+	return s, nil
 }
 
 func (s *Scatter) add(residual, variance, share, p, trials float64) {
@@ -70,17 +80,45 @@ func (s Scatter) size() float64 {
 	return s.excess / s.modelled
 }
 
-// DesignEffects gives the factor by which the variance of each member's total exceeds its model's. Dividing its events and its
-// exposure by that factor widens its posterior to match. It is nil unless the rows, of all the members together or of any one,
-// clearly vary more than the model allows.
+// Tallies gives each member's totals. If the rows, of all the members together or of any one, clearly vary more than the model
+// allows, the totals count for less, and a warning says so. The noun is "arms" or "units".
+func Tallies(members []Scatter, noun string) ([]Tally, []fault.Warning) {
+	tallies := make([]Tally, len(members))
+	for i, s := range members {
+		tallies[i] = s.total
+	}
+	if !isOverdispersed(members) {
+		return tallies, nil
+	}
+	effects := designEffects(members)
+	for i, s := range members {
+		tallies[i] = s.discounted(effects[i])
+	}
+	return tallies, []fault.Warning{fault.Warn(CodeOverdispersion,
+		"the rows within the %s vary more than one rate for each would allow, so the answer has been widened to match: "+
+			"each counts for less than its totals, with an interval up to %.2g times as wide", noun, math.Sqrt(slices.Max(effects)))}
+}
+
+// discounted divides the totals by a design effect, which widens the posterior to match. But k Poisson events put the mean of the
+// log rate 1/(2k) below its estimate, while rates that vary as a gamma put it 1/(2k) above. One more event makes up that gap, in
+// so far as the variance is the rates', and fades out where there are no events to skew.
+func (s Scatter) discounted(effect float64) Tally {
+	t := Tally{s.total.Events / effect, s.total.Size / effect}
+	variance := s.modelled / effect
+	skew := (1 - 1/effect) * variance / (variance + 1)
+	t.Events += skew
+	if s.isTrials {
+		t.Size += 2 * skew // a failure too
+	}
+	return t
+}
+
+// designEffects gives the factor by which the variance of each member's total exceeds its model's.
 //
 // A member with few rows borrows from the others, as if every row's log rate varied alike. The factors allow for being estimates,
 // as Student's t does, so that 95% intervals cover.
-func DesignEffects(members []Scatter) []float64 {
+func designEffects(members []Scatter) []float64 {
 	const mostBorrowed = 8 // degrees of freedom
-	if !isOverdispersed(members) {
-		return nil
-	}
 	var weighted, weights, freedom, largest float64
 	for _, s := range members {
 		if s.freedom() > 0 && s.excess > 0 {
@@ -119,14 +157,4 @@ func isOverdispersed(members []Scatter) bool {
 		}
 	}
 	return all.exceeds(1, together)
-}
-
-// Widened says what DesignEffects, if there are any, did to the answer. The members are "arms" or "units".
-func Widened(effects []float64, members string) []fault.Warning {
-	if effects == nil {
-		return nil
-	}
-	return []fault.Warning{fault.Warn(CodeOverdispersion,
-		"the rows within the %s vary more than one rate for each would allow, so the answer has been widened to match: "+
-			"each counts for less than its totals, with an interval up to %.2g times as wide", members, math.Sqrt(slices.Max(effects)))}
 }

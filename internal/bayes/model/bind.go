@@ -217,7 +217,7 @@ func (b *Bound) bindList(g *group) {
 		labels := b.data.indexLabels(index)
 		for _, label := range labels.Levels {
 			if _, exists := element[label]; !exists {
-				fail(index[0].Errorf("%s has no element %s, only %s", fault.Quote(g.owner().Name), fault.Quote(label), sample(g.numbered)))
+				fail(index[0].Errorf("%s has no element %s, only %s", fault.Quote(g.owner().Name), fault.Quote(label), fault.Some(g.numbered, fault.Quote)))
 			}
 		}
 		b.codes[g][indexKey(index)] = recode(labels, element)

@@ -35,7 +35,7 @@ func (d *dataset) labels(e *expr) table.Labels {
 	case e.kind == kindColumn:
 		labels = must(d.columns[e.name].Labels())
 		if alike := labels.Lookalikes(); len(alike) > 0 && d.fitted {
-			d.warn(fault.Warn(codeLetterCase, "the labels %s of column %s look alike, but are kept apart; spell them the same if they are one group", sample(alike), fault.Quote(e.name)))
+			d.warn(fault.Warn(codeLetterCase, "the labels %s of column %s look alike, but are kept apart; spell them the same if they are one group", fault.Some(alike, fault.Quote), fault.Quote(e.name)))
 		}
 	case e.kind == kindVariable && e.variable.link == nil:
 		labels = d.labels(e.variable.formula)
@@ -110,7 +110,7 @@ func (d *dataset) requireLabel(e *expr, levels []string, holder string) {
 }
 
 func failNoLabel(e *expr, label string, levels []string, holder string) {
-	fail(e.Errorf("%s never holds the label %s, only %s%s", holder, fault.Quote(label), sample(levels), fault.Suggest(label, levels)))
+	fail(e.Errorf("%s never holds the label %s, only %s%s", holder, fault.Quote(label), fault.Some(levels, fault.Quote), fault.Suggest(label, levels)))
 }
 
 // indexLabels is the label of each row under an index. That of a pair is its two labels with a comma between.

@@ -197,7 +197,7 @@ func (p *Predictor) Warnings() []fault.Warning {
 	if len(p.newLabels) == 0 {
 		return p.data.warnings
 	}
-	return append(p.data.warnings, fault.Warn("new_groups", "the fit has not seen %s, so each is drawn afresh from its population", sample(slices.Sorted(maps.Keys(p.newLabels)))))
+	return append(p.data.warnings, fault.Warn("new_groups", "the fit has not seen %s, so each is drawn afresh from its population", fault.Some(slices.Sorted(maps.Keys(p.newLabels)), fault.Quote)))
 }
 
 // Row returns the draws of each target in a row.

@@ -92,20 +92,7 @@ func (r *resolver) columnList() string {
 	if len(r.schema.Columns) == 0 {
 		return ""
 	}
-	return " (the data have " + sample(r.schema.Columns) + ")"
-}
-
-// sample quotes the first few of a list.
-func sample(names []string) string {
-	const shown = 8
-	var quoted []string
-	for _, name := range names[:min(len(names), shown)] {
-		quoted = append(quoted, fault.Quote(name))
-	}
-	if len(names) > shown {
-		quoted = append(quoted, fault.Number(float64(len(names)-shown))+" more")
-	}
-	return fault.List(quoted, "and")
+	return " (the data have " + fault.Some(r.schema.Columns, fault.Quote) + ")"
 }
 
 func (r *resolver) column(name string, at syntax.Pos) *expr {

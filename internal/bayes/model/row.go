@@ -129,7 +129,7 @@ func (r rowScope) element(e *expr) *formula.Expr {
 			at = e.args[0]
 		}
 		fail(r.data.errorInRow(at, r.row, "the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",
-			fault.Quote(r.label), sample(labels), fault.Clip(v.Name), fault.Suggest(r.label, labels)))
+			fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(v.Name), fault.Suggest(r.label, labels)))
 	}
 	return r.memo[key]
 }

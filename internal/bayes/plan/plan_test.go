@@ -13,13 +13,13 @@ import (
 
 // experiment gives the posteriors of a control and of an arm with a true lift, as a comparison would with its default priors.
 func experiment(rng *rand.Rand, metric Metric, lift, size float64) (arms [2]dist.Distribution) {
-	var tallies [2]compare.Tally
+	var tallies [2]conjugate.Tally
 	for i, factor := range []float64{1, 1 + lift} {
 		switch m := metric.(type) {
 		case Binomial:
-			tallies[i] = compare.Tally{Events: dist.Binomial{Trials: size, Prob: float64(m) * factor}.Rand(rng), Size: size}
+			tallies[i] = conjugate.Tally{Events: dist.Binomial{Trials: size, Prob: float64(m) * factor}.Rand(rng), Size: size}
 		case Poisson:
-			tallies[i] = compare.Tally{Events: dist.Poisson{Rate: float64(m) * factor * size}.Rand(rng), Size: size}
+			tallies[i] = conjugate.Tally{Events: dist.Poisson{Rate: float64(m) * factor * size}.Rand(rng), Size: size}
 		case Normal:
 			variance := m.SD * m.SD * dist.Gamma{Shape: (size - 1) / 2, Rate: (size - 1) / 2}.Rand(rng)
 			sample := conjugate.SampleWith(size, m.Mean*factor+m.SD/math.Sqrt(size)*rng.NormFloat64(), math.Sqrt(variance))

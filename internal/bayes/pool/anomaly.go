@@ -2,9 +2,9 @@ package pool
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
@@ -137,16 +137,8 @@ func predict[D dist.Distribution](f counting[D], value *mixture[D], size float64
 }
 
 func pastIncidents(incidents []Incident) []fault.Warning {
-	const mostNamed = 5
 	if len(incidents) == 0 {
 		return nil
-	}
-	var names []string
-	for _, incident := range incidents[:min(len(incidents), mostNamed)] {
-		names = append(names, fmt.Sprint(incident.Period))
-	}
-	if len(incidents) > mostNamed {
-		names = append(names, fmt.Sprint(len(incidents)-mostNamed, " more"))
 	}
 	subject := "period %s of the history was taken for an incident"
 	if len(incidents) > 1 {
@@ -154,5 +146,5 @@ func pastIncidents(incidents []Incident) []fault.Warning {
 	}
 	return []fault.Warning{fault.Warn("past_incidents",
 		subject+", and set aside; if such counts are ordinary, put their cause in the exposures, or compare like periods with like",
-		fault.List(names, "and"))}
+		fault.Some(incidents, func(i Incident) string { return strconv.Itoa(i.Period) }))}
 }

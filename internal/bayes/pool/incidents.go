@@ -104,7 +104,7 @@ func (b *baseline) rejects(period observation, chance float64) bool {
 	variance += 2 * math.Sqrt(2/b.periods) * max(noise-mean/period.size, 0)
 	squaredCV := variance / (mean * mean)
 	squaredCV *= 1 + 2*min(squaredCV, 1)/math.Sqrt(b.periods) // a few skewed rates seldom show their whole variance
-	squaredCV += 1 / (b.events + 1)                            // nor do a few events
+	squaredCV += 1 / (b.events + 1)                           // nor do a few events
 
 	expected := mean * period.size
 	deviance := gammaDeviance(period.value, expected, 1/squaredCV)
