@@ -253,7 +253,7 @@ func TestAlertExtremes(t *testing.T) {
 				history, current := evenly(slices.Repeat(counts, repeats), size), Series{[]float64{0, 0, 3}, []float64{0, size, size}}
 				for i, p := range alerters[family].must(t, history, current, summary.Options{Draws: 2}).Current {
 					s := p.Summary[0]
-					figures := append(s.Draws, s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper)
+					figures := append([]float64{s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper}, s.Draws...)
 					if !(p.AtLeast+p.AtMost >= 1-1e-12) || (i < 2 && p.AtLeast != 1) || slices.ContainsFunc(figures, math.IsNaN) {
 						t.Errorf("%s, %v × %d, period %d: %v, %v, %v", family, counts, repeats, i, p.AtLeast, p.AtMost, figures)
 					}
