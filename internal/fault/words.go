@@ -75,7 +75,7 @@ func Some[Item any](items []Item, word func(Item) string) string {
 // statistics are names that differ by a letter or two and mean different numbers. Whoever wrote one did not misspell another, and
 // renaming it would turn a refusal into a wrong answer.
 var statistics = strings.Fields(`n sum total count mean median mode min max sd se sem var variance scale shape rate size df
-	sum_squares sum_x sum_y sum_xx sum_yy sum_xy mean_squared_deviation scale_squared lower upper sin`)
+	sum_squares sumsq ss sse ssq sum_x sum_y sum_xx sum_yy sum_xy mean_squared_deviation scale_squared lower upper sin`)
 
 func isStatistic(name string) bool { return slices.Contains(statistics, name) }
 

@@ -98,7 +98,7 @@ func newAnomalyReply(periods chart.Periods, alert *pool.Alert) *anomalyReply {
 }
 
 func checkPeriods(field string, periods countedRows) error {
-	_, _, err := periods.Totals()
+	_, err := periods.Rows()
 	if refusal, refused := errors.AsType[*fault.Error](err); refused {
 		refusal.Faults[0].Pointer = "/" + field + strings.TrimPrefix(refusal.Faults[0].Pointer, "/data")
 	}

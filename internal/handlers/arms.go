@@ -208,13 +208,11 @@ func revenueArms(arms []bareArm[salesData]) (a analysis[revenue], err error) {
 }
 
 func ratioArms(arms []bareArm[pairData]) (analysis[studentT], error) {
-	return pairedArms(arms, "ratio_of_means", func(arm compare.Pairs, _ []compare.Pairs) (dist.StudentT, error) { return arm.RatioOfMeans() })
+	return pairedArms(arms, "ratio_of_means", compare.Pairs.RatioOfMeans)
 }
 
 func adjustedArms(arms []bareArm[pairData]) (analysis[studentT], error) {
-	return pairedArms(arms, "mean", func(arm compare.Pairs, all []compare.Pairs) (dist.StudentT, error) {
-		return arm.MeanAt(compare.MeanX(all))
-	})
+	return pairedArms(arms, "mean", compare.Pairs.AdjustedMean)
 }
 
 func pairedArms(arms []bareArm[pairData], quantity string, estimate func(arm compare.Pairs, all []compare.Pairs) (dist.StudentT, error)) (a analysis[studentT], err error) {

@@ -26,7 +26,11 @@ func (d measurementData) sample() (conjugate.Sample, error) {
 	if d.SumSquares == nil {
 		return d.normalData.sample(), nil
 	}
-	return conjugate.SampleOfSums(d.N, d.Sum, *d.SumSquares, "/data/sum_squares")
+	sample, err := conjugate.SampleOfSums(d.N, d.Sum, *d.SumSquares, "/data/sum_squares")
+	if err == nil && d.N > 1 && sample.SumSquares == 0 && d.Sum != 0 {
+		err = fault.At("/data/sum_squares", "these sums leave the values no variation; if they were rounded, give them with all their digits, or else give n, mean and sd")
+	}
+	return sample, err
 }
 
 func (d measurementData) units() float64 {
@@ -55,6 +59,9 @@ func (d salesData) sales() (sales compare.Sales, err error) {
 		err = fault.At("/data/buyers", "%s buyers cannot come from %s visitors; visitors counts those who bought too", fault.Number(d.Buyers), fault.Number(d.Visitors))
 	case (d.Buyers == 0) != (d.Sum == 0):
 		err = fault.At("/data/sum", "%s buyers cannot have spent %s; a buyer is a visitor who spent more than 0", fault.Number(d.Buyers), fault.Number(d.Sum))
+	case d.SumSquares > d.Sum*d.Sum*(1+conjugate.SumsRounding):
+		err = fault.At("/data/sum_squares", "amounts that add up to %s have squares that add up to at most %.6g, not %s; give the sum of each buyer's amount squared",
+			fault.Number(d.Sum), d.Sum*d.Sum, fault.Number(d.SumSquares))
 	case d.Buyers > 0:
 		sales.Spending, err = conjugate.SampleOfSums(d.Buyers, d.Sum, d.SumSquares, "/data/sum_squares")
 	}

@@ -12,21 +12,20 @@ import (
 
 // countedRows is the rows of one member.
 type countedRows interface {
-	Totals() (events, size float64, err error)
-	Scatter() (conjugate.Scatter, error)
+	Rows() (conjugate.Rows, error)
 }
 
 // tally adds up each member's rows. If they vary more than the model allows, the totals count for less.
 func tally[Data any, Rows countedRows](field string, members []Data, rowsOf func(Data) Rows) ([]conjugate.Tally, []fault.Warning, error) {
-	scatters := make([]conjugate.Scatter, len(members))
+	all := make([]conjugate.Rows, len(members))
 	for i, member := range members {
 		var err error
-		scatters[i], err = rowsOf(member).Scatter()
+		all[i], err = rowsOf(member).Rows()
 		if err != nil {
 			return nil, nil, fault.Under(fmt.Sprintf("/%s/%d", field, i), err)
 		}
 	}
-	tallies, widened := conjugate.Tallies(scatters, field)
+	tallies, widened := conjugate.Tallies(all, field)
 	return tallies, widened, nil
 }
 

@@ -109,6 +109,50 @@ func TestPoolingCoversNoisyMonths(t *testing.T) {
 	}
 }
 
+func TestAWildMonthDoesNotHideABadUnit(t *testing.T) {
+	s := start(t)
+	for _, others := range []int{9, 30} {
+		for _, wild := range []string{"30,30", "30,300", "30,1000", "30,100000", "1000,1000"} {
+			units := `{"name":"bad","data":{"counts":[` + strings.Repeat("30,", 10) + wild + `]}}`
+			for i := range others {
+				units += fmt.Sprintf(`,{"name":%d,"data":{"counts":[%s10]}}`, i, strings.Repeat("10,", 11))
+			}
+			got := s.answer("/v1/pool/poisson", `{"units":[`+units+`]}`)
+			if rate := decodeAt[float64](t, got, "/units/0/summary/rate/median"); !(rate > 28) {
+				t.Errorf("beside %d others, with months of 30 and %s: a rate of %v", others, wild, rate)
+			}
+		}
+	}
+}
+
+// The model treats successes and failures alike.
+func TestPoolingSuccessesMirrorsPoolingFailures(t *testing.T) {
+	s := start(t)
+	ask := func(goal string, threshold float64, successes func(trials int) int) reply {
+		var units []string
+		for i := range 40 {
+			units = append(units, fmt.Sprintf(`{"name":%d,"data":{"successes":%d,"trials":%d}}`, i, successes(100+7*i), 100+7*i))
+		}
+		const format = `{"goal":%q,"seed":1,"summary":{"thresholds":[%v],"draws":1},"units":[%s]}`
+		return s.answer("/v1/pool/binomial", fmt.Sprintf(format, goal, threshold, strings.Join(units, ",")))
+	}
+	rare := ask("minimize", 0.125, func(trials int) int { return trials % 31 })
+	common := ask("maximize", 0.875, func(trials int) int { return trials - trials%31 })
+	for _, at := range []string{"/units/3/summary/probability/", "/new_unit/summary/probability/", "/population/summary/mean/"} {
+		for figure, mirrored := range map[string]string{
+			"mean": "mean", "mode": "mode", "draws/0": "draws/0", "interval/lower": "interval/upper", "hdi/upper": "hdi/lower",
+			"thresholds/0/above": "thresholds/0/above",
+		} {
+			if sum := decodeAt[float64](t, rare, at+figure) + decodeAt[float64](t, common, at+mirrored); !(math.Abs(sum-1) < 1e-9) {
+				t.Errorf("%s%s and its mirror image add up to %v", at, figure, sum)
+			}
+		}
+	}
+	if rare.at("/units/3/rank/median") != common.at("/units/3/rank/median") {
+		t.Error("the ranks differ")
+	}
+}
+
 // BenchmarkAlert sets each alert beside the plain posterior of its history. Run it with -cpu 1.
 func BenchmarkAlert(b *testing.B) {
 	for _, family := range []string{"poisson", "binomial"} {

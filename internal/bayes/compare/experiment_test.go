@@ -142,17 +142,17 @@ func users(rng *rand.Rand, count int) (clicks, views []float64) {
 }
 
 func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
-	for name, arm := range map[string]func(*rand.Rand) (conjugate.Scatter, error){
-		"clicks by user": func(rng *rand.Rand) (conjugate.Scatter, error) {
+	for name, arm := range map[string]func(*rand.Rand) (conjugate.Rows, error){
+		"clicks by user": func(rng *rand.Rand) (conjugate.Rows, error) {
 			clicks, views := users(rng, 300)
-			return conjugate.Batches{Successes: clicks, Trials: views}.Scatter()
+			return conjugate.Batches{Successes: clicks, Trials: views}.Rows()
 		},
-		"ten noisy days": func(rng *rand.Rand) (conjugate.Scatter, error) {
+		"ten noisy days": func(rng *rand.Rand) (conjugate.Rows, error) {
 			var data conjugate.Counts
 			for range 10 {
 				data.Counts = append(data.Counts, dist.NegativeBinomial{Size: 10, Mu: 200}.Rand(rng))
 			}
-			return data.Scatter()
+			return data.Rows()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -162,7 +162,7 @@ func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
 			for range simulatedTests() {
 				control, _ := arm(rng)
 				variant, _ := arm(rng)
-				tallies, _ := conjugate.Tallies([]conjugate.Scatter{control, variant}, "arms")
+				tallies, _ := conjugate.Tallies([]conjugate.Rows{control, variant}, "arms")
 				arms := rates(tallies...)
 				if name == "clicks by user" {
 					arms = probabilities(tallies...)
@@ -177,22 +177,95 @@ func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
 	}
 }
 
-func TestRatioAndAdjustedMetricsAreCalibrated(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 3))
-	var byRatio, adjusted sides
-	for range simulatedTests() {
-		first, _ := PairsOf(users(rng, 300))
-		second, _ := PairsOf(users(rng, 300))
-		judge := func(s *sides, posterior func(Pairs) (dist.StudentT, error)) {
-			control, _ := posterior(first)
-			arm, _ := posterior(second)
-			s.add(against(t, arm, control).ProbBetter(Maximize))
-		}
-		judge(&byRatio, Pairs.RatioOfMeans)
-		judge(&adjusted, func(p Pairs) (dist.StudentT, error) { return p.MeanAt(MeanX([]Pairs{first, second})) })
+// rareClicks has users who click on one view in a hundred.
+func rareClicks(rng *rand.Rand, count int) (clicks, views []float64) {
+	clicks, views = make([]float64, count), make([]float64, count)
+	for i := range clicks {
+		views[i] = 1 + dist.Poisson{Rate: 1}.Rand(rng)
+		clicks[i] = dist.Binomial{Trials: views[i], Prob: 0.01}.Rand(rng)
 	}
-	byRatio.expectAtMost(t, 0.045)
-	adjusted.expectAtMost(t, 0.045)
+	return clicks, views
+}
+
+func TestRatioAndAdjustedMetricsAreCalibrated(t *testing.T) {
+	for _, c := range []struct {
+		draw         func(*rand.Rand, int) (y, x []float64)
+		control, arm int
+	}{{users, 300, 300}, {rareClicks, 2850, 150}} {
+		rng := rand.New(rand.NewPCG(3, 3))
+		var byRatio, adjusted sides
+		for range simulatedTests() {
+			first, _ := PairsOf(c.draw(rng, c.control))
+			second, _ := PairsOf(c.draw(rng, c.arm))
+			judge := func(s *sides, posterior func(Pairs, []Pairs) (dist.StudentT, error)) {
+				control, _ := posterior(first, []Pairs{first, second})
+				arm, err := posterior(second, []Pairs{first, second})
+				if err != nil {
+					t.Fatal(err)
+				}
+				s.add(against(t, arm, control).ProbBetter(Maximize))
+			}
+			judge(&byRatio, Pairs.RatioOfMeans)
+			judge(&adjusted, Pairs.AdjustedMean)
+		}
+		byRatio.expectAtMost(t, 0.045)
+		adjusted.expectAtMost(t, 0.045)
+	}
+}
+
+func TestRevenueAllowsForAnArmWhoseSpendingVariesMore(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	buyers := func(visitors float64) int { return int(dist.Binomial{Trials: visitors, Prob: 0.02}.Rand(rng)) }
+	var equal sides
+	for range simulatedTests() {
+		varied := make([]float64, buyers(2500))
+		for i := range varied {
+			varied[i] = dist.LogNormal{Mu: math.Log(29) - 0.5, Sigma: 1}.Rand(rng)
+		}
+		onePrice := slices.Repeat([]float64{29}, buyers(47_500))
+		arms, err := Revenues([]Sales{{47_500, conjugate.SampleOf(onePrice)}, {2500, conjugate.SampleOf(varied)}}, PriorEvents)
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal.add(against(t, arms[1].PerVisitor, arms[0].PerVisitor).ProbBetter(Maximize))
+	}
+	equal.expectAtMost(t, 0.05)
+}
+
+// Two weeks of 10,000 visitors a day, whose conversion is from 4% to 6% in both arms alike. By the totals, a lift of 10% is 5.9 sds.
+func TestDaysThatTheArmsShareCostNoPower(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	test := func(lift float64, isRamped bool) float64 {
+		var days [2]conjugate.Batches
+		for day := range 14 {
+			conversion := 0.04 + 0.02*rng.Float64()
+			for i, factor := range []float64{1, lift} {
+				visitors := 10_000.0
+				if isRamped && i == 1 && day < 7 {
+					visitors = 2000
+				}
+				days[i].Trials = append(days[i].Trials, visitors)
+				days[i].Successes = append(days[i].Successes, dist.Binomial{Trials: visitors, Prob: factor * conversion}.Rand(rng))
+			}
+		}
+		control, _ := days[0].Rows()
+		variant, _ := days[1].Rows()
+		tallies, _ := conjugate.Tallies([]conjugate.Rows{control, variant}, "arms")
+		arms := probabilities(tallies...)
+		return against(t, arms[1], arms[0]).ProbBetter(Maximize)
+	}
+	var equal, ramped, lifted sides
+	for range simulatedTests() {
+		equal.add(test(1, false))
+		ramped.add(test(1, true))
+		lifted.add(test(1.1, false))
+	}
+	equal.expectAtMost(t, 0.04)
+	ramped.expectAtMost(t, 0.04)
+	t.Logf("the lift is found in %.1f%%", 100*lifted.higher/lifted.tests)
+	if !(lifted.higher > 0.8*lifted.tests) {
+		t.Fail()
+	}
 }
 
 // With x centred, a line passes through ȳ and its slope is Σxy/Σx².
@@ -203,11 +276,12 @@ func TestPairsAgainstSumsByHand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	beside, _ := PairsOf([]float64{5, 5, 5, 5}, []float64{12, 12, 12, 12}) // which takes the mean of x to 11
 	for _, p := range []Pairs{byRows, bySums} {
 		// The slope is 3, and the residuals 0, −2, 2 and 0.
-		line, _ := p.MeanAt(11)
+		line, _ := p.AdjustedMean([]Pairs{p, beside})
 		// The residuals y − x/2 are −2.5, −2, 2 and 2.5.
-		ratio, _ := p.RatioOfMeans()
+		ratio, _ := p.RatioOfMeans([]Pairs{p})
 		got := []float64{line.DF, line.Location, line.Scale, ratio.DF, ratio.Location, ratio.Scale}
 		want := []float64{2, 8, math.Sqrt(4 * (0.25 + 0.5)), 3, 0.5, math.Sqrt(20.5/3/4) / 10}
 		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {

@@ -59,20 +59,40 @@ func (p Pairs) residualSquares(slope float64) float64 {
 	return squares
 }
 
-// RatioOfMeans is the posterior of E[y]/E[x]. To first order its error is that of the mean of y − Rx over x̄, where R = ȳ/x̄ (the
-// delta method; Deng, Knoblich and Lu 2018), and that mean has the reference posterior of a normal's.
-func (p Pairs) RatioOfMeans() (dist.StudentT, error) {
+// RatioOfMeans is the posterior of E[y]/E[x], for one of the arms. To first order its error is that of the mean of y − Rx over x̄,
+// where R = ȳ/x̄ (the delta method; Deng, Knoblich and Lu 2018), and that mean has the reference posterior of a normal's.
+func (p Pairs) RatioOfMeans(arms []Pairs) (dist.StudentT, error) {
 	const clear = 3 // standard errors, below which 1/x̄ is far from linear
-	n, meanX := p.Y.N, p.X.Mean()
-	if n > 1 && !(meanX > clear*math.Sqrt(p.X.SumSquares/(n-1)/n)) {
+	n, scale := p.Y.N, p.X.Mean()
+	if n > 1 && !(scale > clear*math.Sqrt(p.X.SumSquares/(n-1)/n)) {
 		return dist.StudentT{}, fault.At("/data", "the mean of x is not clearly above 0, so a ratio to it could be anything; x is the denominator, such as each user's views")
 	}
-	ratio := p.Y.Mean() / meanX
-	return posteriorOf(ratio, p.residualSquares(ratio), n-1, 1/n/meanX/meanX)
+	ratio := func(arm Pairs) float64 { return arm.Y.Mean() / arm.X.Mean() }
+	return posteriorOf(ratio(p), p.hedgedSquares(arms, ratio), n-1, 1/n/scale/scale)
 }
 
-// MeanX is that over the users of all the arms.
-func MeanX(arms []Pairs) float64 {
+// hedgedSquares is the sum of squares about an arm's own line, unless that would make it too sure. Where y is mostly 0, an arm that
+// has seen few events has both a low mean and a low variance, and is too often called worse. Its variance then rises towards that
+// of all the arms. The arm's effective events are n·ȳ²/s², as for a Poisson total; by 30 their skew matters little.
+func (p Pairs) hedgedSquares(arms []Pairs, slope func(Pairs) float64) float64 {
+	const fewEvents = 30
+	var squares, users float64
+	for _, arm := range arms {
+		if own := arm.residualSquares(slope(arm)); own >= 0 { // not NaN, as for an arm that will be refused
+			squares += own
+			users += arm.Y.N
+		}
+	}
+	own, events := p.residualSquares(slope(p)), 0.0
+	if p.Y.Mean() != 0 {
+		events = math.Pow(p.Y.N*p.Y.Mean(), 2) / p.Y.SumSquares
+	}
+	doubt := 1 / (1 + math.Pow(events/fewEvents, 2))
+	return own + doubt*max(squares/users*p.Y.N-own, 0)
+}
+
+// meanX is that over the users of all the arms.
+func meanX(arms []Pairs) float64 {
 	var users, mean float64
 	for _, arm := range arms {
 		if arm.X.N > 0 {
@@ -83,15 +103,21 @@ func MeanX(arms []Pairs) float64 {
 	return mean
 }
 
-// MeanAt is the posterior of the mean of y at a given x, under the arm's own regression line and the reference prior (Gelman et
-// al., Bayesian Data Analysis, §14.2). A slope for each arm never does worse than no adjustment (Lin 2013).
-func (p Pairs) MeanAt(x float64) (dist.StudentT, error) {
-	n, gap := p.Y.N, x-p.X.Mean()
+// AdjustedMean is the posterior of the mean of y at the mean x of all the arms, under this arm's own regression line and the
+// reference prior (Gelman et al., Bayesian Data Analysis, §14.2). A slope for each arm never does worse than no adjustment (Lin 2013).
+func (p Pairs) AdjustedMean(arms []Pairs) (dist.StudentT, error) {
+	n, gap, squares := p.Y.N, meanX(arms)-p.X.Mean(), p.hedgedSquares(arms, Pairs.slope)
 	if p.X.SumSquares == 0 { // there is nothing to adjust by
-		return posteriorOf(p.Y.Mean(), p.Y.SumSquares, n-1, 1/n)
+		return posteriorOf(p.Y.Mean(), squares, n-1, 1/n)
 	}
-	slope := p.products / p.X.SumSquares
-	return posteriorOf(p.Y.Mean()+slope*gap, p.residualSquares(slope), n-2, 1/n+gap*gap/p.X.SumSquares)
+	return posteriorOf(p.Y.Mean()+p.slope()*gap, squares, n-2, 1/n+gap*gap/p.X.SumSquares)
+}
+
+func (p Pairs) slope() float64 {
+	if p.X.SumSquares == 0 {
+		return 0
+	}
+	return p.products / p.X.SumSquares
 }
 
 // posteriorOf is that of an estimate whose variance is a factor times the residuals'.

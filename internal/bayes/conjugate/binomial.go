@@ -33,11 +33,11 @@ func (b Batches) Totals() (successes, trials float64, err error) {
 // Binomial updates the probability θ of yᵢ ~ Binomial(nᵢ, θ): Beta(α, β) becomes
 // Beta(α + Σy, β + Σ(n−y)).
 func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
-	scatter, err := data.Scatter()
+	rows, err := data.Rows()
 	if err != nil {
 		return Update[dist.Beta]{}, err
 	}
-	successes, trials := scatter.total.Events, scatter.total.Size
+	successes, trials := rows.total.Events, rows.total.Size
 	posterior := dist.Beta{Alpha: prior.Alpha + successes, Beta: prior.Beta + (trials - successes)}
 	update := Update[dist.Beta]{Posterior: posterior}
 	if posterior.Alpha == 0 || posterior.Beta == 0 {
@@ -56,7 +56,7 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 		})
 	}
 
-	update.Warnings = append(update.Warnings, scatter.test.warnings("batches", "probability", "/v1/pool/binomial does")...)
+	update.Warnings = append(update.Warnings, rows.scatter(0).test.warnings("batches", "probability", "/v1/pool/binomial does")...)
 	return update, nil
 }
 

@@ -42,11 +42,11 @@ func (c Counts) Totals() (events, exposure float64, err error) {
 
 // Poisson updates the rate λ of yᵢ ~ Poisson(λ xᵢ): Gamma(a, b) becomes Gamma(a + Σy, b + Σx).
 func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
-	scatter, err := data.Scatter()
+	rows, err := data.Rows()
 	if err != nil {
 		return Update[dist.Gamma]{}, err
 	}
-	update, err := updateRate(prior, scatter.total.Events, scatter.total.Size, "exposure", func(rate float64) float64 {
+	update, err := updateRate(prior, rows.total.Events, rows.total.Size, "exposure", func(rate float64) float64 {
 		var logLikelihood total
 		for i, count := range data.Counts {
 			logLikelihood.add(dist.Poisson{Rate: rate * data.exposure(i)}.LogDensity(count))
@@ -58,7 +58,7 @@ func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
 	}
 	update.Quantities = summary.Single("rate", update.Posterior)
 
-	update.Warnings = append(update.Warnings, scatter.test.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
+	update.Warnings = append(update.Warnings, rows.scatter(0).test.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
 	return update, nil
 }
 

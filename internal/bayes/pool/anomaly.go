@@ -50,6 +50,9 @@ func PoissonAlert(ctx context.Context, history, current Series, options summary.
 
 // BinomialAlert judges successes in trials.
 func BinomialAlert(ctx context.Context, history, current Series, options summary.Options, seed uint64) (*Alert, error) {
+	if !slices.ContainsFunc(history.Sizes, func(trials float64) bool { return trials > 0 }) {
+		return nil, fault.At("/history", "the history has no trials, so nothing is known of the share; give periods with some")
+	}
 	incidents := findIncidents(asPoisson(observations(history.Counts, history.Sizes)))
 	kept := history.without(incidents)
 	return alert(ctx, newTaperedBinomial(kept.Counts, kept.Sizes), history, incidents, current, options, seed)

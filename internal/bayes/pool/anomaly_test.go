@@ -155,6 +155,7 @@ func TestIncidentsDoNotBlind(t *testing.T) {
 	}{
 		{near5, []float64{5000}, 500}, {near5, []float64{30}, 25}, {near5, []float64{60, 5000, 400}, 30}, {near5[:4], []float64{900}, 90},
 		{near5, []float64{200, 200, 200, 200}, 50}, {near900, []float64{0}, 300}, {near900, []float64{0, 9000, 40}, 300},
+		{slices.Repeat(near5, 2), slices.Repeat([]float64{5000}, 15), 500},
 		{make([]float64, 11), []float64{50}, 10}, {slices.Repeat(near5, 130), slices.Repeat([]float64{2000}, 10), 30},
 	} {
 		for family, a := range alerters {
@@ -168,6 +169,31 @@ func TestIncidentsDoNotBlind(t *testing.T) {
 				t.Errorf("%s %v: the prediction is not that of the ordinary periods", family, c.incidents)
 			}
 		}
+	}
+}
+
+func TestWhatRecursIsNoIncident(t *testing.T) {
+	rng := summary.NewRand(3, 0)
+	bursty := make([]float64, 1440)
+	for i := range bursty {
+		bursty[i] = dist.Poisson{Rate: 5}.Rand(rng)
+		if rng.Float64() < 0.05 {
+			bursty[i] += dist.Poisson{Rate: 30}.Rand(rng)
+		}
+	}
+	week := []float64{1000, 1040, 980, 1010, 990, 600, 620}
+	for name, counts := range map[string][]float64{"two weeks": slices.Repeat(week, 2), "four weeks": slices.Repeat(week, 4), "bursts": bursty} {
+		for family, a := range alerters {
+			if got := a.must(t, evenly(counts, 1e5), evenly(counts[:1], 1e5), summary.Options{}); got.Incidents != nil {
+				t.Errorf("%s, %s: %v", name, family, got.Incidents)
+			}
+		}
+	}
+	withOutage := slices.Repeat(week, 4)
+	withOutage[9] = 0
+	got := alerters["poisson"].must(t, evenly(withOutage, 1), evenly([]float64{610}, 1), summary.Options{})
+	if len(got.Incidents) != 1 || got.Incidents[0].Period != 10 || !(got.Current[0].AtMost > 0.01) {
+		t.Errorf("%v, and a Saturday is at most %v", got.Incidents, got.Current[0].AtMost)
 	}
 }
 

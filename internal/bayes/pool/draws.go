@@ -75,12 +75,12 @@ func (p *posterior[D]) addDraws(ctx context.Context, result *Result, o Options) 
 			return err
 		}
 		population := p.drawPopulation(rng)
-		keep(&result.Population[0], population.Mean())
+		keep(&result.Population[0], o.reportedDraw(population.Mean()))
 		keep(&result.Population[1], population.SD())
-		keep(&result.NewUnit[0], p.drawNewUnit(population, rng))
+		keep(&result.NewUnit[0], o.reportedDraw(p.drawNewUnit(population, rng)))
 		p.drawUnits(l, population, rng)
 		for i, unit := range result.Units {
-			keep(&unit.Summary[0], l.values[i])
+			keep(&unit.Summary[0], o.reportedDraw(l.values[i]))
 		}
 	}
 	return nil

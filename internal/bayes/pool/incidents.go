@@ -12,27 +12,44 @@ import (
 // falseIncident is about the chance, on each side, that a history without incidents is said to have one.
 const falseIncident = 0.01
 
-// mostIncidents bounds those among so many periods. What happens more often is ordinary, as weekends are.
+// A suspect is gross if its count is this many times its expectation, or that small a part of it. Days and weeks seldom vary so much.
+const grossRatio = 15
+
+// mostIncidents bounds those among so many periods, unless they are gross. What lasts longer is ordinary, as office hours are.
 func mostIncidents(periods int) int { return min(periods/3, 3+periods/6) }
 
-// findIncidents returns the places of the periods whose counts are far out of line, in order. It follows the generalised
-// extreme Studentised deviate test (Rosner 1983): the suspects are tried from the mildest outwards, each against the periods
-// milder than itself, so that incidents cannot hide one another.
-func findIncidents(periods []observation) (incidents []int) {
+// findIncidents returns the places of the periods whose counts are far out of line, in order.
+func findIncidents(periods []observation) (places []int) {
 	const fewestPeriods = 4
 	count := informative(periods)
 	if count < fewestPeriods {
 		return nil
 	}
-	suspects, rest := lineUp(periods, mostIncidents(count))
-	for _, s := range suspects {
-		if rest.rejects(periods[s.place], falseIncident/float64(count)) {
-			incidents = append(incidents, s.place)
+	suspects, rest := lineUp(periods)
+	incidents := convict(periods, suspects, rest, mostIncidents(count))
+	if tooFrequent(incidents, count) {
+		incidents = convict(periods, suspects, rest, 0)
+	}
+	for _, s := range incidents {
+		places = append(places, s.place)
+	}
+	return places
+}
+
+// convict follows the generalised extreme Studentised deviate test (Rosner 1983): the suspects are tried from the mildest outwards,
+// each against the periods milder than itself, so that incidents cannot hide one another. Of those that are not gross, it tries
+// only the farthest few. It returns the incidents in order of place.
+func convict(periods []observation, suspects []suspect, rest baseline, few int) (incidents []suspect) {
+	chance := falseIncident / float64(informative(periods))
+	for i, s := range suspects {
+		isTried := s.isGross || len(suspects)-i <= few
+		if isTried && rest.rejects(periods[s.place], chance) {
+			incidents = append(incidents, s)
 		} else if incidents == nil {
 			rest.include(periods[s.place])
 		}
 	}
-	slices.Sort(incidents)
+	slices.SortFunc(incidents, func(a, b suspect) int { return cmp.Compare(a.place, b.place) })
 	return incidents
 }
 
@@ -40,11 +57,12 @@ func findIncidents(periods []observation) (incidents []int) {
 type suspect struct {
 	place    int
 	distance float64
+	isGross  bool
 }
 
-// lineUp returns the periods that lie farthest out, mildest first, and the rest. It measures the roots of the rates, whose
+// lineUp returns the periods that lie far out for no reason of the calendar, mildest first, and the rest. It measures the roots of the rates, whose
 // sampling variance is 1/(4·exposure) at any rate.
-func lineUp(periods []observation, most int) (suspects []suspect, rest baseline) {
+func lineUp(periods []observation) (suspects []suspect, rest baseline) {
 	const leastDistance = 2
 	roots, noises := make([]float64, 0, len(periods)), make([]float64, 0, len(periods))
 	for _, period := range periods {
@@ -57,23 +75,27 @@ func lineUp(periods []observation, most int) (suspects []suspect, rest baseline)
 	between := max(sd*sd-noise, 0)
 
 	rest.floor = 4 * (between + noise)
+	distances, sides := make([]float64, len(periods)), make([]int, len(periods))
 	for i, period := range periods {
-		if period.size == 0 {
-			continue
+		gap := math.Sqrt(period.value/period.size) - centre
+		distances[i] = math.Abs(gap) / math.Sqrt(between+0.25/period.size)
+		if distances[i] > leastDistance {
+			sides[i] = cmp.Compare(gap, 0)
 		}
-		distance := math.Abs(math.Sqrt(period.value/period.size)-centre) / math.Sqrt(between+0.25/period.size)
-		if distance > leastDistance {
-			suspects = append(suspects, suspect{i, distance})
-		} else {
+	}
+	for i, period := range periods {
+		expected := centre * centre * period.size
+		isSurge := period.value > grossRatio*(expected+1)
+		switch {
+		case period.size == 0:
+		case sides[i] == 0, !isSurge && seasonal(sides, i):
 			rest.include(period)
+		default:
+			suspects = append(suspects, suspect{i, distances[i], isSurge || expected > grossRatio*(period.value+1)})
 		}
 	}
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.distance, b.distance) })
-	spared := max(len(suspects)-most, 0)
-	for _, s := range suspects[:spared] {
-		rest.include(periods[s.place])
-	}
-	return suspects[spared:], rest
+	return suspects, rest
 }
 
 // baseline estimates the mean and variance of periods' true rates, by weighted moments.

@@ -62,7 +62,7 @@ func (p *posterior[D]) bulk() (centre, spread, farthest float64) {
 	}
 	centre, spread = medianAndSD(estimates)
 	for i, estimate := range estimates {
-		farthest = max(farthest, math.Abs(estimate-centre)-3*ses[i])
+		farthest = max(farthest, math.Abs(estimate-centre)-2*ses[i])
 	}
 	return centre, max(spread, median(ses)), farthest
 }

@@ -26,6 +26,22 @@ type Options struct {
 	Minimize bool // whether the lowest value ranks first
 	Top      int  // the last rank that ProbTop counts; zero means 1
 	Seed     uint64
+
+	ofComplement bool // the units' values are to be reported as 1 minus themselves
+}
+
+func (o Options) reported(d dist.Distribution) dist.Distribution {
+	if o.ofComplement {
+		return dist.Complement{Of: d}
+	}
+	return d
+}
+
+func (o Options) reportedDraw(x float64) float64 {
+	if o.ofComplement {
+		return 1 - x
+	}
+	return x
 }
 
 // Rank is a unit's place, where 1 is best, with an interval at the summary's level.
@@ -98,13 +114,13 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	quantities := func(scratch *mixture[D], i int) summary.Joint {
 		switch i {
 		case 0:
-			return summary.Single("mean", dist.Numerical{Law: p.populationMean()})
+			return summary.Single("mean", o.reported(dist.Numerical{Law: p.populationMean()}))
 		case 1:
 			return summary.Single("sd", dist.Numerical{Law: p.sd})
 		case 2:
-			return summary.Single(quantity, dist.Numerical{Law: p.marginal(observation{})})
+			return summary.Single(quantity, o.reported(dist.Numerical{Law: p.marginal(observation{})}))
 		}
-		return summary.Single(quantity, p.unitDistribution(scratch, p.distinct[i-3], o.Summary.Level))
+		return summary.Single(quantity, o.reported(p.unitDistribution(scratch, p.distinct[i-3], o.Summary.Level)))
 	}
 	withoutDraws := o.Summary
 	withoutDraws.Draws = 0

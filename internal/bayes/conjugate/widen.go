@@ -1,0 +1,165 @@
+package conjugate
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/special"
+	"bayesd/internal/fault"
+)
+
+// Tallies gives the totals of the members of a comparison or a pool, which the noun calls "arms" or "units". If their rows, all
+// together or any one's, clearly vary more than the model allows, the totals count for less, and a warning says so.
+func Tallies(members []Rows, noun string) ([]Tally, []fault.Warning) {
+	var all Tally
+	tallies := make([]Tally, len(members))
+	for i, m := range members {
+		tallies[i] = m.total
+		all.Events += m.total.Events
+		all.Size += m.total.Size
+	}
+	if !isOverdispersed(scatters(members, make([]float64, len(members)))) {
+		return tallies, nil
+	}
+	if !members[0].areTrials || all.rate() <= 0.5 {
+		return widened(members, noun)
+	}
+	// Rates vary by a factor, which suits only the rarer outcome.
+	failures := make([]Rows, len(members))
+	for i, m := range members {
+		failures[i] = m.failures()
+	}
+	tallies, warnings := widened(failures, noun)
+	for i, t := range tallies {
+		tallies[i].Events = t.Size - t.Events
+	}
+	return tallies, warnings
+}
+
+func scatters(members []Rows, periodShares []float64) []scatter {
+	all := make([]scatter, len(members))
+	for i, m := range members {
+		all[i] = m.scatter(periodShares[i])
+	}
+	return all
+}
+
+func widened(members []Rows, noun string) (tallies []Tally, warnings []fault.Warning) {
+	periodShares := make([]float64, len(members))
+	if moveTogether(members) {
+		members, periodShares = withoutPeriodEffects(members)
+		warnings = append(warnings, fault.Warn("shared_periods",
+			"the rows of the %s rise and fall together, so they were taken for the same periods, and what those have in common was "+
+				"taken out; the rates are those of these periods", noun))
+	}
+	for _, m := range members {
+		tallies = append(tallies, m.total)
+	}
+	all := scatters(members, periodShares)
+	if !isOverdispersed(all) {
+		return tallies, warnings
+	}
+	effects, usual := designEffects(all), medianRate(tallies)
+	for i, m := range members {
+		effects[i] = min(effects[i], m.greatestEffect(usual))
+		tallies[i] = m.discounted(effects[i], all[i].modelled)
+	}
+	return tallies, append(warnings, fault.Warn(CodeOverdispersion,
+		"the rows within the %s vary more than one rate for each would allow, so the answer has been widened to match: "+
+			"each counts for less than its totals, with an interval up to %.2g times as wide", noun, math.Sqrt(slices.Max(effects))))
+}
+
+func isOverdispersed(members []scatter) bool {
+	// A needless widening costs little, so this fires more readily than a warning does, though within the 1% that they promise.
+	const together = 5 * falseAlarm
+	var all dispersion
+	for _, s := range members {
+		all.statistic += s.test.statistic
+		all.unit += s.test.unit
+		all.variance += s.test.variance
+		all.thirdMoment += s.test.thirdMoment
+		if s.test.exceeds(1, falseAlarm/float64(len(members))) {
+			return true
+		}
+	}
+	return all.exceeds(1, together)
+}
+
+// designEffects gives the factor by which the variance of each member's total exceeds its model's.
+//
+// A member with few rows borrows from the others, as if every row's log rate varied alike. The factors allow for being estimates,
+// as Student's t does, so that 95% intervals cover.
+func designEffects(members []scatter) []float64 {
+	const mostBorrowed = 8 // degrees of freedom
+	var weighted, weights, freedom, largest float64
+	for _, s := range members {
+		if s.freedom > 0 && s.excess > 0 {
+			// Rows with under one event each say little of how their rates vary.
+			weight := s.freedom * square(s.rowVariance()/(1+s.rowVariance()))
+			weighted += weight * (s.observed - s.modelled) / s.excess
+			weights += weight
+			freedom += s.freedom
+			largest = max(largest, s.rowVariance())
+		}
+	}
+	rateVariance := max(weighted/weights, 0)
+
+	effects := make([]float64, len(members))
+	for i, s := range members {
+		// A lone row may be a total of many, so it is taken for no larger than the others' rows.
+		effect := 1 + rateVariance*min(s.rowVariance(), largest)
+		own, borrowed := s.freedom, min(max(freedom-s.freedom, 0), mostBorrowed)
+		if own > 0 {
+			effect = (own*s.observed/s.modelled + borrowed*effect) / (own + borrowed)
+		}
+		effects[i] = max(effect*studentFactor(own+borrowed), 1)
+	}
+	return effects
+}
+
+// studentFactor is that by which a variance must grow for a normal 95% interval to be Student's.
+func studentFactor(freedom float64) float64 {
+	return square(dist.StudentT{DF: max(freedom, 1), Scale: 1}.Quantile(0.975) / dist.Normal{Sigma: 1}.Quantile(0.975))
+}
+
+func medianRate(tallies []Tally) float64 {
+	var rates []float64
+	for _, t := range tallies {
+		if t.Size > 0 {
+			rates = append(rates, t.rate())
+		}
+	}
+	return lowerMedian(rates)
+}
+
+// greatestEffect keeps a wild row from hiding what the others show. Such a row makes the design effect so large that the member
+// could be at the usual rate, though all its rows are above that. More events cannot weaken the evidence for a high rate, so the
+// deviance from the usual rate must stay what it is with the wild rows cut down, up to ten sds.
+func (r Rows) greatestEffect(usual float64) float64 {
+	const fewestRows, mostDeviance = 5, 100
+	if len(r.events) < fewestRows || !(usual > 0 && r.total.rate() > usual) {
+		return math.Inf(1)
+	}
+	tame := r.tamed()
+	if tame.total.Events == r.total.Events || tame.total.rate() <= usual {
+		return math.Inf(1)
+	}
+	deviance := func(t Tally) float64 { return 2 * special.Deviance(t.Events, usual*t.Size, t.Events-usual*t.Size) }
+	s := tame.scatter(0)
+	shown := deviance(tame.total) / max(s.observed/s.modelled*studentFactor(s.freedom), 1)
+	return max(deviance(r.total)/min(shown, mostDeviance), 1)
+}
+
+// discounted divides the totals by a design effect, which widens the posterior to match. But k Poisson events put the mean of the
+// log rate 1/(2k) below its estimate, while rates that vary as a gamma put it 1/(2k) above. One more event makes up that gap, in
+// so far as the variance is the rates', and fades out where there are no events to skew.
+func (r Rows) discounted(effect, modelledVariance float64) Tally {
+	variance := modelledVariance / effect
+	skew := (1 - 1/effect) * variance / (variance + 1)
+	t := Tally{r.total.Events/effect + skew, r.total.Size / effect}
+	if r.areTrials {
+		t.Size += 2 * skew // a failure too
+	}
+	return t
+}

@@ -1,0 +1,46 @@
+package pool
+
+import (
+	"math"
+	"slices"
+)
+
+// What keeps happening is no incident, however far out of line it is: a weekend, a nightly job, a burst every few hours.
+
+// cycles are the periods in a week of days, a day and a week of hours, and an hour of minutes.
+var cycles = []int{7, 24, 7 * 24, 60}
+
+// seasonal reports whether most periods at a suspect's point of some cycle, and at least one other, lie out on its side.
+// sides is 1 or −1 for each period that is a suspect, and otherwise 0.
+func seasonal(sides []int, place int) bool {
+	const mostLooks = 20 // cycles to either side
+	return slices.ContainsFunc(cycles, func(cycle int) bool {
+		var others, alike int
+		first := max(place-mostLooks*cycle, place%cycle)
+		for i := first; i < min(len(sides), place+mostLooks*cycle); i += cycle {
+			if i != place {
+				others++
+			}
+			if i != place && sides[i] == sides[place] {
+				alike++
+			}
+		}
+		return 3*alike > 2*others
+	})
+}
+
+// tooFrequent reports whether the suspects, in order of place, make more separate runs than could all be incidents: three, and
+// one in forty periods. A page at 1% would be wrong far more often than that, were they all set aside.
+func tooFrequent(suspects []suspect, periods int) bool {
+	runs, last := 0, math.MinInt
+	for _, s := range suspects {
+		if s.isGross {
+			continue
+		}
+		if s.place != last+1 {
+			runs++
+		}
+		last = s.place
+	}
+	return runs > 3+periods/40
+}
