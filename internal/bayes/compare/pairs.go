@@ -87,7 +87,7 @@ func (p Pairs) hedgedSquares(arms []Pairs, slope func(Pairs) float64) float64 {
 	if p.Y.Mean() != 0 {
 		events = math.Pow(p.Y.N*p.Y.Mean(), 2) / p.Y.SumSquares
 	}
-	doubt := 1 / (1 + math.Pow(events/fewEvents, 2))
+	doubt := 1 / (1 + events*events/(fewEvents*fewEvents))
 	return own + doubt*max(squares/users*p.Y.N-own, 0)
 }
 
