@@ -53,7 +53,7 @@ func TestALostChainStartsAgain(t *testing.T) {
 }
 
 func TestAHopelessFitEndsSoon(t *testing.T) {
-	// At the full depth, 1,200 iterations of four chains may take five million gradients. At the wary one they take 300,000.
+	// At the full depth, 1,160 iterations of four chains may take five million gradients. At the wary one they take 300,000.
 	for text, most := range map[string]int{
 		"noise ~ Normal(a + c, 500); a ~ Flat(); c ~ Flat()": 700_000,
 		// This is known to be improper before any chain is lost.

@@ -13,7 +13,7 @@ import (
 )
 
 // firstTry suits a posterior that its normal approximation describes fairly.
-var firstTry = nuts.Settings{WarmUp: 200, Thin: 1, Accept: 0.8, MaxDepth: 10, Impatient: true}
+var firstTry = nuts.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, Impatient: true}
 
 // waryDepth holds where trajectories would be as long as they may be, and lead nowhere.
 const waryDepth = 6

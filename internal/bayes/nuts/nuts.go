@@ -49,7 +49,7 @@ type Stats struct {
 // windowEnds are the shares of the warm-up at which the metric is refitted to the draws since the last.
 // The first only marks the end of the draws that are still leaving their start. What remains after the
 // last tunes the step size alone.
-var windowEnds = []float64{0.05, 0.2, 0.4, 0.75}
+var windowEnds = []float64{0.05, 0.25, 0.75}
 
 // Observer is told of a chain's progress.
 type Observer struct {
@@ -110,7 +110,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 	stats := Stats{StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
 	for i := 0; i < len(stats.Energy) && ctx.Err() == nil; i++ {
 		// A step that varies cannot keep resonating with the period of a normal target.
-		const jitter = 0.2
+		const jitter = 0.1
 		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
 		stats.Energy[i] = t.energy
 		observer.tick(done + i + 1)
