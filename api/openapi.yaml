@@ -2318,7 +2318,7 @@ components:
       type: [object, array]
       additionalProperties: true
       items: {type: object}
-    TableFile: {type: string, format: binary, description: A CSV or JSON file.}
+    TableFile: {type: string, format: binary, description: "A CSV, JSON, JSON Lines, Parquet or `.xlsx` file, which may be gzipped."}
     Method:
       description: "`auto` is exact where the model is conjugate, and otherwise `nuts`. `quap` is the quadratic approximation."
       type: string
@@ -2354,10 +2354,11 @@ components:
             required: [name, holds, missing, first]
             properties:
               name: {type: string}
-              holds: {type: string, enum: [numbers, labels, other]}
+              holds: {type: string, enum: [numbers, dates, labels, other]}
               missing: {type: integer}
               first: {type: array, items: {type: string}, description: Up to five values. A missing one is empty.}
               problem: {type: string, description: Why an `other` column cannot be used as numbers.}
+              note: {type: string, description: "Why its numbers may not be what they seem, as with 20250131."}
     DraftRequest:
       type: object
       additionalProperties: false
@@ -2382,10 +2383,11 @@ components:
       enum: [continuous, count, binary]
     Draft:
       type: object
-      required: [model, family]
+      required: [model, family, warnings]
       properties:
         model: {$ref: "#/components/schemas/ModelText"}
         family: {$ref: "#/components/schemas/OutcomeFamily"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
     CheckRequest:
       type: object
       additionalProperties: false
@@ -2422,7 +2424,7 @@ components:
           properties:
             data: {$ref: "#/components/schemas/Table"}
     FitForm:
-      description: "`summary` is JSON text. `include` is JSON, or names with commas between."
+      description: "`summary` is JSON text. `include` is a part for each name, names with commas between, or JSON. An empty part is left out."
       type: object
       required: [model]
       properties:
@@ -2613,6 +2615,18 @@ components:
             properties:
               of: {type: string}
               values: {$ref: "#/components/schemas/Names"}
+        styles:
+          description: How columns were written, where new rows could be read in another way.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of]
+            properties:
+              of: {type: string}
+              dates: {type: string, enum: [plain, day_first, month_first]}
+              thousands: {type: string, enum: [".", ","]}
+              codes: {type: boolean}
         converged: {type: boolean}
         draws: {type: integer, minimum: 1, maximum: 64000000}
         quantities:

@@ -65,7 +65,10 @@ func serve(ctx context.Context, options options, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	requests, abandon := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer abandon(nil)
 	server := &http.Server{
+		BaseContext:       func(net.Listener) context.Context { return requests },
 		Handler:           api,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       handlers.TransferGrace,           // extended as a long body arrives
@@ -94,10 +97,13 @@ func serve(ctx context.Context, options options, log *slog.Logger) error {
 	log.Info("stopping")
 	api.Drain()
 	time.Sleep(options.drainDelay)
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), options.grace)
+	// When the grace period ends, the requests that are left have a moment to tell their callers.
+	const lastWords = 2 * time.Second
+	defer time.AfterFunc(options.grace, func() { abandon(handlers.ErrStopping) }).Stop()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), options.grace+lastWords)
 	defer cancel()
-	if err := server.Shutdown(grace); err != nil {
-		return fmt.Errorf("requests were still running after %v: %w", options.grace, errors.Join(err, server.Close()))
+	if err := server.Shutdown(grace); err != nil || requests.Err() != nil {
+		return fmt.Errorf("requests were still running after %v: %w", options.grace, errors.Join(context.Cause(requests), server.Close()))
 	}
 	log.Info("stopped")
 	return nil

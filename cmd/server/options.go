@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 type options struct {
 	handlers.Config
 	addr, pprofAddr, tokenFile string
+	corsOrigins                string
 	memoryLimit                int64
 	drainDelay, grace          time.Duration
 	logLevel                   slog.Level
@@ -36,6 +38,7 @@ func parseOptions(args []string, getenv func(string) string, output io.Writer) (
 	flags.IntVar(&o.Queue, "queue", o.Queue, "most requests that wait for each of short work, long work and memory")
 	flags.DurationVar(&o.Wait, "queue-wait", o.Wait, "longest wait in a queue")
 	flags.StringVar(&o.tokenFile, "token-file", "", "`file` of bearer tokens, one a line; without it no token is needed")
+	flags.StringVar(&o.corsOrigins, "cors-origin", "", "`origins` whose pages may call the API, with commas between, such as https://app.example.com; or * (default: none)")
 	flags.StringVar(&o.pprofAddr, "pprof-addr", "", "`host:port` for Go's profiler, which needs no token (default: off)")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "deadline of a request")
 	flags.DurationVar(&o.drainDelay, "drain-delay", 0, "time to go on accepting requests after SIGTERM, with /readyz off")
@@ -60,7 +63,7 @@ func parseOptions(args []string, getenv func(string) string, output io.Writer) (
 	if flags.NArg() > 0 {
 		problems = append(problems, fmt.Errorf("unexpected argument %q; see --help", flags.Arg(0)))
 	}
-	err := errors.Join(append(problems, o.check(), o.readTokens())...)
+	err := errors.Join(append(problems, o.check(), o.readTokens(), o.readOrigins())...)
 	if err != nil {
 		fmt.Fprintln(output, err)
 	}
@@ -77,6 +80,19 @@ func (o options) check() error {
 		return fmt.Errorf("--memory-bytes must be at least %d", leastMemory)
 	case o.logFormat != "json" && o.logFormat != "text":
 		return fmt.Errorf("--log-format must be json or text, not %q", o.logFormat)
+	}
+	return nil
+}
+
+// readOrigins refuses what a browser would never send, such as a path, since that would silently match nothing.
+func (o *options) readOrigins() error {
+	for origin := range strings.FieldsFuncSeq(o.corsOrigins, func(r rune) bool { return r == ',' || r == ' ' }) {
+		origin = strings.TrimSuffix(origin, "/")
+		parsed, err := url.Parse(origin)
+		if origin != "*" && (err != nil || parsed.Host == "" || origin != parsed.Scheme+"://"+parsed.Host || strings.Contains(origin, "*")) {
+			return fmt.Errorf("--cors-origin takes a scheme and a host, such as https://app.example.com, or *; not %q", origin)
+		}
+		o.CORSOrigins = append(o.CORSOrigins, origin)
 	}
 	return nil
 }

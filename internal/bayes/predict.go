@@ -21,7 +21,7 @@ func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, setti
 	if err := admitModel(ctx, stored.Model); err != nil {
 		return nil, nil, err
 	}
-	fit, err := stored.Open()
+	fit, err := stored.Open(ctx)
 	if err != nil {
 		return nil, nil, fault.Under("/fit", err)
 	}

@@ -61,7 +61,8 @@ func ask(ctx context.Context, demand func(*Ticket) error) error {
 	return t.refusal
 }
 
-// Spend asks for memory that the request is about to use for the given purpose. It is held until the work is done.
+// Spend asks for memory that the request is about to use for the given purpose. It is held until the work is done,
+// unless it is released.
 func Spend(ctx context.Context, bytes int, purpose string) error {
 	return ask(ctx, func(t *Ticket) error {
 		t.spent += int64(bytes)
@@ -75,6 +76,20 @@ func Spend(ctx context.Context, bytes int, purpose string) error {
 			}
 			t.reserved += more
 		}
+		return nil
+	})
+}
+
+// Release gives back memory that was spent, and is now garbage.
+func Release(ctx context.Context, bytes int) {
+	if bytes <= 0 {
+		return
+	}
+	_ = ask(ctx, func(t *Ticket) error { // a request that has been refused is about to give back everything
+		t.spent = max(t.spent-int64(bytes), 0)
+		kept := min(t.reserved, max(t.spent-freeBytes, 0))
+		t.budget.release(t.reserved - kept)
+		t.reserved = kept
 		return nil
 	})
 }

@@ -78,8 +78,11 @@ func (f *Figure) fit(width vg.Length) {
 	}
 	room := width - 2*margin - 2*textSize - max(widestName, 3*textSize)
 	for k, p := range f.panels {
-		if ticks, isRound := p.X.Tick.Marker.(roundTicks); isRound {
+		switch ticks := p.X.Tick.Marker.(type) {
+		case roundTicks:
 			p.X.Tick.Marker = roundTicks{ticks.whole, room}
+		case dateTicks:
+			p.X.Tick.Marker = dateTicks{room}
 		}
 		p.indent = widestName - nameWidths[k]
 		p.X.Label.Text, p.Y.Label.Text = fitted(p.X.Label.Text, room), fitted(p.Y.Label.Text, p.height-3*textSize)

@@ -24,6 +24,9 @@ func Curve(c *bayes.Curve) *Figure {
 	}
 	p := f.addPanel(c.Predictor, outcome, 1.2*panelHeight)
 	p.X.Tick.Marker = roundTicks{whole: !slices.ContainsFunc(c.Observed, func(x float64) bool { return x > math.Floor(x) })}
+	if c.IsDates {
+		p.X.Tick.Marker = dateTicks{}
+	}
 	along := func(summaries []summary.Summary, figure func(summary.Summary) float64) (points plotter.XYs) {
 		for i, s := range summaries {
 			points = append(points, plotter.XY{X: c.Grid[i], Y: figure(s)})

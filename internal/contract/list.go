@@ -69,6 +69,11 @@ func readObservations(r *reader, list *[]float64, kinds []jsontext.Kind, parse f
 		if err != nil {
 			return err
 		}
+		// A list doubles as it grows, and the models may take a copy or two of it.
+		const bytesPerObservation = 32
+		if err := r.meter.Add(bytesPerObservation); err != nil {
+			return err
+		}
 		item, err := parse(token)
 		*list = appendDoubling(*list, item)
 		return err
@@ -84,6 +89,9 @@ func readObservations(r *reader, list *[]float64, kinds []jsontext.Kind, parse f
 		return (*list)[0], nil
 	}
 	if err := r.items(MaxListLength, read); err != nil {
+		return nil, err
+	}
+	if err := r.meter.Add(bytesPerObject); err != nil {
 		return nil, err
 	}
 	var indexes []int

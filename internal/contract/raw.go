@@ -13,6 +13,11 @@ func (HoldsRaw) holdsRaw() {}
 
 func (raw *Raw) read(r *reader) (outline, error) {
 	text, err := r.decoder.ReadValue()
-	*raw = Raw(slices.Clone(text))
+	if err == nil {
+		err = r.meter.Add(len(text))
+	}
+	if err == nil {
+		*raw = Raw(slices.Clone(text))
+	}
 	return map[string]outline{}, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -22,6 +23,13 @@ const (
 	maxItems      = 100_000    // of any other list, or of an object
 
 	maxUnknownFields = 5 // of one object; the rest add nothing to the refusal
+)
+
+// What reading takes, with the outline and the room to grow.
+const (
+	bytesPerValue  = 64
+	bytesPerObject = 400
+	bytesPerName   = 120 // which the decoder remembers
 )
 
 // outline is JSON as kin-openapi takes it: nil, bool, float64, string, []outline or
@@ -40,6 +48,7 @@ type reader struct {
 	text    []byte
 	decoder *jsontext.Decoder
 	ticks   int
+	meter   budget.Meter
 	dropped bool // some value had no place in the Go value
 	// trueIndexes maps the pointer of each shortened list to the true indexes of its items.
 	trueIndexes map[jsontext.Pointer][]int
@@ -50,7 +59,7 @@ var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 func newReader(ctx context.Context, text []byte, options jsontext.Options) *reader {
 	decoder, _ := decoders.Get().(*jsontext.Decoder)
 	decoder.Reset(bytes.NewBuffer(text), options)
-	return &reader{ctx: ctx, text: text, decoder: decoder}
+	return &reader{ctx: ctx, text: text, decoder: decoder, meter: budget.NewMeter(ctx, "its data")}
 }
 
 // release gives the decoder back, without its hold on the text.
@@ -72,6 +81,9 @@ func (r *reader) document(target any) (outline, error) {
 }
 
 func (r *reader) value(target reflect.Value) (outline, error) {
+	if err := r.meter.Add(bytesPerValue + 2*int(target.Type().Size())); err != nil {
+		return nil, err
+	}
 	if target.Kind() == reflect.Pointer {
 		target.Set(reflect.New(target.Type().Elem()))
 		target = target.Elem()
@@ -168,6 +180,9 @@ func (r *reader) namedItems(target reflect.Value) (outline, error) {
 
 // members reads an object, calling read at the value of each member.
 func (r *reader) members(read func(name string) error) error {
+	if err := r.meter.Add(bytesPerObject); err != nil {
+		return err
+	}
 	if _, err := r.decoder.ReadToken(); err != nil {
 		return err
 	}
@@ -176,7 +191,11 @@ func (r *reader) members(read func(name string) error) error {
 		if err != nil || name.Kind() == '}' {
 			return err
 		}
-		if err := cmp.Or(r.tick(), read(name.String())); err != nil {
+		text := name.String()
+		if err := cmp.Or(r.tick(), r.meter.Add(bytesPerName+2*len(text))); err != nil {
+			return err
+		}
+		if err := read(text); err != nil {
 			return err
 		}
 	}
@@ -212,7 +231,8 @@ func (r *reader) shallow() (outline, error) {
 	case '0':
 		return r.number(token)
 	case '"':
-		return token.String(), nil
+		text := token.String()
+		return text, r.meter.Add(len(text))
 	case 't', 'f':
 		return token.Bool(), nil
 	case '{':
@@ -240,6 +260,11 @@ func (r *reader) skipRest() error {
 		}
 		if _, err := r.decoder.ReadToken(); err != nil {
 			return err
+		}
+		if within, _ := r.decoder.StackIndex(r.decoder.StackDepth()); within == '{' {
+			if err := r.meter.Add(bytesPerName / 2); err != nil { // a name or its value
+				return err
+			}
 		}
 		if err := r.tick(); err != nil {
 			return err

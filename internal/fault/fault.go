@@ -19,6 +19,8 @@ const (
 	Malformed
 	// TooLarge input is past a stated limit.
 	TooLarge
+	// Unsupported input is in an encoding that cannot be read.
+	Unsupported
 )
 
 // Fault is one mistake and its place. Line, Column and Row count from 1, and are

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/rs/cors"
 )
 
 // guard puts a handler behind the bearer tokens, if there are any, and out of reach of other sites' pages.
@@ -19,8 +21,8 @@ func (s *Server) guard(h handler) handler {
 	}
 	origins := http.NewCrossOriginProtection()
 	return func(w http.ResponseWriter, r *http.Request) error {
-		if origins.Check(r) != nil {
-			return refuse(http.StatusForbidden, "a page of another site may not post to this server")
+		if origins.Check(r) != nil && (s.sharing == nil || !s.sharing.OriginAllowed(r)) {
+			return refuse(http.StatusForbidden, "a page of another site may not post to this server, unless --cors-origin names that site")
 		}
 		if digests == nil {
 			return h(w, r)
@@ -36,6 +38,17 @@ func (s *Server) guard(h handler) handler {
 		}
 		return h(w, r)
 	}
+}
+
+// shareWith lets the pages of those origins call the API, and read its headers.
+func shareWith(origins []string) *cors.Cors {
+	const preflightSeconds = 600
+	return cors.New(cors.Options{
+		AllowedOrigins: origins,
+		AllowedHeaders: []string{"Accept", "Authorization", "Content-Encoding", "Content-Type", headerRequestID},
+		ExposedHeaders: []string{headerConverged, headerRequestID, "Retry-After", "WWW-Authenticate"},
+		MaxAge:         preflightSeconds,
+	})
 }
 
 const headerRequestID = "X-Request-Id"

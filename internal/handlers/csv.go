@@ -9,19 +9,26 @@ import (
 
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/contract"
+	"bayesd/internal/fault"
 )
 
-const mediaCSV = "text/csv"
+const (
+	mediaCSV        = "text/csv"
+	headerConverged = "Bayesd-Converged"
+)
 
 // formulaStart finds what a spreadsheet would run: a cell that starts with one of these, where a semicolon or a tab
 // also starts a cell in some locales.
 var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])(\s*[=+\-@])`)
 
+// controls finds what a terminal would obey, or a program take for the end of a string. CSV can quote tabs and line ends.
+var controls = regexp.MustCompile(`[^\P{Cc}\t\r\n]`)
+
 // csv gives a row for each draw, in the layout of R's posterior package. The verdict goes in a header.
 func (r *fitReply) csv(headers http.Header) []byte {
 	names := []string{".chain", ".iteration", ".draw"}
 	for _, q := range r.Draws {
-		names = append(names, formulaStart.ReplaceAllString(q.Name, "$1'$2"))
+		names = append(names, formulaStart.ReplaceAllString(controls.ReplaceAllStringFunc(q.Name, fault.Visible), "$1'$2"))
 	}
 	var header bytes.Buffer
 	_ = csv.NewWriter(&header).WriteAll([][]string{names}) // a buffer cannot fail
@@ -42,6 +49,6 @@ func (r *fitReply) csv(headers http.Header) []byte {
 			text = append(text, '\n')
 		}
 	}
-	headers.Set("Bayesd-Converged", strconv.FormatBool(r.Diagnostics.Converged))
+	headers.Set(headerConverged, strconv.FormatBool(r.Diagnostics.Converged))
 	return text
 }

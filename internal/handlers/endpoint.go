@@ -9,7 +9,9 @@ import (
 	"reflect"
 	"slices"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
+	"bayesd/internal/unpack"
 )
 
 // endpoint is a computation and its path.
@@ -22,7 +24,7 @@ type endpoint struct {
 // input is a request's body, and how it wants the reply.
 type input struct {
 	json    []byte
-	uploads []upload
+	uploads []unpack.File
 	repeat  int // how many equal requests came before it in its batch
 	view
 }
@@ -57,12 +59,16 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			}
 			reporter, hasSummaries := document(request).(reports)
 			// A model's seed is made from its data, which may have come as a file.
-			if _, hasTables := document(request).(takesUploads); hasSummaries && !hasTables {
+			_, hasTables := document(request).(takesUploads)
+			if hasSummaries && !hasTables {
 				reporter.presentation().deriveSeed(path, request, in.repeat)
 			}
 			reply, err := answer(ctx, request)
 			if hasSummaries && err == nil {
 				err = reporter.presentation().checkThresholds(reply)
+			}
+			if hasTables && err == nil {
+				err = payForNames(ctx, reply)
 			}
 			if r, ok := document(request).(holdsModels); ok && err != nil {
 				return nil, modelError{err, r}
@@ -70,6 +76,12 @@ func post[Request, Reply any](path string, answer func(context.Context, *Request
 			return reply, err
 		},
 	}
+}
+
+// payForNames asks for the room to write a reply's text. A name that is held once may be written for every row.
+func payForNames(ctx context.Context, reply document) error {
+	const copies = 4 // as a table for the terminal: escaped, joined to its row's label, and in a buffer that doubles
+	return budget.Spend(ctx, copies*contract.TextSize(reply), "the names and labels in its reply")
 }
 
 // compute is the one adapter from HTTP to an endpoint and back.
@@ -86,8 +98,12 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 			return err
 		}
 		explain := func(err error) error {
-			if err = cmp.Or(ticket.Refusal(), err); errors.Is(err, context.DeadlineExceeded) {
+			err = cmp.Or(ticket.Refusal(), err)
+			switch {
+			case errors.Is(err, context.DeadlineExceeded):
 				return refuse(http.StatusServiceUnavailable, fmt.Sprintf("the answer was not ready within the deadline of %v", asked.timeout))
+			case err != nil && errors.Is(context.Cause(r.Context()), ErrStopping):
+				return stopping()
 			}
 			return err
 		}

@@ -8,21 +8,16 @@ import (
 	"mime/multipart"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
+	"bayesd/internal/unpack"
 )
-
-// upload is a table that came as a file, and the pointer of its place in the request.
-type upload struct {
-	pointer string
-	text    []byte
-}
 
 // takesUploads is a request with room for uploaded tables.
 type takesUploads interface {
@@ -44,65 +39,109 @@ func (r *fitRequest) tableAt(pointer string) *contract.Table {
 	return r.checkRequest.tableAt(pointer)
 }
 
-const maxParts = 64
+const maxParts = 1000
 
-var fileName = regexp.MustCompile(`^[\w./-]+\.(?i:csv|tsv|json|txt|r)$`)
+var fileName = regexp.MustCompile(`^[\w./-]+\.(?i:csv|tsv|jsonl?|txt|r|gz|xlsx|parquet)$`)
 
 // namesOfColumns are the fields in which pearson.r is no file's name.
 var namesOfColumns = []string{"outcome", "predictor", "predictors"}
 
-// readForm turns a multipart form into the JSON request that it stands for, so that one schema validates both.
-// The tables stay as they were uploaded, and an empty one holds the place of each.
-func readForm(schema contract.Schema, body []byte, boundary string) (input, error) {
-	var form input
+// part is one of a form's.
+type part struct {
+	unpack.File
+	name   string
+	isFile bool
+}
+
+func readParts(ctx context.Context, body unpack.File, boundary string) (parts []part, err error) {
 	// The reader takes a form that breaks off among a part's headers for one that has ended.
-	if !bytes.Contains(body, []byte("--"+boundary+"--")) {
-		return form, brokenForm()
+	if !bytes.Contains(body.Content, []byte("--"+boundary+"--")) {
+		return nil, brokenForm()
 	}
-	var members [][]byte
-	seen := map[string]bool{}
-	reader := multipart.NewReader(bytes.NewReader(body), boundary)
+	// The parts are copied end to end.
+	if err := budget.Spend(ctx, len(body.Content), "its body"); err != nil {
+		return nil, err
+	}
+	defer budget.Release(ctx, len(body.Content))
+	reader := multipart.NewReader(bytes.NewReader(body.Content), boundary)
+	contents := bytes.NewBuffer(make([]byte, 0, len(body.Content)+bytes.MinRead))
 	for range maxParts {
-		part, err := reader.NextRawPart()
+		next, err := reader.NextRawPart()
 		if errors.Is(err, io.EOF) {
-			form.json = slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
-			return form, nil
+			return parts, nil
+		}
+		start := contents.Len()
+		if err == nil {
+			_, err = contents.ReadFrom(next)
 		}
 		if err != nil {
-			return form, brokenForm()
+			return nil, brokenForm()
 		}
-		name := part.FormName()
-		pointer := string(jsontext.Pointer("").AppendToken(fault.Clip(name)))
-		if seen[name] {
-			return form, fault.At(pointer, "the form gives %s twice; keep one, and put commas between the items of a list", fault.Quote(name))
+		parts = append(parts, part{name: next.FormName(), isFile: next.FileName() != "", File: unpack.File{
+			Content: slices.Clip(contents.Bytes()[start:]), Charset: parameterOf(next.Header.Get("Content-Type"), "charset"),
+			Pointer: string(jsontext.Pointer("").AppendToken(fault.Clip(next.FormName()))), Limit: body.Limit,
+		}})
+	}
+	return nil, fault.At("", "a form may have at most %d parts", maxParts).WithKind(fault.TooLarge)
+}
+
+// readForm turns a multipart form into the JSON request that it stands for, so that one schema validates both.
+// The tables stay as they were uploaded, and an empty one holds the place of each.
+func readForm(ctx context.Context, schema contract.Schema, body unpack.File, boundary string) (form input, err error) {
+	parts, err := readParts(ctx, body, boundary)
+	if err != nil {
+		return form, err
+	}
+	var names []string
+	texts := map[string][][]byte{}
+	for _, p := range parts {
+		property := schema.Properties[p.name]
+		switch {
+		case len(p.Content) == 0 && !p.isFile && property != nil && !slices.Contains(schema.Required, p.name):
+			continue // a field of a page that was left blank
+		case texts[p.name] == nil:
+			names = append(names, p.name)
+		case property == nil || !property.Value.Type.Is(openapi3.TypeArray):
+			return form, fault.At(p.Pointer, "the form gives %s twice; keep one", fault.Quote(p.name))
 		}
-		seen[name] = true
-		var content bytes.Buffer
-		if name == "data" { // most of the body, as a rule
-			content.Grow(len(body) + bytes.MinRead)
-		}
-		if _, err := content.ReadFrom(part); err != nil {
-			return form, brokenForm()
-		}
-		text, err := decodeText(content.Bytes(), pointer)
+		text, err := form.take(ctx, p, property != nil)
 		if err != nil {
 			return form, err
 		}
-		if part.FileName() == "" && !slices.Contains(namesOfColumns, name) && fileName.Match(text) {
-			return form, fault.At(pointer, "%s holds a file's name, not its contents; with curl, write -F %s=@%s", fault.Quote(name), fault.Clip(name), fault.Clip(string(text)))
-		}
-		var value []byte
-		switch {
-		case name == "data" && schema.Properties[name] != nil:
-			value, form.uploads = []byte("{}"), append(form.uploads, upload{pointer, text})
-		case name == "predict" && schema.Properties[name] != nil && !isPredictObject(text):
-			value, form.uploads = []byte(`{"data":{}}`), append(form.uploads, upload{pointer + "/data", text})
-		default:
-			value = fieldValue(schema.Properties[name], text)
-		}
-		members = append(members, slices.Concat(quote([]byte(name)), []byte(":"), value))
+		texts[p.name] = append(texts[p.name], text)
 	}
-	return form, fault.At("", "a form may have at most %d parts", maxParts).WithKind(fault.TooLarge)
+	members := make([][]byte, len(names))
+	for i, name := range names {
+		members[i] = slices.Concat(quote([]byte(name)), []byte(":"), fieldValue(schema.Properties[name], texts[name]))
+	}
+	form.json = enclose("{", members, "}")
+	return form, nil
+}
+
+// take keeps a part that is a table, and returns the text that stands for it. Of any other part it returns the text.
+func (form *input) take(ctx context.Context, p part, isKnown bool) ([]byte, error) {
+	switch {
+	case !p.isFile && !slices.Contains(namesOfColumns, p.name) && fileName.Match(p.Content):
+		return nil, fault.At(p.Pointer, "%s holds a file's name, not its contents; with curl, write -F %s=@%s",
+			fault.Quote(p.name), fault.Clip(p.name), fault.Clip(string(p.Content)))
+	case isKnown && p.name == "data":
+		form.uploads = append(form.uploads, p.File)
+		return []byte("{}"), nil
+	case isKnown && p.name == "predict" && !isPredictObject(p.Content):
+		p.Pointer += "/data"
+		form.uploads = append(form.uploads, p.File)
+		return []byte(`{"data":{}}`), nil
+	}
+	// The text is quoted, in which a byte may become six, and then joined to its name and to the others.
+	const copies = 3
+	if err := budget.Spend(ctx, copies*contract.QuotedSize(p.Content), "its form"); err != nil {
+		return nil, err
+	}
+	return p.Text(ctx)
+}
+
+func enclose(opening string, items [][]byte, closing string) []byte {
+	return slices.Concat([]byte(opening), bytes.Join(items, []byte(",")), []byte(closing))
 }
 
 func brokenForm() error {
@@ -111,7 +150,7 @@ func brokenForm() error {
 
 // isPredictObject tells the JSON request's {"data": …} from a file of new rows.
 func isPredictObject(text []byte) bool {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimPrefix(text, []byte("\uFEFF"))))
 	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
 		return false
 	}
@@ -119,25 +158,30 @@ func isPredictObject(text []byte) bool {
 	return err == nil && name.String() == "data"
 }
 
-// fieldValue is the JSON that a field's text stands for. Text that is not what the schema wants becomes a
-// string, for the validator to refuse by name.
-func fieldValue(property *openapi3.SchemaRef, text []byte) []byte {
-	switch {
-	case property == nil || property.Value.Type.Is(openapi3.TypeString):
-	case isListOfNames(property.Value) && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")):
-		var items [][]byte
-		for item := range strings.SplitSeq(string(text), ",") {
-			items = append(items, quote([]byte(strings.TrimSpace(item))))
-		}
-		return slices.Concat([]byte("["), bytes.Join(items, []byte(",")), []byte("]"))
-	case jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
+// fieldValue is the JSON that a field's parts stand for. Only a list has more than one.
+func fieldValue(property *openapi3.SchemaRef, texts [][]byte) []byte {
+	isWholeList := len(texts) == 1 && bytes.HasPrefix(bytes.TrimSpace(texts[0]), []byte("["))
+	if property == nil || !property.Value.Type.Is(openapi3.TypeArray) || isWholeList {
+		return scalarValue(property, texts[0])
+	}
+	itemSchema := property.Value.Items
+	// A name that has a part to itself may hold a comma.
+	if itemSchema.Value.Type.Is(openapi3.TypeString) && (len(texts) == 1 || itemSchema.Value.Enum != nil) {
+		texts = bytes.SplitN(bytes.Join(texts, []byte(",")), []byte(","), table.MaxColumns)
+	}
+	items := make([][]byte, len(texts))
+	for i, text := range texts {
+		items[i] = scalarValue(itemSchema, bytes.TrimSpace(text))
+	}
+	return enclose("[", items, "]")
+}
+
+// scalarValue makes a string of text that is not what the schema wants, for the validator to refuse by name.
+func scalarValue(property *openapi3.SchemaRef, text []byte) []byte {
+	if property != nil && !property.Value.Type.Is(openapi3.TypeString) && jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
 		return text
 	}
 	return quote(text)
-}
-
-func isListOfNames(schema *openapi3.Schema) bool {
-	return schema.Type.Is(openapi3.TypeArray) && schema.Items.Value.Type.Is(openapi3.TypeString)
 }
 
 func quote(text []byte) []byte {
@@ -145,9 +189,10 @@ func quote(text []byte) []byte {
 	return quoted
 }
 
-func attach(ctx context.Context, request takesUploads, uploads []upload) (err error) {
-	for _, u := range uploads {
-		if request.tableAt(u.pointer).Table, err = table.Read(ctx, u.text, u.pointer); err != nil {
+func attach(ctx context.Context, request takesUploads, uploads []unpack.File) (err error) {
+	for i, file := range uploads {
+		uploads[i] = unpack.File{} // so that its bytes can be collected once they are unpacked
+		if request.tableAt(file.Pointer).Table, err = file.Table(ctx); err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,6 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
 		inFlight.Inc()
-		defer inFlight.Dec()
 
 		id := requestID(r)
 		w.Header().Set(headerRequestID, id)
@@ -34,6 +33,9 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 				w.Header().Set("Retry-After", "1")
 			}
 			if _, sent := errors.AsType[sentProblem](err); !sent {
+				if p.Status != http.StatusRequestTimeout && http.NewResponseController(w).EnableFullDuplex() == nil {
+					defer drain(w, r)
+				}
 				writeProblem(w, r, p, err)
 			}
 			if status = p.Status; status == http.StatusInternalServerError {
@@ -44,6 +46,7 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 			}
 		}
 		elapsed := time.Since(start)
+		inFlight.Dec()
 		s.metrics.record(route, status, elapsed)
 		s.log.LogAttrs(r.Context(), level, "request",
 			slog.String("id", id), slog.String("route", route), slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)

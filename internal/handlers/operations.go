@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 
 	"bayesd/api"
@@ -17,11 +18,18 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) error {
 
 func (s *Server) readiness(w http.ResponseWriter, r *http.Request) error {
 	if s.draining.Load() {
-		stopping := refuse(http.StatusServiceUnavailable, "this replica is stopping")
-		stopping.busy = "stopping"
-		return stopping
+		return stopping()
 	}
 	return s.health(w, r)
+}
+
+// ErrStopping is the cause with which to cancel the requests that outlast a shutdown, so that their callers are told to try again.
+var ErrStopping = errors.New("this replica is stopping")
+
+func stopping() *problem {
+	p := refuse(http.StatusServiceUnavailable, ErrStopping.Error())
+	p.busy = "stopping"
+	return p
 }
 
 func serveSpec(w http.ResponseWriter, _ *http.Request) error {

@@ -33,9 +33,10 @@ func refuse(status int, detail string) *problem {
 const statusHungUp = 499
 
 var statusOfKind = map[fault.Kind]int{
-	fault.Invalid:   http.StatusUnprocessableEntity,
-	fault.Malformed: http.StatusBadRequest,
-	fault.TooLarge:  http.StatusRequestEntityTooLarge,
+	fault.Invalid:     http.StatusUnprocessableEntity,
+	fault.Malformed:   http.StatusBadRequest,
+	fault.TooLarge:    http.StatusRequestEntityTooLarge,
+	fault.Unsupported: http.StatusUnsupportedMediaType,
 }
 
 // problemOf words any error for the caller. One that is not the caller's doing is not described.

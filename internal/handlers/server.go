@@ -2,6 +2,7 @@
 package handlers
 
 import (
+	"compress/gzip"
 	"context"
 	"log/slog"
 	"maps"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/rs/cors"
 
 	"bayesd/api"
 	"bayesd/internal/budget"
@@ -29,6 +32,7 @@ type Config struct {
 	MaxBatch     int           // requests in one
 	Timeout      time.Duration // of one request
 	Tokens       []string      // if there are any, all but the probes, the pages and the spec need one
+	CORSOrigins  []string      // those whose pages may call the API, or "*" for any
 	Version      string
 }
 
@@ -49,6 +53,7 @@ type Server struct {
 	budget   *budget.Budget
 	paths    []string
 	schemas  map[string]contract.Schema // by path
+	sharing  *cors.Cors                 // nil unless other sites may call
 	draining atomic.Bool
 }
 
@@ -61,19 +66,27 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version), schemas: map[string]contract.Schema{}}
 	s.budget = budget.New(config.Limits, func(waited time.Duration) { s.metrics.queueWait.Observe(waited.Seconds()) })
 	s.metrics.watch(s.budget)
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{mediaEvents}))
+	if err != nil {
+		return nil, err
+	}
 	s.Use(middleware.GetHead)
+	if len(config.CORSOrigins) > 0 {
+		s.sharing = shareWith(config.CORSOrigins)
+		s.Use(s.sharing.Handler)
+	}
 	for _, e := range s.endpoints() {
 		schema, err := spec.Request(e.path)
 		if err != nil {
 			return nil, err
 		}
 		s.schemas[e.path] = schema
-		s.route(http.MethodPost, e.path, s.guard(s.compute(e, schema)))
+		s.Post(e.path, compress(s.observe(e.path, s.guard(s.compute(e, schema)))))
 	}
-	s.route(http.MethodGet, "/healthz", s.health)
-	s.route(http.MethodGet, "/readyz", s.readiness)
-	s.route(http.MethodGet, "/metrics", s.guard(s.metrics.serve()))
-	s.route(http.MethodGet, "/openapi.yaml", serveSpec)
+	s.get("/healthz", s.health)
+	s.get("/readyz", s.readiness)
+	s.get("/metrics", s.guard(s.metrics.serve()))
+	s.get("/openapi.yaml", serveSpec)
 	pages, err := workbench.Routes()
 	if err != nil {
 		return nil, err
@@ -97,9 +110,7 @@ func (s *Server) Drain() { s.draining.Store(true) }
 // handler answers a request, or returns why not without having written anything.
 type handler func(http.ResponseWriter, *http.Request) error
 
-func (s *Server) route(method, path string, h handler) {
-	s.Method(method, path, s.observe(path, h))
-}
+func (s *Server) get(path string, h handler) { s.Get(path, s.observe(path, h)) }
 
 func (s *Server) noRoute(path string) error {
 	return refuse(http.StatusNotFound, "there is no route "+fault.Quote(path)+" in /openapi.yaml"+fault.Suggest(path, s.paths))
@@ -111,6 +122,9 @@ func (s *Server) wrongMethod(w http.ResponseWriter, r *http.Request) error {
 		if s.Match(chi.NewRouteContext(), method, r.URL.Path) {
 			allowed = append(allowed, method)
 		}
+	}
+	if slices.Contains(allowed, http.MethodGet) {
+		allowed = append(allowed, http.MethodHead)
 	}
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
 	return refuse(http.StatusMethodNotAllowed, "this route takes "+fault.List(allowed, "or")+", not "+fault.Clip(r.Method))

@@ -36,7 +36,7 @@ func stream(ticket *budget.Ticket, w http.ResponseWriter, answer func(context.Co
 	}()
 
 	header := w.Header()
-	header.Set("Content-Type", mediaEvents)
+	header.Set("Content-Type", mediaEvents+utf8Suffix)
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Accel-Buffering", "no") // or nginx holds the events back
 	emit := func(event string, data document) {

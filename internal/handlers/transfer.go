@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"bayesd/internal/budget"
 	"bayesd/internal/fault"
+	"bayesd/internal/unpack"
 )
 
 // A body, in either direction, must move at leastRate after a grace period. Otherwise a slow peer could hold its
@@ -26,45 +26,60 @@ func paced(start time.Time, bytes int) time.Time {
 	return start.Add(TransferGrace + time.Duration(bytes/leastRate)*time.Second)
 }
 
-// readBody sets aside memory only in proportion to what has arrived, whatever Content-Length says.
+// pacedBody is a request's body that must keep up the least rate, and end by a deadline.
+type pacedBody struct {
+	io.Reader
+	connection      *http.ResponseController
+	start, deadline time.Time
+	read            int
+}
+
+func (b *pacedBody) Read(into []byte) (int, error) {
+	// The server's own read timeout is the grace period, which serves most requests. At the body's end, net/http lifts the deadline.
+	by := slices.MinFunc([]time.Time{paced(b.start, b.read), b.deadline}, time.Time.Compare)
+	if b.read >= leastRate || by.Equal(b.deadline) {
+		_ = b.connection.SetReadDeadline(by) // not every writer has a connection
+	}
+	n, err := b.Reader.Read(into)
+	b.read += n
+	return n, err
+}
+
 func (s *Server) readBody(ctx context.Context, w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	limit, start, connection := s.config.MaxBodyBytes, time.Now(), http.NewResponseController(w)
+	limit := s.config.MaxBodyBytes
 	tooLarge := func() error {
 		return fault.At("", "the body is larger than the limit of %d bytes", limit).WithKind(fault.TooLarge)
 	}
 	if r.ContentLength > limit {
 		return nil, tooLarge()
 	}
-	room := int(limit) + 1
-	if r.ContentLength >= 0 {
-		room = int(r.ContentLength) + 1
-	}
 	deadline, _ := ctx.Deadline()
-	var body []byte
-	for {
-		if len(body) == cap(body) {
-			size := min(room, max(transferChunk/2, 4*len(body)))
-			if err := budget.Spend(ctx, size, "its body"); err != nil {
-				return nil, err
-			}
-			body = append(make([]byte, 0, size), body...)
-		}
-		// The server's own read timeout is the grace period, which serves most requests.
-		if by := slices.MinFunc([]time.Time{paced(start, len(body)), deadline}, time.Time.Compare); len(body) >= leastRate || by.Equal(deadline) {
-			_ = connection.SetReadDeadline(by) // not every writer has a connection
-		}
-		n, err := r.Body.Read(body[len(body):cap(body)])
-		switch body = body[:len(body)+n]; {
-		case len(body) == room:
-			return nil, tooLarge()
-		case errors.Is(err, io.EOF): // at which net/http lifts the read deadline
-			return body, nil
-		case errors.Is(err, os.ErrDeadlineExceeded):
-			return nil, refuse(http.StatusRequestTimeout, "the body arrived too slowly")
-		case err != nil:
-			return nil, fault.At("", "the body broke off after %d bytes", len(body)).WithKind(fault.Malformed)
-		}
+	arriving := &pacedBody{Reader: r.Body, connection: http.NewResponseController(w), start: time.Now(), deadline: deadline}
+	body, err := unpack.ReadAll(ctx, arriving, int(r.ContentLength), int(limit))
+	switch {
+	case err == nil:
+		return body, nil
+	case errors.Is(err, unpack.ErrTooLong):
+		return nil, tooLarge()
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refuse(http.StatusRequestTimeout, "the body arrived too slowly")
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, err
 	}
+	return nil, fault.At("", "the body broke off after %d bytes", arriving.read).WithKind(fault.Malformed)
+}
+
+// drain sends the reply that has been written, and then discards what is left of the request. Many clients send their whole body
+// before they read, and closing the connection on them would turn the reply into a reset.
+func drain(w http.ResponseWriter, r *http.Request) {
+	const mostBytes, longest = 1 << 30, 30 * time.Second
+	connection := http.NewResponseController(w)
+	if r.ContentLength == 0 || r.ContentLength > mostBytes || connection.Flush() != nil {
+		return
+	}
+	start := time.Now()
+	_ = connection.SetReadDeadline(paced(start, 0))
+	_, _ = io.CopyN(io.Discard, &pacedBody{Reader: r.Body, connection: connection, start: start, deadline: start.Add(longest)}, mostBytes)
 }
 
 func write(w http.ResponseWriter, status int, mediaType string, body []byte) {

@@ -14,7 +14,7 @@ const (
 	missing kind = iota
 	untyped      // CSV: a number if it reads as one
 	literal      // a JSON number, true or false
-	quoted       // a JSON string: never a number
+	quoted       // a JSON string: a label as it is written, and a number only where one is needed
 	nested       // a JSON list or object
 )
 
@@ -31,8 +31,8 @@ func stringCell(text string) cell {
 	return cell{quoted, text}
 }
 
-// mayBeNumber is whether the format lets the cell be a number or a truth value.
-func (c cell) mayBeNumber() bool { return c.kind == untyped || c.kind == literal }
+// isUnquoted is whether the cell's spelling may be only a way to write a number or a truth value.
+func (c cell) isUnquoted() bool { return c.kind == untyped || c.kind == literal }
 
 // cells is a column as its format holds it.
 type cells interface {

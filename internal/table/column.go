@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"fmt"
+	"iter"
 	"strconv"
 	"sync"
 
@@ -19,22 +20,64 @@ type Column struct {
 	Name string
 	Bare bool // a single JSON value, not a list
 
+	ctx      context.Context // that of the read
 	cells    cells
-	repeated bool
+	defect   string // why it cannot be used at all, if it cannot
 	pointer  func(row int) string
 	sheet    *sheet // nil unless the column is from a CSV
+	expected Style
+	found    struct {
+		sync.Mutex
+		Style
+	}
 
 	numbers func() ([]float64, error)
 	labels  func() (Labels, error)
 	isText  func() bool
+	census  func() census
 }
 
+// columnBytes is what a column takes apart from its cells.
+func columnBytes(name string) int { return 1200 + 3*len(name) }
+
 func newColumn(ctx context.Context, name string, cells cells, pointer func(row int) string) *Column {
-	c := &Column{Name: tidy(name), cells: cells, pointer: pointer}
-	c.numbers = sync.OnceValues(func() ([]float64, error) { return c.readNumbers(ctx) })
-	c.labels = sync.OnceValues(func() (Labels, error) { return c.readLabels(ctx) })
+	c := &Column{Name: tidy(name), ctx: ctx, cells: cells, pointer: pointer}
+	c.numbers = sync.OnceValues(c.readNumbers)
+	c.labels = sync.OnceValues(c.readLabels)
 	c.isText = sync.OnceValue(c.holdsText)
+	c.census = sync.OnceValue(c.takeCensus)
 	return c
+}
+
+func (c *Column) readNumbers() ([]float64, error) {
+	values, err := c.allocate()
+	if err != nil {
+		return nil, err
+	}
+	read, err := c.read(values)
+	if err != nil {
+		return nil, err
+	}
+	c.found.Lock()
+	defer c.found.Unlock()
+	c.found.Dates, c.found.Thousands = read.style.Dates, read.style.Thousands
+	return values, nil
+}
+
+// filled yields the cells that are not missing, with their rows. It stops early if the context of the read is done.
+func (c *Column) filled() iter.Seq2[int, cell] {
+	count, rowOf := c.Len(), func(i int) int { return i }
+	if stored, isJSON := c.cells.(*jsonCells); isJSON { // whose absent keys take no time either
+		count, rowOf = len(stored.ends), stored.rowOf
+	}
+	return func(yield func(int, cell) bool) {
+		for i := 0; i < count && interrupted(c.ctx, i) == nil; i++ {
+			row := rowOf(i)
+			if cell := c.cells.at(row); cell.kind != missing && !yield(row, cell) {
+				return
+			}
+		}
+	}
 }
 
 // listColumn makes a column that stands under key in the object at root.
@@ -57,6 +100,15 @@ func FromNumbers(name string, values []float64) *Column {
 	return c
 }
 
+// WithNumbers is a column of the same name and kind, with other Numbers.
+func (c *Column) WithNumbers(values []float64) *Column {
+	other := FromNumbers(c.Name, values)
+	if c.IsDates() {
+		other.expected.Dates = PlainDates
+	}
+	return other
+}
+
 // FromLabels makes a column that keeps values. The empty string is missing.
 func FromLabels(name string, values []string) *Column {
 	return listColumn(context.Background(), defaultPointer, name, labelCells(values))
@@ -72,31 +124,14 @@ func Constant(name string, value float64) *Column {
 // Len is the number of rows, which is 1 for a bare value.
 func (c *Column) Len() int { return c.cells.len() }
 
-// Numbers reads the column as numbers. NaN is missing; true and false are 1 and 0.
+// Numbers reads the column as numbers. NaN is missing, yes and no are 1 and 0, and a date is its Days.
 func (c *Column) Numbers() ([]float64, error) { return c.numbers() }
 
 // Labels reads the column as groups.
 func (c *Column) Labels() (Labels, error) { return c.labels() }
 
-// IsText is whether the column holds labels: some cell is text, and none is a number.
+// IsText is whether some cell is text, and none is a bare number. Its text may still be read as numbers, as $5 may.
 func (c *Column) IsText() bool { return c.isText() }
-
-func (c *Column) holdsText() bool {
-	found := false
-	for row := range c.Len() {
-		cell := c.cells.at(row)
-		if !cell.mayBeNumber() {
-			found = found || cell.kind == quoted
-			continue
-		}
-		if isNumber(cell.text) {
-			return false
-		}
-		_, isWord := parseWord(cell.text)
-		found = found || !isWord
-	}
-	return found
-}
 
 // Errorf refuses the value in a row, counted from 0, or with −1 the whole column.
 func (c *Column) Errorf(row int, format string, args ...any) *fault.Error {

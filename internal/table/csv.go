@@ -3,28 +3,28 @@ package table
 import (
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
-func readCSV(ctx context.Context, text, pointer string) (*Table, error) {
+func readCSV(ctx context.Context, s scanner, pointer string, isExact bool) (*Table, error) {
 	t := &Table{pointer: pointer}
-	s := newScanner(text)
-	records := sample(s)
+	records := sample(ctx, s)
 	if len(records) == 0 {
 		return nil, t.noHeader(ctx, s)
+	}
+	if hasRowNames(s, records) {
+		records[0].fields = slices.Insert(records[0].fields, 0, "")
 	}
 	records = records[findHeader(records):]
 	header := records[0]
 	if isData(records) {
 		return nil, t.Errorf("line %d holds data, but the table must start with a header; add a line that names the columns",
-			lineAt(text, header.start))
+			lineAt(s.text, header.start))
 	}
-	names := header.fields
-	for names[len(names)-1] == "" {
-		names = names[:len(names)-1]
-	}
+	names := columnNames(records)
 	s.offset = header.end
 	rows := rowReader{table: t, scanner: s, header: header, named: len(names)}
 	bounds, err := rows.readAll(ctx)
@@ -32,12 +32,18 @@ func readCSV(ctx context.Context, text, pointer string) (*Table, error) {
 		return nil, err
 	}
 	sheet := newSheet(ctx, s, len(names), bounds)
+	sheet.isExact = isExact
+	meter := budget.NewMeter(ctx, "its data")
 	for i, name := range names {
-		if name != "" {
-			c := newColumn(ctx, name, sheetColumn{sheet, i}, func(int) string { return pointer })
-			c.sheet = sheet
-			t.add(c)
+		if name == "" {
+			continue
 		}
+		if err := meter.Add(columnBytes(name)); err != nil {
+			return nil, err
+		}
+		c := newColumn(ctx, name, sheetColumn{sheet, i}, func(int) string { return pointer })
+		c.sheet = sheet
+		t.add(c)
 	}
 	return t, nil
 }
@@ -80,7 +86,11 @@ type rowReader struct {
 // readAll returns the bounds of the named cells, row after row.
 func (r *rowReader) readAll(ctx context.Context) ([]uint32, error) {
 	s := &r.scanner
-	bounds := make([]uint32, 0, r.capacity())
+	capacity := r.capacity()
+	if err := budget.Spend(ctx, 4*capacity, "its data"); err != nil {
+		return nil, err
+	}
+	bounds := make([]uint32, 0, capacity)
 	var record []uint32
 	rows, rowsToLastValue := 0, 0
 	// With one column, an empty line is the only way to write an empty cell.
@@ -116,11 +126,7 @@ func (r *rowReader) readAll(ctx context.Context) ([]uint32, error) {
 // capacity is room for all bounds if each line is a row, as far as the limits allow.
 func (r *rowReader) capacity() int {
 	rest := r.scanner.text[r.scanner.offset:]
-	lines := strings.Count(rest, "\n")
-	if lines == 0 {
-		lines = strings.Count(rest, "\r")
-	}
-	rows := min(lines, len(rest)/r.named, MaxRows, MaxCells/r.named) + 1
+	rows := min(lineAt(rest, len(rest)), len(rest)/r.named, MaxRows, MaxCells/r.named) + 1
 	return rows * (r.named + 1)
 }
 

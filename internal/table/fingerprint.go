@@ -15,14 +15,13 @@ func (t *Table) Fingerprint(hash io.Writer, names []string) {
 		if column == nil {
 			continue
 		}
-		if column.IsText() {
-			labels, _ := column.Labels()
-			fmt.Fprintf(hash, "%q", labels.Levels)
-			writeAll(hash, labels.Codes)
+		if numbers, err := column.Numbers(); err == nil {
+			writeAll(hash, numbers)
 			continue
 		}
-		numbers, _ := column.Numbers()
-		writeAll(hash, numbers)
+		labels, _ := column.Labels()
+		fmt.Fprintf(hash, "%q", labels.Levels)
+		writeAll(hash, labels.Codes)
 	}
 }
 

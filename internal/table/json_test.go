@@ -14,6 +14,11 @@ func TestJSONValues(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"y": [1.234, null, -3e2, true, false]}`:                    "[1.234 NaN -300 1 0]",
 		`{"junk": [{"a": [1]}, "x", 1e999], "o": {}, " y ": [1, 2]}`: "[1 2]",
+		`{"y": ["1.234", "$2", "NULL", 3]}`:                          "[1.234 2 NaN 3]",
+		`{"x": {"0": "a", "7": "b"}, "y": {"0": 1.5, "7": null}}`:    "[1.5 NaN]",
+		`{"y": {"0": 1735689600000, "1": null}}`:                     "[20089 NaN]",
+		`{"y": {"0": 1735689600001}}`:                                "[1.735689600001e+12]",
+		"{\"y\": 1}\r\n\r\n{\"x\": 2}\n{\"y\": 3}\n":                 "[1 NaN 3]",
 		`{"y": 5}`:  "[5]",
 		`{"y": []}`: "[]",
 		`[{"x": 1, "y": 2}, {"y": 3, "x": [4]}, {"\u0079": 5}]`: "[2 3 5]",
@@ -38,10 +43,10 @@ func TestJSONRefusals(t *testing.T) {
 		kind          fault.Kind
 		pointer, want string
 	}{
-		{`{"y": [1, "2"]}`, fault.Invalid, "/data/y/1", `column "y", row 2: "2" is a string, not a number; remove the quotes`},
-		{`[{"y": 1}, {"y": "NA"}]`, fault.Invalid, "/data/1/y", "as null"},
+		{`{"y": [1, "two"]}`, fault.Invalid, "/data/y/1", `column "y", row 2: "two" is not a number`},
+		{`[{"y": 1}, {"y": "-"}]`, fault.Invalid, "/data/1/y", "as null"},
 		{`{"y": [[1]]}`, fault.Invalid, "/data/y/0", "not a list or an object"},
-		{`{"y": {"0": 1}}`, fault.Invalid, "/data/y", "an object is not a column"},
+		{`{"x": {"0": 1, "1": 2}, "y": {"1": 1, "0": 2}}`, fault.Invalid, "/data/y", "rows cannot be matched"},
 		{`{"y": 1e999}`, fault.Invalid, "/data/y", "too large"},
 		{`{"y": [1], "y ": [2]}`, fault.Invalid, "/data/y", "more than one column"},
 		{`[{"y": 1, "y ": 2}]`, fault.Invalid, "/data", "more than one column"},
@@ -50,7 +55,9 @@ func TestJSONRefusals(t *testing.T) {
 		{"{\n\"y\": [NaN]}", fault.Malformed, "/data", "line 2: JSON has no NaN"},
 		{"// trial\n{\"y\": [1]}", fault.Malformed, "/data", "no comments"},
 		{`{"y": [1`, fault.Malformed, "/data", "ends before"},
-		{"{\"y\": 1}\n{\"y\": 2}", fault.Malformed, "/data", "line 2: more follows"},
+		{"[{\"y\": 1}]\n[{\"y\": 2}]", fault.Malformed, "/data", "line 2: more follows"},
+		{"{\"y\": 1}\n{\"y\": 2}\n{\"y\": ", fault.Malformed, "/data", "line 3: it ends before"},
+		{"{\"y\": 1}\n{\"y\": 2}\nnot JSON", fault.Malformed, "/data", "line 3"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			_, err := numbers(t, c.text, "y")

@@ -44,6 +44,14 @@ func appendDoubling(list []uint32, x int) []uint32 {
 	return append(list, uint32(x))
 }
 
+// rowOf is the row of the i-th value.
+func (j *jsonCells) rowOf(i int) int {
+	if j.rows == nil {
+		return i
+	}
+	return int(j.rows[i])
+}
+
 // raw is the JSON in a row, or "" if the row lacks the key.
 func (j *jsonCells) raw(row int) string {
 	i, found := row, row < len(j.ends)

@@ -1,6 +1,13 @@
 package table
 
-import "bayesd/internal/fault"
+import (
+	"errors"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"bayesd/internal/fault"
+)
 
 // key is one spelling of a column's name in row objects.
 type key struct {
@@ -10,12 +17,12 @@ type key struct {
 	next   *key // what followed it last time; rows mostly repeat their order
 }
 
-// rows reads the rest of a list of row objects.
-func (r *jsonReader) rows() error {
+// rows reads row objects: the rest of a list, which ends with ']', or JSON Lines, which end with nothing.
+func (r *jsonReader) rows(end jsontext.Kind) error {
 	keys := map[string]*key{}
 	var start key
 	row := 0
-	for ; r.decoder.PeekKind() != ']'; row++ {
+	for ; r.decoder.PeekKind() != end; row++ {
 		if err := r.row(row, keys, &start); err != nil {
 			return err
 		}
@@ -26,7 +33,10 @@ func (r *jsonReader) rows() error {
 	for _, k := range keys {
 		k.cells.length = row
 	}
-	return r.close()
+	if err := r.close(); end != 0 || !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
 }
 
 func (r *jsonReader) row(row int, keys map[string]*key, previous *key) error {
@@ -51,6 +61,9 @@ func (r *jsonReader) row(row int, keys map[string]*key, previous *key) error {
 		k := previous.next
 		if k == nil || k.raw != string(name) {
 			if k = keys[string(name)]; k == nil {
+				if err := r.meter.Add(columnBytes(string(name))); err != nil {
+					return err
+				}
 				k = r.newKey(string(name))
 				keys[k.raw] = k
 			}
@@ -60,7 +73,7 @@ func (r *jsonReader) row(row int, keys map[string]*key, previous *key) error {
 			previous.next = k
 		}
 		if k.cells.length > row {
-			k.column.repeated = true
+			k.column.defect = repeatedName
 			_, err = r.value()
 		} else {
 			err = r.cell(k.cells, row)

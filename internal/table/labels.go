@@ -8,12 +8,24 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"bayesd/internal/budget"
 )
 
 // Labels is a column as groups.
 type Labels struct {
-	Levels []string // sorted: numerically if all are numbers, otherwise as text
+	Levels []string // sorted: by value if all are numbers or dates, otherwise as text
 	Codes  []int32  // for each row an index into Levels, or −1 where missing
+}
+
+// LabelTexts sorts texts into groups. The empty one is missing.
+func LabelTexts(ctx context.Context, texts []string) (Labels, error) {
+	return listColumn(ctx, defaultPointer, "", labelCells(texts)).Labels()
+}
+
+// LabelNumbers sorts numbers into groups. NaN is missing.
+func LabelNumbers(ctx context.Context, values []float64) (Labels, error) {
+	return listColumn(ctx, defaultPointer, "", numberCells(values)).Labels()
 }
 
 // CaseTwins lists the levels that differ from another only in letter case.
@@ -42,30 +54,38 @@ func (l Labels) twins(fold func(string) string) []string {
 	return twins
 }
 
-func (c *Column) readLabels(ctx context.Context) (Labels, error) {
-	if err := c.checkTotal(); err != nil {
+func (c *Column) readLabels() (Labels, error) {
+	// A label is held in a map, a list, its sorting and the search for lookalikes.
+	const bytesPerLabel, copiesOfLabel = 300, 3
+	if err := cmp.Or(c.checkTotals(), budget.Spend(c.ctx, 4*c.Len(), "its data")); err != nil {
 		return Labels{}, err
 	}
-	codes := make([]int32, c.Len())
+	codes := slices.Repeat([]int32{-1}, c.Len())
 	var distinct []cell
-	seen := map[cell]int32{{}: -1}
-	for row := range codes {
-		if err := interrupted(ctx, row); err != nil {
-			return Labels{}, err
-		}
-		cell := c.cells.at(row)
-		if cell.kind == nested {
-			return Labels{}, c.notAValue(row)
-		}
+	seen, meter := map[cell]int32{}, budget.NewMeter(c.ctx, "its labels")
+	hasGaps := !c.IsText() || c.IsDates()
+	for row, cell := range c.filled() {
 		code, found := seen[cell]
-		if !found {
+		switch {
+		case found:
+		case cell.kind == nested:
+			return Labels{}, c.notAValue(row)
+		case hasGaps && cell.kind == untyped && isGap(cell.text):
+			continue
+		default:
+			if err := meter.Add(bytesPerLabel + copiesOfLabel*len(cell.text)); err != nil {
+				return Labels{}, err
+			}
 			code = int32(len(distinct))
 			seen[cell] = code
 			distinct = append(distinct, cell)
 		}
 		codes[row] = code
 	}
-	levels, ranks, err := rank(ctx, distinct, c.labelStyle(distinct))
+	if err := cmp.Or(meter.Settle(), c.ctx.Err()); err != nil {
+		return Labels{}, err
+	}
+	levels, ranks, err := c.rank(distinct)
 	if err != nil {
 		return Labels{}, err
 	}
@@ -78,36 +98,58 @@ func (c *Column) readLabels(ctx context.Context) (Labels, error) {
 }
 
 // rank sorts the labels of distinct cells into levels, and gives each cell its level.
-func rank(ctx context.Context, distinct []cell, style labelStyle) (levels []string, ranks []int32, err error) {
-	type entry struct {
-		label string
-		value float64
-		index int
-	}
-	entries := make([]entry, len(distinct))
-	numeric := true
+func (c *Column) rank(distinct []cell) (levels []string, ranks []int32, err error) {
+	style, labels := c.labelStyle(distinct), make([]string, len(distinct))
 	for i, cell := range distinct {
-		if err := interrupted(ctx, i); err != nil {
+		if err := interrupted(c.ctx, i); err != nil {
 			return nil, nil, err
 		}
-		label := style.label(cell)
-		n, ok := parseNumeral(label)
-		entries[i], numeric = entry{label, n.value, i}, numeric && ok
+		labels[i] = style.label(cell)
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if numeric && a.value != b.value {
-			return cmp.Compare(a.value, b.value)
+	values := c.sortingValues(labels)
+	order := make([]int32, len(labels))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		if values != nil && values[a] != values[b] {
+			return cmp.Compare(values[a], values[b])
 		}
-		return strings.Compare(a.label, b.label)
+		return strings.Compare(labels[a], labels[b])
 	})
-	ranks = make([]int32, len(entries))
-	for i, e := range entries {
-		if i == 0 || e.label != entries[i-1].label {
-			levels = append(levels, e.label)
+	ranks = make([]int32, len(labels))
+	for _, i := range order {
+		if len(levels) == 0 || labels[i] != levels[len(levels)-1] {
+			levels = append(levels, labels[i])
 		}
-		ranks[e.index] = int32(len(levels) - 1)
+		ranks[i] = int32(len(levels) - 1)
 	}
+	c.found.Lock()
+	defer c.found.Unlock()
+	c.found.Codes = !style.quantities && slices.ContainsFunc(levels, func(label string) bool {
+		_, isTruth := parseTruth(label)
+		return isTruth || isNumber(label)
+	})
 	return levels, ranks, nil
+}
+
+// sortingValues are the labels' times or numbers, or nil if they sort as text.
+func (c *Column) sortingValues(labels []string) []float64 {
+	values := make([]float64, len(labels))
+	if c.IsDates() {
+		dates := newColumn(c.ctx, c.Name, labelCells(labels), c.pointer)
+		if _, err := dates.readDates(func(i int, days, _ float64) { values[i] = days }); err == nil {
+			return values
+		}
+	}
+	for i, label := range labels {
+		n, ok := parseNumeral(label)
+		if !ok {
+			return nil
+		}
+		values[i] = n.value
+	}
+	return values
 }
 
 // labelStyle is what a whole column shows of how to name its cells.
@@ -120,23 +162,25 @@ type labelStyle struct {
 }
 
 func (c *Column) labelStyle(distinct []cell) labelStyle {
+	if c.expected.Codes || c.IsDates() {
+		return labelStyle{}
+	}
 	var use markUse
 	fewestDecimals, mostPadded := math.MaxInt, 0
 	for _, cell := range distinct {
-		if _, isWord := parseWord(cell.text); isWord && cell.mayBeNumber() {
+		if _, isTruth := parseTruth(cell.text); isTruth && cell.isUnquoted() {
 			continue
 		}
 		n, ok := parseNumeral(cell.text)
-		if !ok {
+		if !ok || cell.kind == quoted && AreCodes([]string{cell.text}) {
 			return labelStyle{}
 		}
-		if cell.kind != untyped || n.mark == 0 {
+		if cell.kind != untyped {
 			continue
 		}
-		if use.mark != 0 && use.mark != n.mark {
+		if use.add(amount{numeral: n}, cell.text, 0) != 0 || use.ambiguous != 0 && use.decimal == otherMark(use.ambiguous) {
 			return labelStyle{}
 		}
-		use.mark, use.certain = n.mark, use.certain || !n.ambiguous
 		if n.value != math.Trunc(n.value) && !strings.ContainsAny(cell.text, "eE") {
 			fewestDecimals = min(fewestDecimals, n.decimals)
 			if strings.HasSuffix(cell.text, "0") {
@@ -146,17 +190,17 @@ func (c *Column) labelStyle(distinct []cell) labelStyle {
 	}
 	// A number format pads every cell to one width. A zero beyond that was typed.
 	style := labelStyle{quantities: mostPadded <= fewestDecimals}
-	if use.mark != 0 && !use.certain && !c.sheet.isDecimal(use.mark) {
-		style.unsure = use.mark
+	if use.ambiguous != 0 && c.roleOf(&use) != decimal {
+		style.unsure = use.ambiguous
 	}
 	return style
 }
 
 func (s labelStyle) label(c cell) string {
-	if !c.mayBeNumber() {
+	if !c.isUnquoted() {
 		return tidy(c.text)
 	}
-	if truth, ok := parseWord(c.text); ok && s.quantities && !math.IsNaN(truth) {
+	if truth, ok := parseTruth(c.text); ok && s.quantities {
 		return NumberLabel(truth)
 	}
 	n, ok := parseNumeral(c.text)

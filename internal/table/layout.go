@@ -1,9 +1,13 @@
 package table
 
 import (
+	"context"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"bayesd/internal/budget"
 )
 
 // The top of a file decides its layout.
@@ -20,7 +24,7 @@ type record struct {
 }
 
 // sample reads the first records. It stops at a fault, which the full read reports.
-func sample(s scanner) []record {
+func sample(ctx context.Context, s scanner) []record {
 	var records []record
 	var bounds []uint32
 	afterGap := false
@@ -33,6 +37,10 @@ func sample(s scanner) []record {
 		if isBlank(s.text, bounds) {
 			afterGap = true
 			continue
+		}
+		const bytesPerField = 16
+		if budget.Spend(ctx, bytesPerField*len(bounds), "its data") != nil {
+			break // and so does the full read
 		}
 		fields := make([]string, len(bounds)-1)
 		for i := range fields {
@@ -81,18 +89,18 @@ func commonest(records []record, measure func(record) int) (value, count int) {
 
 // newScanner chooses the separator: the one that Excel's "sep=" line declares, or else
 // the one that splits the most lines alike.
-func newScanner(text string) scanner {
+func newScanner(ctx context.Context, text string) scanner {
 	first, _, _ := strings.Cut(strings.ReplaceAll(text[:min(len(text), 16)], "\r", "\n"), "\n")
 	if declared, ok := strings.CutPrefix(strings.Trim(first, `"`), "sep="); ok && len(declared) == 1 {
 		return scanner{text, declared[0], len(first)}
 	}
-	if whole := (scanner{text: text, separator: ';'}); isColumnOfDecimalCommas(sample(whole)) {
+	if whole := (scanner{text: text, separator: ';'}); isColumnOfDecimalCommas(text, sample(ctx, whole)) {
 		return whole
 	}
 	best, bestScore := scanner{text: text, separator: ','}, 0
 	for _, separator := range []byte("\t;,|") {
 		s := scanner{text: text, separator: separator}
-		records := sample(s)
+		records := sample(ctx, s)
 		width, score := commonest(records, record.width)
 		if width < 2 {
 			score = 0
@@ -104,21 +112,93 @@ func newScanner(text string) scanner {
 			best, bestScore = s, score
 		}
 	}
+	if spaced := (scanner{text: text, separator: ' '}); isSpaced(spaced, sample(ctx, spaced), bestScore > 0) {
+		return spaced
+	}
 	return best
 }
 
+// isSpaced recognises the defaults of R's write.table, which quotes its names, and of NumPy's savetxt. One column of names with
+// spaces in them has neither quotes around each word, nor two numbers in each row.
+func isSpaced(s scanner, records []record, hasRival bool) bool {
+	if len(records) < 2 || records[1].width() < 2 {
+		return false
+	}
+	header, rows := strings.TrimSpace(s.text[records[0].start:records[0].end]), records[1:]
+	if slices.ContainsFunc(rows, func(r record) bool { return r.width() != rows[0].width() }) {
+		return false
+	}
+	if header == `"`+strings.Join(records[0].fields, `" "`)+`"` {
+		return records[0].width() > 1 || !hasRival
+	}
+	return !hasRival && !slices.ContainsFunc(rows, func(r record) bool {
+		values := 0
+		for _, text := range r.fields {
+			if isNumber(text) || isGap(text) {
+				values++
+			}
+		}
+		return values < 2 || isValue(strings.Join(r.fields, " ")) && !strings.HasPrefix(header, "# ")
+	})
+}
+
+// hasRowNames recognises R's write.table, whose header has no cell over the names of the rows. A header that is merely short
+// must not pass for that, so the names have to be quoted like the header, or else count up from 1 with no commas about.
+func hasRowNames(s scanner, records []record) bool {
+	header, rows := records[0], records[1:]
+	areQuoted, areCounted := s.text[header.start] == '"', s.separator != ','
+	seen := map[string]bool{}
+	for i, r := range rows {
+		if r.width() != header.width()+1 || seen[r.fields[0]] {
+			return false
+		}
+		seen[r.fields[0]] = true
+		areQuoted = areQuoted && s.text[r.start] == '"'
+		areCounted = areCounted && r.fields[0] == strconv.Itoa(i+1)
+	}
+	endsInValues := slices.ContainsFunc(rows, func(r record) bool { return r.fields[header.width()] != "" })
+	return (areQuoted || areCounted) && endsInValues && header.fields[0] != "#"
+}
+
+// columnNames are the header's cells up to its last name. NumPy puts "# " before the first, over nothing but numbers.
+func columnNames(records []record) []string {
+	names := records[0].fields
+	for names[len(names)-1] == "" {
+		names = names[:len(names)-1]
+	}
+	isNumeric := len(records) > 1 && !slices.ContainsFunc(records[1].fields, func(text string) bool { return !isNumber(text) && !isGap(text) })
+	first, isMarked := strings.CutPrefix(names[0], "# ")
+	switch {
+	case !isNumeric:
+	case names[0] == "#" && len(names) == records[1].width()+1:
+		return names[1:]
+	case isMarked && !strings.Contains(first, " "):
+		names[0] = first
+	}
+	return names
+}
+
+// isValue is whether text is an amount or a date.
+func isValue(text string) bool {
+	if isAmount(text) {
+		return true
+	}
+	_, isDate := new(dateParser).parse(text)
+	return isDate
+}
+
 // isColumnOfDecimalCommas recognises the one file whose commas separate nothing.
-func isColumnOfDecimalCommas(records []record) bool {
+func isColumnOfDecimalCommas(file string, records []record) bool {
 	if len(records) < 2 || records[0].width() > 1 || strings.ContainsAny(records[0].fields[0], ",\t") {
 		return false
 	}
 	hasComma := false
 	for _, r := range records[1:] {
 		text := r.fields[0]
-		if r.width() > 1 || !isNumber(text) && !isMissing(text) {
+		if r.width() > 1 || !isValue(text) && !isMissing(text) && !isGap(text) {
 			return false
 		}
-		hasComma = hasComma || strings.Contains(text, ",")
+		hasComma = hasComma || strings.Contains(text, ",") && file[r.start] != '"'
 	}
 	return hasComma
 }
@@ -127,6 +207,12 @@ func isColumnOfDecimalCommas(records []record) bool {
 func findHeader(records []record) int {
 	usual, _ := commonest(records, record.filled)
 	data := slices.IndexFunc(records, func(r record) bool { return r.filled() >= usual && r.hasNumber() })
+	if data < 0 { // amounts and dates are weaker signs, since titles and headers hold them too
+		data = slices.IndexFunc(records[1:], func(r record) bool { return r.filled() >= usual && slices.ContainsFunc(r.fields, isValue) })
+		if data >= 0 {
+			data++
+		}
+	}
 	above := records
 	if data >= 0 {
 		above = records[:data]

@@ -1,141 +1,180 @@
 package table
 
 import (
-	"context"
 	"math"
-	"regexp"
-	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
-// markUse is how a column has used a decimal mark so far.
-type markUse struct {
-	mark     byte
-	firstRow int
-	certain  bool // some cell can be read in no other way
+// reading is what came of reading a column as numbers.
+type reading struct {
+	values int // those that are not missing
+	style  Style
 }
 
-func (c *Column) readNumbers(ctx context.Context) ([]float64, error) {
-	values := make([]float64, c.Len())
-	var use markUse
-	for row := range values {
-		if err := interrupted(ctx, row); err != nil {
-			return nil, err
-		}
-		cell := c.cells.at(row)
-		if cell.kind == missing {
-			values[row] = math.NaN()
-			continue
-		}
-		n, ok := parseNumeral(cell.text)
-		if !ok {
-			n.value, ok = parseWord(cell.text)
-		}
-		if !ok || !cell.mayBeNumber() || math.IsInf(n.value, 0) {
-			return nil, c.notANumber(row)
-		}
-		values[row] = n.value
-		switch {
-		case n.mark == 0:
-		case use.mark == 0:
-			use = markUse{n.mark, row, !n.ambiguous}
-		case use.mark == n.mark:
-			use.certain = use.certain || !n.ambiguous
-		default:
-			return nil, c.Errorf(row, "%s and %s in %s mix commas and points; use one decimal mark and no thousands separators",
-				c.quote(row), c.quote(use.firstRow), c.describeRow(use.firstRow))
-		}
-	}
-	if c.sheet == nil {
-		return values, nil
-	}
-	if use.mark != 0 && !use.certain && !c.sheet.isDecimal(use.mark) {
-		return nil, c.ambiguous(use)
-	}
-	if err := c.checkTotal(); err != nil {
+// allocate gives a NaN for each row.
+func (c *Column) allocate() ([]float64, error) {
+	if err := budget.Spend(c.ctx, 8*c.Len(), "its data"); err != nil {
 		return nil, err
+	}
+	values := make([]float64, c.Len())
+	for row := range values {
+		values[row] = math.NaN()
 	}
 	return values, nil
 }
 
+// read checks the whole column, and fills in as many of its first rows as there are values.
+func (c *Column) read(values []float64) (reading, error) {
+	if err := c.checkTotals(); err != nil {
+		return reading{}, err
+	}
+	keep := func(row int, x, _ float64) {
+		if row < len(values) {
+			values[row] = x
+		}
+	}
+	if c.IsDates() {
+		return c.readDates(keep)
+	}
+	r := amountReader{column: c, values: values}
+	for row, cell := range c.filled() {
+		if err := r.add(row, cell); err != nil {
+			return reading{}, err
+		}
+	}
+	if err := c.ctx.Err(); err != nil {
+		return reading{}, err
+	}
+	return r.finish()
+}
+
+// amountReader reads the cells of a column, and holds them to one way of writing numbers. Its rows count from 1, so that 0 is none.
+type amountReader struct {
+	column *Column
+	values []float64
+	count  int
+	marks  markUse
+	// The first rows with a unit, with none, with a yes or a no, and with a number that is neither 0 nor 1.
+	unitRow, plainRow, answerRow, quantityRow int
+}
+
+func noteFirst(first *int, row int) {
+	if *first == 0 {
+		*first = row + 1
+	}
+}
+
+func (r *amountReader) add(row int, cell cell) error {
+	a, ok := parseAmount(cell.text)
+	if !ok {
+		return r.addWord(row, cell)
+	}
+	c := r.column
+	if math.IsInf(a.value, 0) {
+		return c.Errorf(row, "%s is too large for a 64-bit number", c.quote(row))
+	}
+	if cell.kind != literal {
+		if other := r.marks.add(a, cell.text, row); other != 0 {
+			return c.mixed(row, other-1, "commas and points; write them all one way")
+		}
+	}
+	if a.value != 0 && a.value != 1 {
+		noteFirst(&r.quantityRow, row)
+	}
+	switch {
+	case a.unit != "":
+		noteFirst(&r.unitRow, row)
+	case a.value != 0:
+		noteFirst(&r.plainRow, row)
+	}
+	// Ledgers show the currency on some rows only, but 5 among percentages may be 5% or 500%.
+	switch {
+	case a.unit != "" && a.unit != r.marks.unit:
+		return c.mixed(row, r.unitRow-1, "units; convert them to one")
+	case r.plainRow != 0 && r.marks.unit == percent:
+		return c.mixed(row, min(r.unitRow, r.plainRow)-1, "percentages and plain numbers; write them all one way")
+	}
+	r.keep(row, a.value)
+	return nil
+}
+
+func (r *amountReader) addWord(row int, cell cell) error {
+	if isGap(cell.text) {
+		return nil
+	}
+	value, ok := parseTruth(cell.text)
+	if !ok {
+		value, ok = parseAnswer(cell.text)
+		noteFirst(&r.answerRow, row)
+	}
+	if !ok {
+		return r.column.notANumber(row)
+	}
+	r.keep(row, value)
+	return nil
+}
+
+func (r *amountReader) keep(row int, value float64) {
+	r.count++
+	if row < len(r.values) {
+		r.values[row] = value
+	}
+}
+
+// finish settles what only the whole column can.
+func (r *amountReader) finish() (reading, error) {
+	c, mark := r.column, r.marks.ambiguous
+	if r.answerRow != 0 && r.quantityRow != 0 { // such as T, for a trace of rain
+		return reading{}, c.notANumber(r.answerRow - 1)
+	}
+	read := reading{values: r.count}
+	if r.marks.groupedBy == '.' || r.marks.groupedBy == ',' {
+		read.style.Thousands = string(r.marks.groupedBy)
+	}
+	if mark == 0 {
+		return read, nil
+	}
+	switch c.roleOf(&r.marks) {
+	case decimal:
+	case grouping:
+		read.style.Thousands = string(mark)
+		for row := range r.values {
+			cell := c.cells.at(row)
+			if a, _ := parseAmount(cell.text); a.ambiguous && cell.kind != literal {
+				r.values[row] = withoutMark(cell.text, mark)
+			}
+		}
+	case unsettled:
+		if r.marks.decimal != 0 {
+			return read, c.mixed(r.marks.ambiguousRow-1, r.marks.decimalRow-1, "commas and points; write them all one way")
+		}
+		return read, c.ambiguous(r.marks.ambiguousRow-1, mark)
+	}
+	return read, nil
+}
+
+func (c *Column) roleOf(use *markUse) role {
+	switch {
+	case c.expected.Thousands == string(use.ambiguous) && use.decimal != use.ambiguous:
+		return grouping
+	case c.sheet != nil:
+		return use.role(c.sheet.locale)
+	}
+	return use.role(func() locale { return programs })
+}
+
 func (c *Column) quote(row int) string { return fault.Quote(c.cells.at(row).text) }
 
-func (c *Column) ambiguous(use markUse) error {
-	text := c.cells.at(use.firstRow).text
-	whole := strings.Replace(text, string(use.mark), "", 1)
-	return c.Errorf(use.firstRow, "%s is ambiguous: %q may be a thousands separator or a decimal mark; write %s for the one or %s0 for the other",
-		fault.Quote(text), string(use.mark), whole, text)
+func (c *Column) mixed(row, other int, what string) error {
+	return c.Errorf(row, "%s and %s in %s mix %s", c.quote(row), c.quote(other), c.describeRow(other), what)
 }
 
-func (c *Column) notANumber(row int) error {
-	cell := c.cells.at(row)
-	if cell.kind == nested {
-		return c.notAValue(row)
-	}
-	return c.Errorf(row, "%s %s", fault.Quote(cell.text), c.diagnose(row, cell))
+func (c *Column) ambiguous(row int, mark byte) error {
+	text := c.cells.at(row).text
+	end := strings.IndexByte(text, mark) + len(".234")
+	return c.Errorf(row, "%s is ambiguous: %q may be a thousands separator or a decimal mark; write %s for the one or %s for the other",
+		fault.Quote(text), string(mark), fault.Quote(strings.Replace(text, string(mark), "", 1)), fault.Quote(text[:end]+"0"+text[end:]))
 }
-
-func (c *Column) notAValue(row int) error {
-	if c.Bare {
-		return c.Errorf(wholeColumn, "an object is not a column; send a list of values, or one value")
-	}
-	return c.Errorf(row, "a cell holds one number or label, not a list or an object")
-}
-
-var (
-	date         = regexp.MustCompile(`^(\d{1,4}[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4})\b`)
-	infinities   = []string{"inf", "infinity", "∞"}
-	placeholders = []string{"na", "nan", "n/a", "#n/a", "n.a.", "<na>", "null", "none", "missing", ".", "-", "--", "–", "—", "?"}
-)
-
-// diagnose says why a cell is not a number, and what to do about it.
-func (c *Column) diagnose(row int, cell cell) string {
-	text := cell.text
-	unsigned, _ := cutSign(strings.ToLower(text))
-	_, isNumeral := parseNumeral(text)
-	_, isWord := parseWord(text)
-	hasDigit := strings.ContainsFunc(text, unicode.IsDigit)
-	isPlaceholder := slices.Contains(placeholders, strings.ToLower(text))
-	switch {
-	case cell.kind == quoted && isPlaceholder:
-		return "is not a number; write a missing value as null"
-	case cell.kind == quoted && (isNumeral || isWord):
-		return "is a string, not a number; remove the quotes"
-	case isNumeral:
-		return "is too large for a 64-bit number"
-	case slices.Contains(infinities, unsigned):
-		return "is infinite; every value must be finite or missing"
-	case groupedAnyhow.MatchString(text):
-		return "has thousands separators; remove them"
-	case hasDigit && strings.Contains(text, "%"):
-		return "has a percent sign; write the number alone, as a percentage or as a proportion"
-	case hasDigit && strings.ContainsFunc(text, isCurrencySign):
-		return "has a currency sign; write the number alone"
-	case date.MatchString(text):
-		return "is a date; to use it as a number, add a column of the days since a start"
-	case isNumber(strings.Trim(text, "()")), isNumber(strings.TrimSuffix(text, "-")):
-		return "is not a number; write a negative with a minus sign before it"
-	case isNumber(norm.NFKC.String(text)):
-		return "is not in plain digits; write it with 0 to 9"
-	case cell.kind == untyped && tidy(text) == c.Name:
-		return "repeats the header; delete that line"
-	case strings.HasPrefix(text, "#") && strings.ContainsAny(text, "!?"):
-		return "is a spreadsheet's error, not a number; mend the formula or empty the cell"
-	case cell.kind == untyped && row == 0 && c.sheet.startsWithUnits() && (c.sheet.width > 1 || !isPlaceholder):
-		return "is not a number; if this is a row of units or a second header, delete it"
-	case isPlaceholder:
-		return "is not a number; write a missing value as NA or an empty cell"
-	case cell.kind == untyped && row == c.Len()-1 && isTotalLabel(text):
-		return "is not a number; delete the row of totals"
-	case c.IsText():
-		return "is not a number; this column holds labels"
-	}
-	return "is not a number"
-}
-
-func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -79,35 +78,6 @@ func isExponent(text string) bool {
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-
-// parseWord reads the words that stand in for numbers.
-func parseWord(text string) (value float64, ok bool) {
-	switch text {
-	case "true", "TRUE", "True":
-		return 1, true
-	case "false", "FALSE", "False":
-		return 0, true
-	case "nan": // as NumPy writes it
-		return math.NaN(), true
-	}
-	return 0, false
-}
-
-// Numbers with separators between their thousands.
-var (
-	groupedByCommas = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
-	groupedByPoints = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
-	groupedAnyhow   = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.'’\p{Zs}]\d{3})+([.,]\d+)?$`)
-)
-
-// isNumber is whether text is meant as a number, even one that will be refused.
-func isNumber(text string) bool {
-	if _, ok := parseNumeral(text); ok {
-		return true
-	}
-	body, _ := cutSign(text)
-	return body != "" && isDigit(body[0]) && groupedAnyhow.MatchString(text)
-}
 
 // NumberLabel is the label of a number: 3 for 3.0.
 func NumberLabel(x float64) string {

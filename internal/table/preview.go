@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -19,64 +19,72 @@ type Preview struct {
 // ColumnPreview shows how a column is read.
 type ColumnPreview struct {
 	Name string `json:"name"`
-	// Holds is "numbers" or "labels", or else "other", and then Problem says why it is not numbers.
-	Holds   string   `json:"holds"`
+	// Holds is "other" if the column cannot be read as what it seems to hold, and then Problem says why.
+	Holds   Contents `json:"holds"`
 	Missing int      `json:"missing"`
 	First   []string `json:"first"` // empty where missing
 	Problem string   `json:"problem,omitzero"`
+	Note    string   `json:"note,omitzero"`
 }
 
 const previewRows = 5
 
-// Preview reads every column.
+// Preview reads every column, and keeps only its first rows.
 func (t *Table) Preview(ctx context.Context) (*Preview, error) {
+	const bytesPerColumn = 4 << 10 // its census, its first rows and its problem
 	p := new(Preview)
 	for _, name := range t.Names() {
-		c := t.columns[name]
-		shown := ColumnPreview{Name: name, Holds: "numbers"}
-		var numbers []float64
-		_, err := t.Column(name)
-		if err == nil && c.HoldsNames() {
-			shown.Holds = "labels"
-			_, err = c.Labels()
-		} else if err == nil {
-			numbers, err = c.Numbers()
-		}
-		if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal {
-			shown.Holds, shown.Problem = "other", refusal.Error()
-		} else if err = ctx.Err(); err != nil {
+		if err := budget.Spend(ctx, bytesPerColumn, "its preview"); err != nil {
 			return nil, err
 		}
-		for row := range c.Len() {
-			text, isMissing := "", numbers != nil && math.IsNaN(numbers[row]) || numbers == nil && c.cells.at(row).kind == missing
-			switch {
-			case isMissing:
-				shown.Missing++
-			case row >= previewRows:
-			case numbers != nil:
-				text = NumberLabel(numbers[row])
-			default:
-				text = fault.Clip(c.cells.at(row).text)
-			}
-			if row < previewRows {
-				shown.First = append(shown.First, text)
-			}
+		c := t.columns[name]
+		shown, err := c.preview()
+		if _, defect := t.Column(name); defect != nil {
+			err = defect
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal {
+			shown = c.previewAsWritten()
+			shown.Holds, shown.Problem = "other", refusal.Error()
 		}
 		p.Rows, p.Columns = max(p.Rows, c.Len()), append(p.Columns, shown)
 	}
 	return p, nil
 }
 
-// amount matches $5, 5%, a number in a JSON string, and a date.
-var amount = regexp.MustCompile(`^[\p{Sc}\s+-]*[\d.,]+[\p{Sc}%\s]*$|` + date.String())
-
-// HoldsNames is whether the column holds labels that were surely meant as such. A model may group by dates or by prices, but
-// nobody should guess that.
-func (c *Column) HoldsNames() bool {
-	const enough = 3 // two values make the same model whatever they are
-	if !c.IsText() {
-		return false
+func (c *Column) preview() (ColumnPreview, error) {
+	if c.Holds() == HoldsLabels {
+		for row, cell := range c.filled() {
+			if cell.kind == nested {
+				return ColumnPreview{}, c.notAValue(row)
+			}
+		}
+		return c.previewAsWritten(), c.checkTotals()
 	}
-	labels, err := c.Labels()
-	return err != nil || len(labels.Levels) < enough || slices.ContainsFunc(labels.Levels, func(label string) bool { return !amount.MatchString(label) })
+	first := slices.Repeat([]float64{math.NaN()}, min(c.Len(), previewRows))
+	read, err := c.read(first)
+	shown := ColumnPreview{Name: c.Name, Holds: c.Holds(), Missing: c.Len() - read.values, First: make([]string, len(first)), Note: c.Doubt()}
+	for row, x := range first {
+		switch {
+		case math.IsNaN(x):
+		case shown.Holds == HoldsDates:
+			shown.First[row] = DateText(x)
+		default:
+			shown.First[row] = NumberLabel(x)
+		}
+	}
+	return shown, err
+}
+
+func (c *Column) previewAsWritten() ColumnPreview {
+	shown := ColumnPreview{Name: c.Name, Holds: HoldsLabels, Missing: c.Len(), First: make([]string, min(c.Len(), previewRows))}
+	for row, cell := range c.filled() {
+		shown.Missing--
+		if row < previewRows {
+			shown.First[row] = fault.Clip(cell.text)
+		}
+	}
+	return shown
 }

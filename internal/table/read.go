@@ -32,9 +32,19 @@ func Read(ctx context.Context, text []byte, pointer string) (*Table, error) {
 	if startsAsJSON(text) {
 		return readJSONFile(ctx, text, pointer)
 	}
-	// A conversion would copy the whole file.
-	return readCSV(ctx, unsafe.String(unsafe.SliceData(text), len(text)), pointer)
+	return readCSV(ctx, newScanner(ctx, view(text)), pointer, false)
 }
+
+// ReadSheet is Read for a CSV that was made from a workbook. It has commas between its cells, and points in its numbers.
+func ReadSheet(ctx context.Context, text []byte, pointer string) (*Table, error) {
+	if len(text) > maxBytes {
+		return nil, (&Table{pointer: pointer}).tooLarge(maxBytes, "bytes")
+	}
+	return readCSV(ctx, scanner{text: view(text), separator: ','}, pointer, true)
+}
+
+// view is a conversion that does not copy the whole file.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // startsAsJSON leaves a header such as "[Na],[K]" to the CSV reader.
 func startsAsJSON(text []byte) bool {
@@ -50,13 +60,29 @@ func startsWithComment(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("/*"))
 }
 
+// isJSONLines is whether the first line is a whole object, and another follows.
+func isJSONLines(text []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimLeft(text, jsonSpace), []byte("\n"))
+	return bytes.HasPrefix(first, []byte("{")) && bytes.HasSuffix(bytes.TrimRight(first, jsonSpace), []byte("}")) &&
+		bytes.HasPrefix(bytes.TrimLeft(rest, jsonSpace), []byte("{"))
+}
+
+func readJSONLines(ctx context.Context, decoder *jsontext.Decoder, pointer string) (*Table, error) {
+	r := newJSONReader(ctx, decoder, pointer)
+	return r.table, r.rows(0)
+}
+
 func readJSONFile(ctx context.Context, text []byte, pointer string) (*Table, error) {
-	line := func(offset int) int { return lineAt(string(text[:offset]), offset) }
+	line := func(offset int) int { return lineAt(view(text), offset) }
 	malformed := func(offset int, cause string) error {
 		return fault.At(pointer, "not valid JSON at line %d: %s", line(offset), cause).WithKind(fault.Malformed)
 	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
-	t, err := readJSON(ctx, decoder, pointer)
+	read := readJSON
+	if isJSONLines(text) {
+		read = readJSONLines
+	}
+	t, err := read(ctx, decoder, pointer)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset := min(int(syntax.ByteOffset), len(text))
 		switch {
@@ -75,7 +101,7 @@ func readJSONFile(ctx context.Context, text []byte, pointer string) (*Table, err
 		return nil, err
 	}
 	if rest := bytes.TrimLeft(text[decoder.InputOffset():], jsonSpace); len(rest) > 0 {
-		return nil, malformed(len(text)-len(rest), "more follows the end of the table; row objects go in one list, with commas between them")
+		return nil, malformed(len(text)-len(rest), "more follows the end of the table; row objects go one to a line, or in one list with commas between them")
 	}
 	return t, nil
 }

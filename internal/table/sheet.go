@@ -5,25 +5,24 @@ import (
 	"sync"
 )
 
-// witnessCells is how many cells are searched for a file's decimal mark.
-const witnessCells = 100_000
-
 // sheet is the rows of a CSV, left where they are in its text.
 type sheet struct {
+	ctx       context.Context
 	text      string
 	separator byte
+	isExact   bool // as in locale
 	width     int
 	rows      int
 	bounds    []uint32 // width+1 for each row
 
-	marks  func() marksSeen
+	locale func() locale
 	totals func() totals
 }
 
 func newSheet(ctx context.Context, from scanner, width int, bounds []uint32) *sheet {
-	s := &sheet{text: from.text, separator: from.separator, width: width, rows: len(bounds) / (width + 1), bounds: bounds}
-	s.marks = sync.OnceValue(s.findMarks)
-	s.totals = sync.OnceValue(func() totals { return s.findTotals(ctx) })
+	s := &sheet{ctx: ctx, text: from.text, separator: from.separator, width: width, rows: len(bounds) / (width + 1), bounds: bounds}
+	s.locale = sync.OnceValue(s.findLocale)
+	s.totals = sync.OnceValue(s.findTotals)
 	return s
 }
 
@@ -36,8 +35,6 @@ func (s *sheet) at(row, column int) cell {
 	return cell{untyped, text}
 }
 
-func isMissing(text string) bool { return text == "" || text == "NA" || text == "NaN" }
-
 func (s *sheet) line(row int) int { return lineAt(s.text, int(s.bounds[row*(s.width+1)])) }
 
 // startsWithUnits is whether the second row has numbers and the first has none.
@@ -47,42 +44,28 @@ func (s *sheet) startsWithUnits() bool {
 
 func (s *sheet) hasNumber(row int) bool {
 	for column := range s.width {
-		if isNumber(s.at(row, column).text) {
+		if isAmount(s.at(row, column).text) {
 			return true
 		}
 	}
 	return false
 }
 
-// marksSeen is which decimal marks a file is certain to use.
-type marksSeen struct{ point, comma bool }
-
-func (s *sheet) findMarks() marksSeen {
-	var seen marksSeen
-	for i := range min(s.rows*s.width, witnessCells) {
-		text := s.at(i/s.width, i%s.width).text
-		if n, ok := parseNumeral(text); ok {
-			seen.point = seen.point || n.mark == '.' && !n.ambiguous
-			seen.comma = seen.comma || n.mark == ',' && !n.ambiguous
-		} else if isNumber(text) {
-			seen.point = seen.point || groupedByCommas.MatchString(text)
-			seen.comma = seen.comma || groupedByPoints.MatchString(text)
+// amounts reads a column's cells one by one, for a check that must not fail as reading the column may.
+func (s *sheet) amounts(column int) func(row int) (amount, bool) {
+	const witnesses = 1000
+	isGrouped := sync.OnceValue(func() bool {
+		use, _ := s.markUse(column, min(s.rows, witnesses))
+		return use.ambiguous != 0 && use.role(s.locale) == grouping
+	})
+	return func(row int) (amount, bool) {
+		text := s.at(row, column).text
+		a, ok := parseAmount(text)
+		if a.ambiguous && isGrouped() {
+			a.value, a.decimals = withoutMark(text, a.mark), 0
 		}
+		return a, ok
 	}
-	return seen
-}
-
-// isDecimal is whether the rest of the file shows the mark in 1,234 or 1.234 to be
-// decimal, for a column that does not show it itself.
-func (s *sheet) isDecimal(mark byte) bool {
-	if s.separator == ',' {
-		return mark == '.'
-	}
-	seen, semicolons := s.marks(), s.separator == ';'
-	if mark == ',' {
-		return seen.comma && (semicolons || !seen.point)
-	}
-	return !seen.comma && (seen.point || !semicolons)
 }
 
 type sheetColumn struct {

@@ -1,4 +1,4 @@
-// Package table reads CSV and JSON into named columns.
+// Package table reads CSV and JSON into named columns. It pays the request's budget for what it allocates.
 //
 // Reading only finds where the cells are. A column is interpreted, as numbers or as
 // labels, when it is first asked for, so one that no model names costs little and may
@@ -30,6 +30,8 @@ const (
 	rowsPerCheck   = 4096 // between looks at the context
 )
 
+const repeatedName = "more than one column has this name; rename or remove the others"
+
 // Table is a list of named columns. The zero value and a nil *Table are empty.
 type Table struct {
 	pointer string
@@ -55,7 +57,7 @@ func (t *Table) With(c *Column) *Table {
 
 func (t *Table) add(c *Column) {
 	if first, found := t.columns[c.Name]; found {
-		first.repeated = true
+		first.defect = repeatedName
 		return
 	}
 	if t.columns == nil {
@@ -74,14 +76,14 @@ func (t *Table) Names() []string {
 }
 
 // Column returns the named column, or nil if there is none. It is an error if several
-// columns have that name.
+// columns have that name, or its rows cannot be matched with the others'.
 func (t *Table) Column(name string) (*Column, error) {
 	if t == nil {
 		return nil, nil
 	}
 	c := t.columns[tidy(name)]
-	if c != nil && c.repeated {
-		return nil, c.Errorf(wholeColumn, "more than one column has this name; rename or remove the others")
+	if c != nil && c.defect != "" {
+		return nil, c.Errorf(wholeColumn, "%s", c.defect)
 	}
 	return c, nil
 }
@@ -92,6 +94,11 @@ func (t *Table) Errorf(format string, args ...any) *fault.Error {
 		return fault.At(defaultPointer, format, args...)
 	}
 	return fault.At(t.pointer, format, args...)
+}
+
+// CheckSize refuses a table, at the pointer, that would be past the limits.
+func CheckSize(pointer string, rows, columns int) error {
+	return (&Table{pointer: pointer}).checkSize(rows, columns)
 }
 
 func (t *Table) checkSize(rows, columns int) error {

@@ -73,7 +73,7 @@ func TestWrongForms(t *testing.T) {
 		{[]string{"seed", "seven"}, 422, "/seed", "whole number"},
 		{[]string{"include", "draws, drows"}, 422, "/include/1", "drows"},
 		{[]string{"data", uploadedCSV, "data", uploadedCSV}, 422, "/data", "twice"},
-		{[]string{"data", ""}, 422, "/data", "empty"},
+		{[]string{"data", "\n"}, 422, "/data", "empty"},
 		{[]string{"data", "counts.csv"}, 422, "/data", "data=@counts.csv"},
 		{[]string{"data", "x,y\ncaf\xe9,1"}, 400, "/data", "line 2"},
 		{[]string{"data", "\uFEFFx,y\ncaf\xe9,1"}, 400, "/data", "byte 11"},

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -23,14 +25,14 @@ type column struct {
 	hasGaps  bool
 }
 
-func readColumn(data *table.Table, name, pointer string) (c column, err error) {
+func readColumn(ctx context.Context, data *table.Table, name, pointer string) (c column, err error) {
 	if c.Column, err = data.Column(name); err != nil {
 		return c, err
 	} else if c.Column == nil {
 		return c, fault.At(pointer, "the data have no column %s%s", fault.Quote(name), fault.Suggest(name, data.Names()))
 	}
 	c.spelt = syntax.Print(syntax.NameOf(c.Name))
-	if c.HoldsNames() {
+	if c.Holds() == table.HoldsLabels {
 		labels, err := c.Labels()
 		if c.labels = labels.Levels; err != nil {
 			return c, err
@@ -38,6 +40,9 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	} else {
 		numbers, err := c.Numbers()
 		if err != nil {
+			return c, err
+		}
+		if err := budget.Spend(ctx, 8*len(numbers), "its data"); err != nil {
 			return c, err
 		}
 		present := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
@@ -72,6 +77,12 @@ func (c column) is(label string) string {
 // centred writes the column less its mean, so that the intercept's prior is about a typical row.
 func (c column) centred() string {
 	switch centre := rounded(c.mean, c.sd); {
+	case c.IsDates():
+		step := 1.0 // a day
+		if c.sd < step {
+			step /= 24 * 60
+		}
+		return "(" + c.spelt + " - " + syntax.Print(&syntax.Text{Value: table.DateText(math.Round(c.mean/step) * step)}) + ")"
 	case centre == "0" || c.isZeroOrOne():
 		return c.spelt
 	case centre[0] == '-':

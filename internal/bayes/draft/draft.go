@@ -37,8 +37,9 @@ type Regression struct {
 
 // Draft is a model in the notation.
 type Draft struct {
-	Model  string `json:"model"`
-	Family Family `json:"family"`
+	Model    string          `json:"model"`
+	Family   Family          `json:"family"`
+	Warnings []fault.Warning `json:"warnings"`
 }
 
 // mostContrasts is the most labels that are each set against the first. More are pooled.
@@ -57,7 +58,7 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 	for _, name := range data.Names() {
 		w.taken[strings.ToLower(name)] = true
 	}
-	y, err := readColumn(data, r.Outcome, "/outcome")
+	y, err := readColumn(ctx, data, r.Outcome, "/outcome")
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 	used := []*table.Column{y.Column}
 	for i, name := range r.Predictors {
 		pointer := fmt.Sprint("/predictors/", i)
-		x, err := readColumn(data, name, pointer)
+		x, err := readColumn(ctx, data, name, pointer)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
@@ -86,6 +87,13 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 		used = append(used, x.Column)
 		w.predictor(x)
 	}
+	var warnings []fault.Warning
+	for _, c := range used {
+		if doubt := c.Doubt(); doubt != "" {
+			warnings = append(warnings, fault.Warn("looks_like_dates", "column %s: %s", fault.Quote(c.Name), doubt))
+			w.end = append(w.end, "# Beware of "+fault.Quote(c.Name)+": "+doubt+".")
+		}
+	}
 	joint := " + "
 	if len(w.terms) > 2 {
 		joint = " +\n  "
@@ -93,7 +101,7 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 	lines := slices.Concat(w.head, []string{left + " = " + strings.Join(w.terms, joint), "# Weak priors, on the scale of these data."}, w.priors, w.end)
 	model := strings.Join(lines, "\n") + "\n"
 	_, err = bayes.Check(ctx, model, data) // for what only a fit would refuse, such as a missing label
-	return &Draft{model, r.Family}, err
+	return &Draft{model, r.Family, warnings}, err
 }
 
 // name joins the words' letters and digits into a name that no column has, since that would be taken for data.
@@ -154,6 +162,9 @@ func (w *writer) predictor(x column) {
 	switch {
 	case x.labels == nil:
 		w.slope(w.name("b", x.Name), x.centred(), w.effect/x.sd)
+		if x.IsDates() {
+			w.priors[len(w.priors)-1] += "  # per day"
+		}
 		if x.hasGaps && !x.isZeroOrOne() {
 			w.end = append(w.end, fmt.Sprintf("%s ~ Normal(%s, %s)  # imputes its missing values", x.spelt, rounded(x.mean, x.sd), twoDigits(x.sd)))
 		}

@@ -106,7 +106,7 @@ func TestAnyNamesMakeTheSameModel(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,n/a,2,$2,,1\n4,c,1,3,3,$3,m,\n"), "/data")
+	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,lots,2,TBD,,1\n4,c,1,3,3,$3,m,\n"), "/data")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,8 +117,8 @@ func TestRefusals(t *testing.T) {
 		"1.5 is not a count":      {Outcome: "y", Family: draft.Count},
 		"a label of its own":      {Outcome: "y", Predictors: []string{"g"}},
 		"does not vary":           {Outcome: "y", Predictors: []string{"same"}},
-		`"n/a" is not a number`:   {Outcome: "y", Predictors: []string{"odd"}},
-		"currency sign":           {Outcome: "y", Predictors: []string{"price"}},
+		`"lots" is not a number`:   {Outcome: "y", Predictors: []string{"odd"}},
+		`"TBD" is not a number`:          {Outcome: "y", Predictors: []string{"price"}},
 		`"sex", row 2`:            {Outcome: "y", Predictors: []string{"sex"}},
 		`"smokes", row 3`:         {Outcome: "y", Predictors: []string{"smokes"}},
 		"line break":              {Outcome: "y", Predictors: []string{"two\nlines"}},

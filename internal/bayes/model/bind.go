@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"bayesd/internal/fault"
 	"bayesd/internal/parallel"
@@ -29,6 +30,7 @@ type Memory struct {
 	Labels     map[string][]string // of each variable with groups
 	Statistics map[string]float64  // "mean(x)", "sd(x)"
 	Constants  []*table.Column
+	Styles     map[string]table.Style // of the columns that have one
 }
 
 // Bound is a model with its data. It is for one goroutine.
@@ -49,10 +51,10 @@ type Bound struct {
 func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err error) {
 	defer catch(&err)
 	b = &Bound{
-		Model: m, Memory: Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}},
+		Model: m, Memory: Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}, Styles: map[string]table.Style{}},
 		extents: map[*Variable]extent{}, imputed: map[*Variable][]int32{}, imputesIn: map[*Variable]bool{}, codes: map[*group]map[string][]int32{},
 	}
-	b.data = newDataset(ctx, b.Memory.Statistics)
+	b.data = m.newDataset(ctx, b.Memory.Statistics)
 	b.data.fitted = true
 	for _, name := range m.Columns {
 		column := m.withAbsent(data, name)
@@ -64,6 +66,7 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 			b.Memory.Constants = append(b.Memory.Constants, column)
 		}
 	}
+	b.checkNames()
 	b.measure()
 	b.parseColumns()
 	b.rememberData()
@@ -79,19 +82,31 @@ func (m *Model) Bind(ctx context.Context, data *table.Table) (b *Bound, err erro
 		b.findImputed()
 		b.warnOfMissing()
 	}
-	b.Layout = m.layout(b.Memory, func(v *Variable) bool { return v.Role != Computed || !b.data.isText(v.formula) }) // a label has no summary
+	b.rememberStyles()
+	b.Layout = m.layout(ctx, b.Memory, func(v *Variable) bool { return v.Role != Computed || !b.data.isText(v.formula) }) // a label has no summary
 	return b, nil
 }
 
 // Warnings are the model's, and those that the data have given rise to so far.
 func (b *Bound) Warnings() []fault.Warning { return slices.Concat(b.Model.Warnings, b.data.warnings) }
 
+// checkNames is no part of Resolve, so that a stored fit opens whatever its names are.
+func (b *Bound) checkNames() {
+	for _, v := range b.Variables {
+		if utf8.RuneCountInString(v.Name) > MaxLabel {
+			fail(v.errorf("a name may have at most %d characters", MaxLabel).WithKind(fault.TooLarge))
+		}
+	}
+}
+
 // parseColumns reads long columns as numbers on all the cores. They keep the result, or the error, for when it is needed.
 func (b *Bound) parseColumns() {
 	const long = 10_000
 	columns := slices.DeleteFunc(slices.Collect(maps.Values(b.data.columns)), func(c *table.Column) bool { return c.Len() < long })
 	if err := parallel.For(b.data.ctx, len(columns), func(i int) error {
-		_, _ = columns[i].Numbers()
+		if !b.data.labelsOnly[columns[i].Name] {
+			_, _ = columns[i].Numbers()
+		}
 		return nil
 	}); err != nil {
 		fail(err)
@@ -165,6 +180,18 @@ func (b *Bound) rememberData() {
 	}
 }
 
+// rememberStyles keeps what new rows may be too few to show.
+func (b *Bound) rememberStyles() {
+	for name, column := range b.data.columns {
+		if !b.data.labelsOnly[name] {
+			_, _ = column.Numbers() // a refusal comes where they are used
+		}
+		if style := column.Style(); style != (table.Style{}) {
+			b.Memory.Styles[name] = style
+		}
+	}
+}
+
 // bindGroup gives a group the labels of all the columns that index it, or if none does, those that the text names.
 func (b *Bound) bindGroup(g *group) {
 	labelsBy := map[string]table.Labels{}
@@ -184,7 +211,7 @@ func (b *Bound) bindGroup(g *group) {
 		levels = append(levels, labelsBy[key].Levels...)
 	}
 	if len(labelsBy) > 1 {
-		levels = must(table.FromLabels("", levels).Labels()).Levels
+		levels = must(table.LabelTexts(b.data.ctx, levels)).Levels
 	}
 	for _, v := range g.members {
 		b.Memory.Labels[v.Name] = levels
@@ -202,6 +229,7 @@ func (b *Bound) bindGroup(g *group) {
 		if !defines {
 			labels = b.namedElement(index, defining, levels, element)
 		}
+		pay(b.data.ctx, 4*len(labels.Codes), "its labels")
 		b.codes[g][indexKey(index)] = recode(labels, element)
 	}
 }

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/bayes/syntax"
@@ -71,6 +73,9 @@ func (b *Bound) countCutpoints(cutpoints *Variable) int {
 				greatest = y
 			}
 		}
+		if !b.schema.Simulating {
+			b.checkForStrays(v)
+		}
 	}
 	if greatest < 2 && b.schema.Simulating {
 		fail(cutpoints.errorf("the greatest outcome of OrderedLogit says how many cutpoints %s has, so even a simulation needs that column; any values will do if the greatest is the number of categories", fault.Quote(cutpoints.Name)))
@@ -79,4 +84,24 @@ func (b *Bound) countCutpoints(cutpoints *Variable) int {
 		fail(cutpoints.errorf("OrderedLogit needs outcomes numbered from 1 up to at least 2, since the greatest says how many cutpoints %s has", fault.Quote(cutpoints.Name)))
 	}
 	return int(greatest) - 1
+}
+
+// checkForStrays refuses a category that lies far above the rest, as do the 9 and the 99 by which surveys mark "no answer". Few
+// rows leave gaps by chance, so with those the gap must be wider than the scale below it.
+func (b *Bound) checkForStrays(v *Variable) {
+	const leastGap, manyRows = 3, 30
+	values := b.data.values(v.formula).Values
+	seen := present(values)
+	categories := slices.Compact(slices.Clone(seen))
+	for i := 1; i < len(categories); i++ {
+		below, above := categories[i-1], categories[i]
+		gap := above - below - 1
+		rowsBelow, _ := slices.BinarySearch(seen, above)
+		isFew := 4*(len(seen)-rowsBelow) <= len(seen)
+		if gap >= leastGap && (gap > below+leastGap || rowsBelow >= manyRows && isFew && 2*gap > below) {
+			fail(b.data.errorInRow(v.formula, slices.Index(values, above),
+				"%s lies far above the categories up to %s, as a code for no answer would; leave such cells empty, or number the categories without the gap",
+				fault.Number(above), fault.Number(below)))
+		}
+	}
 }

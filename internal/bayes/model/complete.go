@@ -70,6 +70,7 @@ func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) distribution 
 	values, drawn := make([]float64, len(outputs)-1), make([]float64, b.Memory.size(v))
 	l.forEachDraw(draws, outputs, func(draw int, output func(i, element int) float64) {
 		for j := range drawn {
+			b.data.checkContext()
 			for i := range values {
 				values[i] = output(i, j)
 			}

@@ -29,14 +29,17 @@ type dataset struct {
 	labelsOf  map[*expr]table.Labels
 	missingIn map[string][]int32
 	textIn    map[*Variable]bool
+	dateIn    map[*Variable]bool
 	gapsIn    map[*Variable]bool
+	// labelsOnly holds the columns that the model uses in no other way.
+	labelsOnly map[string]bool
 }
 
-func newDataset(ctx context.Context, statistics map[string]float64) *dataset {
+func (m *Model) newDataset(ctx context.Context, statistics map[string]float64) *dataset {
 	return &dataset{
 		ctx: ctx, statistics: statistics, columns: map[string]*table.Column{},
 		valuesOf: map[*expr]*formula.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{},
-		textIn: map[*Variable]bool{}, gapsIn: map[*Variable]bool{},
+		textIn: map[*Variable]bool{}, dateIn: map[*Variable]bool{}, gapsIn: map[*Variable]bool{}, labelsOnly: m.columnsOfLabels(),
 	}
 }
 
@@ -61,16 +64,23 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 	case e.kind == kindNumber:
 		return formula.Number(e.number)
 	case e.kind == kindText:
-		fail(e.Errorf("%s is a label, where a number is needed; labels go in comparisons, as in g == %s, and in indexes", e, e))
+		days, isDate := table.ParseISO(e.name)
+		if !isDate {
+			fail(e.Errorf(`%s is a label, where a number is needed; labels go in comparisons, as in g == %s, and in indexes, and a date is written "2025-01-31"`, e, e))
+		}
+		return formula.Number(days)
 	case e.kind == kindColumn:
 		return formula.Column(d.numbers(e.name))
 	case e.kind == kindVariable:
 		return e.variable.unlinked(d.values(e.variable.formula))
 	case e.isStatistic():
 		return formula.Number(d.statistic(e.function.name, e.args[0]))
-	case (e.isCall("==") || e.isCall("!=")) && (d.isText(e.args[0]) || d.isText(e.args[1])):
+	case e.isEquality() && d.comparesLabels(e):
 		return d.paid(d.compareLabels(e))
+	case e.isEquality():
+		d.requireDay(e)
 	}
+	d.checkDates(e)
 	args := make([]*formula.Expr, len(e.args))
 	for i, arg := range e.args {
 		if arg.kind == kindCall && arg.function.onData {
@@ -85,15 +95,22 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 // paid counts a new column against the request's memory.
 func (d *dataset) paid(column *formula.Expr) *formula.Expr {
 	if column.Len > 1 {
-		if err := budget.Spend(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas"); err != nil {
-			fail(err)
-		}
+		pay(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas")
 	}
 	return column
 }
 
+func pay(ctx context.Context, bytes int, purpose string) {
+	if err := budget.Spend(ctx, bytes, purpose); err != nil {
+		fail(err)
+	}
+}
+
 // apply is a call on constant arguments.
 func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
+	if dateParts[e.function.name] != nil {
+		return d.datePart(e, args[0])
+	}
 	switch e.function.name {
 	case "center":
 		return args[0].Plus(-d.statistic("mean", e.args[0]))
@@ -122,8 +139,11 @@ func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
 
 func (d *dataset) numbers(name string) []float64 {
 	column := d.columns[name]
+	if !d.fitted && column.IsDates() && !column.ExpectsDates() {
+		fail(column.Errorf(-1, "it holds dates, but the fit was to plain numbers; write it as the fitted data had it"))
+	}
 	values, err := column.Numbers()
-	if refusal, refused := errors.AsType[*fault.Error](err); refused && column.IsText() {
+	if refusal, refused := errors.AsType[*fault.Error](err); refused && refusal.Kind == fault.Invalid && column.Holds() == table.HoldsLabels {
 		levels, written := must(column.Labels()).Levels, fault.Clip(syntax.Print(syntax.NameOf(name)))
 		advised := refusal.Faults[0]
 		advised.Detail += fmt.Sprintf(". If these are labels, compare them, as in (%s == %s), or use them as an index, as in a[%[1]s]", written, fault.Quote(levels[len(levels)-1]))
@@ -177,20 +197,24 @@ func (d *dataset) missing(name string) []int32 {
 	if known {
 		return rows
 	}
-	values, err := d.columns[name].Numbers()
+	column := d.columns[name]
+	var values []float64
+	if !d.labelsOnly[name] { // among labels, N/A may be meant
+		values, _ = column.Numbers()
+	}
 	for row, x := range values {
 		if math.IsNaN(x) {
 			rows = append(rows, int32(row))
 		}
 	}
-	if err != nil {
-		rows = nil
-		for row, code := range must(d.columns[name].Labels()).Codes {
+	if values == nil {
+		for row, code := range must(column.Labels()).Codes {
 			if code < 0 {
 				rows = append(rows, int32(row))
 			}
 		}
 	}
+	pay(d.ctx, 4*cap(rows), "its data")
 	d.missingIn[name] = rows
 	return rows
 }
@@ -211,6 +235,8 @@ func (d *dataset) presentRows(e *expr, rows int) []int32 {
 	if !d.hasGaps(e) {
 		return nil
 	}
+	const bytesPerRow = 9 // a flag, and an index in a list that doubles
+	pay(d.ctx, bytesPerRow*rows, "its data")
 	absent := make([]bool, rows)
 	sources(e, func(column string) {
 		for _, row := range d.missing(column) {

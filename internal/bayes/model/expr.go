@@ -41,6 +41,12 @@ func (e *expr) isCall(name string) bool { return e.kind == kindCall && e.functio
 // isStatistic reports whether e reduces a column to one number.
 func (e *expr) isStatistic() bool { return e.isCall("mean") || e.isCall("sd") }
 
+func (e *expr) isComparison() bool {
+	return e.kind == kindCall && e.function.onData && operators[e.function.name] != nil
+}
+
+func (e *expr) isEquality() bool { return e.isCall("==") || e.isCall("!=") }
+
 // unaliased follows names that only stand for another expression.
 func (e *expr) unaliased() *expr {
 	for e.kind == kindVariable && e.variable.Role == Derived && e.variable.link == nil && e.variable.group == nil {

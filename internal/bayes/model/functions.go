@@ -10,7 +10,7 @@ import (
 type function struct {
 	name  string
 	arity int
-	// apply is nil for those that need more than their arguments' values: ifelse and the statistics.
+	// apply is nil for those that need more than their arguments' values: ifelse, the statistics and the parts of a date.
 	apply func(args []*formula.Expr) *formula.Expr
 	// onData means that no argument may depend on a parameter.
 	onData bool
@@ -95,6 +95,10 @@ var functions = byName(
 	&function{name: "sd", arity: 1, onData: true},
 	&function{name: "center", arity: 1, onData: true},
 	&function{name: "standardize", arity: 1, onData: true},
+	&function{name: "year", arity: 1, onData: true},
+	&function{name: "month", arity: 1, onData: true},
+	&function{name: "weekday", arity: 1, onData: true},
+	&function{name: "hour", arity: 1, onData: true},
 )
 
 // constants are the values of names that neither the model nor the data define.

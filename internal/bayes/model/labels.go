@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"bayesd/internal/bayes/formula"
 	"bayesd/internal/fault"
@@ -25,6 +26,84 @@ func (d *dataset) isText(e *expr) bool {
 	return e.kind == kindText
 }
 
+// comparesLabels reports whether == or != is between labels. Text is compared as a number with a number, if it reads as one, and
+// as a date with a date.
+func (d *dataset) comparesLabels(e *expr) bool {
+	x, y := e.args[0], e.args[1]
+	switch {
+	case d.isDate(x) && d.isDate(y):
+		return false
+	case d.isText(x) == d.isText(y):
+		return d.isText(x)
+	case d.isText(y):
+		x = y
+	}
+	return !d.readsAsNumbers(x)
+}
+
+func (d *dataset) readsAsNumbers(e *expr) bool {
+	for e.kind == kindVariable {
+		e = e.variable.formula
+	}
+	if e.kind != kindColumn {
+		return false
+	}
+	_, err := d.columns[e.name].Numbers()
+	return err == nil
+}
+
+// uses counts the places where a column stands: all of them, and those as an index or beside a quoted label.
+type uses struct{ all, asLabels int }
+
+func (m *Model) columnUses() map[string]*uses {
+	found := map[string]*uses{}
+	for _, name := range m.Columns {
+		found[name] = new(uses)
+	}
+	asLabels := func(list ...*expr) {
+		for _, e := range list {
+			if e.kind == kindColumn {
+				found[e.name].asLabels++
+			}
+		}
+	}
+	for _, v := range m.Variables {
+		asLabels(v.subscript...)
+		for e := range walk(v.expressions()...) {
+			switch {
+			case e.kind == kindColumn:
+				found[e.name].all++
+			case e.kind == kindVariable, e.isEquality() && slices.ContainsFunc(e.args, isQuotedLabel):
+				asLabels(e.args...)
+			}
+		}
+	}
+	return found
+}
+
+func (m *Model) columnsOfLabels() map[string]bool {
+	only := map[string]bool{}
+	for name, uses := range m.columnUses() {
+		only[name] = uses.asLabels == uses.all
+	}
+	return only
+}
+
+func isQuotedLabel(e *expr) bool {
+	_, isDate := table.ParseISO(e.name)
+	return e.kind == kindText && !isDate
+}
+
+// MaxLabel bounds the characters of a name in a model, and of a label in the data that it is fitted to.
+const MaxLabel = 2000
+
+func (d *dataset) checkLengths(column *table.Column, labels table.Labels) {
+	code := slices.IndexFunc(labels.Levels, func(label string) bool { return utf8.RuneCountInString(label) > MaxLabel })
+	if code >= 0 && d.fitted {
+		fail(column.Errorf(slices.Index(labels.Codes, int32(code)), "a label may have at most %d characters", MaxLabel).WithKind(fault.TooLarge))
+	}
+}
+
 // labels is an expression of data as labels, for each row or once for all.
 func (d *dataset) labels(e *expr) table.Labels {
 	labels, known := d.labelsOf[e]
@@ -34,6 +113,7 @@ func (d *dataset) labels(e *expr) table.Labels {
 		labels = table.Labels{Levels: []string{e.name}, Codes: []int32{0}}
 	case e.kind == kindColumn:
 		labels = must(d.columns[e.name].Labels())
+		d.checkLengths(d.columns[e.name], labels)
 		if alike := labels.Lookalikes(); len(alike) > 0 && d.fitted {
 			d.warn(fault.Warn(codeLetterCase, "the labels %s of column %s look alike, but are kept apart; spell them the same if they are one group", fault.Some(alike, fault.Quote), fault.Quote(e.name)))
 		}
@@ -41,17 +121,19 @@ func (d *dataset) labels(e *expr) table.Labels {
 		labels = d.labels(e.variable.formula)
 	case d.isText(e):
 		condition, yes, no := d.values(e.args[0]), d.labels(e.args[1]), d.labels(e.args[2])
-		chosen := make([]string, max(condition.Len, len(yes.Codes), len(no.Codes)))
+		rows := max(condition.Len, len(yes.Codes), len(no.Codes))
+		pay(d.ctx, 16*rows, "its labels")
+		chosen := make([]string, rows)
 		for row := range chosen {
 			if chosen[row] = labelAt(no, row); condition.At(row) != 0 {
 				chosen[row] = labelAt(yes, row)
 			}
 		}
-		labels = must(table.FromLabels("", chosen).Labels())
+		labels = must(table.LabelTexts(d.ctx, chosen))
 	default:
 		values := d.values(e)
 		d.requireFinite(e, d.presentRows(e, values.Len))
-		labels = must(table.FromNumbers("", values.Values).Labels())
+		labels = must(table.LabelNumbers(d.ctx, values.Values))
 	}
 	d.labelsOf[e] = labels
 	return labels
@@ -120,15 +202,18 @@ func (d *dataset) indexLabels(index []*expr) table.Labels {
 	}
 	joined := d.labels(index[0])
 	for _, e := range index[1:] {
-		joined = pairUp(joined, d.labels(e), e)
+		joined = d.pairUp(joined, d.labels(e), e)
 	}
 	return joined
 }
 
 // pairUp has a level for each pair that occurs, in the order of the first and then the second.
-func pairUp(first, second table.Labels, at *expr) table.Labels {
+func (d *dataset) pairUp(first, second table.Labels, at *expr) table.Labels {
 	width := int64(len(second.Levels))
-	keys := make([]int64, max(len(first.Codes), len(second.Codes)))
+	const bytesPerRow, bytesPerPair = 28, 100
+	rows := max(len(first.Codes), len(second.Codes))
+	pay(d.ctx, bytesPerRow*rows, "its labels")
+	keys := make([]int64, rows)
 	for row := range keys {
 		keys[row] = int64(first.Codes[min(row, len(first.Codes)-1)])*width + int64(second.Codes[min(row, len(second.Codes)-1)])
 	}
@@ -137,6 +222,7 @@ func pairUp(first, second table.Labels, at *expr) table.Labels {
 	seen := map[string]bool{}
 	for _, key := range distinct {
 		label := strings.Join([]string{first.Levels[key/width], second.Levels[key%width]}, ",")
+		pay(d.ctx, bytesPerPair+len(label), "its labels")
 		if seen[label] {
 			fail(at.Errorf("two different pairs of labels would both be reported as %s; take the commas out of the labels", fault.Quote(label)))
 		}

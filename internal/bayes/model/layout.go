@@ -1,6 +1,10 @@
 package model
 
-import "bayesd/internal/fault"
+import (
+	"context"
+
+	"bayesd/internal/fault"
+)
 
 // Layout lists what a fit reports: each imputed value, and each element of every parameter and of every quantity that does
 // not vary by row, in the order of the text.
@@ -19,7 +23,7 @@ type Quantity struct {
 	Element int
 }
 
-func (m *Model) layout(memory Memory, wanted func(*Variable) bool) Layout {
+func (m *Model) layout(ctx context.Context, memory Memory, wanted func(*Variable) bool) Layout {
 	l := Layout{first: map[*Variable]int{}}
 	for _, v := range m.Variables {
 		if (v.byRow || v.Role == Outcome) && memory.Labels[v.Name] == nil || !wanted(v) {
@@ -33,6 +37,8 @@ func (m *Model) layout(memory Memory, wanted func(*Variable) bool) Layout {
 			l.Quantities = append(l.Quantities, Quantity{v.Name, v, 0})
 		}
 		for i, label := range memory.Labels[v.Name] {
+			const bytesPerQuantity = 100
+			pay(ctx, bytesPerQuantity+len(v.Name)+len(label), "the names of its quantities")
 			l.Quantities = append(l.Quantities, Quantity{v.Name + "[" + label + "]", v, i})
 		}
 	}

@@ -45,7 +45,7 @@ type Predictor struct {
 
 func (f Fit) newPredictor(ctx context.Context, seed uint64) *Predictor {
 	p := &Predictor{
-		fit: f, seed: seed, data: newDataset(ctx, f.Memory.Statistics),
+		fit: f, seed: seed, data: f.newDataset(ctx, f.Memory.Statistics),
 		elements: map[*group]map[string]int32{}, given: map[string]bool{}, unobserved: map[*Variable]bool{},
 		needs: map[*Variable]need{}, simulates: map[*expr]bool{}, indexes: map[*expr]table.Labels{}, newLabels: map[string]bool{},
 	}
@@ -69,7 +69,7 @@ func (f Fit) Predictor(ctx context.Context, data *table.Table, seed uint64) (p *
 // readColumns takes the model's columns from the new data, or else from the fit's constants.
 func (p *Predictor) readColumns(data *table.Table) {
 	for _, column := range p.fit.Memory.Constants {
-		p.data.columns[column.Name] = column
+		p.data.columns[column.Name] = column.InStyle(p.fit.Memory.Styles[column.Name])
 	}
 	for _, name := range p.fit.Columns {
 		column := must(data.Column(name))
@@ -78,7 +78,7 @@ func (p *Predictor) readColumns(data *table.Table) {
 			p.data.warn(fault.Warn(codeLetterCase, "the new column %s is read as %s, which differs only in letter case", fault.Quote(twin), fault.Quote(name)))
 		}
 		if column != nil {
-			p.data.columns[name], p.given[name] = column, true
+			p.data.columns[name], p.given[name] = column.InStyle(p.fit.Memory.Styles[name]), true
 		}
 	}
 	for _, v := range p.fit.With(Outcome) {

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 // Schema is what the model needs of its data's names to resolve again.
@@ -13,7 +15,7 @@ func (m *Model) Schema() Schema {
 }
 
 // Restore rebuilds a fit from what was stored of it. drawsOf returns a quantity's draws, or nil if there are none.
-func Restore(text string, schema Schema, memory Memory, drawsOf func(name string) []float64) (fit Fit, err error) {
+func Restore(ctx context.Context, text string, schema Schema, memory Memory, drawsOf func(name string) []float64) (fit Fit, err error) {
 	m, err := Resolve(text, schema)
 	if err != nil {
 		return fit, err
@@ -30,7 +32,8 @@ func Restore(text string, schema Schema, memory Memory, drawsOf func(name string
 		}
 	}
 	m.requireStatistics(memory.Statistics)
-	fit = Fit{Model: m, Memory: memory, Layout: m.layout(memory, (*Variable).IsStored)}
+	m.recogniseCodes(memory)
+	fit = Fit{Model: m, Memory: memory, Layout: m.layout(ctx, memory, (*Variable).IsStored)}
 	for _, q := range fit.Quantities {
 		draws := drawsOf(q.Name)
 		if draws == nil || q.Role == Parameter && slices.ContainsFunc(draws, math.IsNaN) {
@@ -42,6 +45,20 @@ func Restore(text string, schema Schema, memory Memory, drawsOf func(name string
 		fit.Draws = append(fit.Draws, draws)
 	}
 	return fit, nil
+}
+
+// recogniseCodes finds, in a fit that was stored without its styles, the columns whose labels show them to be codes.
+func (m *Model) recogniseCodes(memory Memory) {
+	for _, g := range m.groups {
+		if !table.AreCodes(memory.Labels[g.owner().Name]) {
+			continue
+		}
+		for _, index := range g.indexes {
+			if _, isStored := memory.Styles[index[0].name]; !isStored && len(index) == 1 && index[0].kind == kindColumn {
+				memory.Styles[index[0].name] = table.Style{Codes: true}
+			}
+		}
+	}
 }
 
 // statisticsUsed are those that each function keeps of the fitted data.

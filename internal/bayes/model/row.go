@@ -120,9 +120,7 @@ func (r rowScope) element(e *expr) *formula.Expr {
 		r.memo[key] = v.unlinked(r.value(v.formula))
 	case v.law.isRandom() && v.group.numbered == nil:
 		r.memo[key] = r.draw(v, r.stream(name, 0))
-		r.mutex.Lock()
-		r.newLabels[name] = true
-		r.mutex.Unlock()
+		r.noteNewLabel(name)
 	default:
 		at, labels := e, r.fit.Memory.Labels[v.Name]
 		if len(e.args) == 1 {
@@ -132,6 +130,16 @@ func (r rowScope) element(e *expr) *formula.Expr {
 			fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(v.Name), fault.Suggest(r.label, labels)))
 	}
 	return r.memo[key]
+}
+
+func (r rowScope) noteNewLabel(name string) {
+	const bytesPerEntry = 100
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if !r.newLabels[name] {
+		pay(r.data.ctx, bytesPerEntry+len(name), "its new labels")
+		r.newLabels[name] = true
+	}
 }
 
 func (r rowScope) labelOf(e *expr) string {
@@ -168,7 +176,6 @@ func (r rowScope) distribution(v *Variable) (d distribution, invalid []bool) {
 
 // draw is one value of a variable for each of the fit's draws.
 func (r rowScope) draw(v *Variable, rng *rand.Rand) *formula.Expr {
-	r.data.checkContext()
 	return formula.Column(r.overDraws(v, 1, func(family *dist.Family, values []float64) float64 { return drawAt(family, values, rng) }))
 }
 
@@ -179,6 +186,7 @@ func (r rowScope) overDraws(v *Variable, step int, f func(*dist.Family, []float6
 	formulas := d.formulas()
 	results, values := make([]float64, (len(invalid)+step-1)/step), make([]float64, len(formulas))
 	for k := range results {
+		r.data.checkContext() // one draw from a far tail can take milliseconds
 		for i, e := range formulas {
 			values[i] = e.At(k * step)
 		}

@@ -15,6 +15,7 @@ type Sweep struct {
 	Rows    *table.Table
 	// Observed is the predictor in the data, and Grid in the new rows.
 	Observed, Grid []float64
+	IsDates        bool // whether those are days since 1970
 	Held           []Held
 }
 
@@ -35,11 +36,16 @@ type Sweeper struct {
 	// stepped holds the columns that mean nothing between their values: indexes, trials, and what is compared.
 	stepped map[string]bool
 	typical map[string]Held
+	// labelled holds the columns that stand somewhere as labels, so that a number would not do in their place.
+	labelled map[string]bool
 }
 
 // Sweeper takes the data that the model was bound to.
 func (m *Model) Sweeper(data *table.Table) *Sweeper {
-	s := &Sweeper{model: m, data: data, stepped: map[string]bool{}, typical: map[string]Held{}}
+	s := &Sweeper{model: m, data: data, stepped: map[string]bool{}, typical: map[string]Held{}, labelled: map[string]bool{}}
+	for name, uses := range m.columnUses() {
+		s.labelled[name] = uses.asLabels > 0
+	}
 	for _, predicts := range []bool{false, true} {
 		s.outcomes = append(s.outcomes, slices.DeleteFunc(m.With(Outcome), func(v *Variable) bool {
 			return predicts != (v.isPredictor && v.law.marginal == nil)
@@ -51,6 +57,14 @@ func (m *Model) Sweeper(data *table.Table) *Sweeper {
 		}
 	}
 	return s
+}
+
+// isNumeric holds for a column whose numbers can stand for it in new rows.
+func (s *Sweeper) isNumeric(column *table.Column) bool {
+	if !column.IsText() {
+		return true
+	}
+	return column.Holds() != table.HoldsLabels && !s.labelled[column.Name]
 }
 
 func (v *Variable) isUnordered() bool { return v.law.form.Name == "Categorical" }
@@ -69,10 +83,10 @@ func (s *Sweeper) classifyColumns(input *expr, hasSlopes bool) {
 		case e.kind == kindVariable && e.variable.group != nil:
 			step(e.args...)
 			return false
-		case e.isCall("=="), e.isCall("!="):
+		case e.isEquality():
 			step(e.args...)
 		case e.kind == kindColumn && hasSlopes && !slices.Contains(s.Slopes, e.name):
-			if column, _ := s.data.Column(e.name); !column.Bare && !column.IsText() {
+			if column, _ := s.data.Column(e.name); !column.Bare && s.isNumeric(column) {
 				s.Slopes = append(s.Slopes, e.name)
 			}
 		}
@@ -110,22 +124,23 @@ func (s *Sweeper) outcomeOf(predictor string) *Variable {
 func (s *Sweeper) Along(predictor string, points int) (sweep Sweep, err error) {
 	defer catch(&err)
 	sweep.Outcome = s.outcomeOf(predictor)
-	if column := must(s.data.Column(predictor)); !column.IsText() {
-		sweep.Observed = must(column.Numbers())
+	varied := must(s.data.Column(predictor))
+	if s.isNumeric(varied) {
+		sweep.Observed, sweep.IsDates = must(varied.Numbers()), varied.IsDates()
 	}
 	values := slices.Compact(present(sweep.Observed))
 	if len(values) < 2 {
 		return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one", fault.Quote(predictor))
 	}
 	sweep.Grid = gridOver(values, points, s.stepped[predictor])
-	columns, matter := []*table.Column{table.FromNumbers(predictor, sweep.Grid)}, columnsOf(sweep.Outcome.alone())
+	columns, matter := []*table.Column{varied.WithNumbers(sweep.Grid)}, columnsOf(sweep.Outcome.alone())
 	for _, name := range columnsOf(sweep.Outcome) {
 		column := must(s.data.Column(name))
 		if name == predictor || column.Bare { // the fit remembers a bare value
 			continue
 		}
 		if s.typical[name].Column == nil {
-			s.typical[name] = typicalOf(column)
+			s.typical[name] = s.typicalOf(column)
 			s.typical[name].Bare = true
 		}
 		if columns = append(columns, s.typical[name].Column); slices.Contains(matter, name) {
@@ -155,18 +170,20 @@ func gridOver(values []float64, points int, stepped bool) []float64 {
 }
 
 // typicalOf is the commonest label, or the lower median, which is a value that was seen.
-func typicalOf(column *table.Column) Held {
-	if numbers, err := column.Numbers(); err == nil {
+func (s *Sweeper) typicalOf(column *table.Column) Held {
+	if numbers, err := column.Numbers(); err == nil && s.isNumeric(column) {
 		values := present(numbers)
 		if len(values) == 0 {
 			fail(column.Errorf(-1, "it has no value at which to hold it"))
 		}
 		median := values[(len(values)-1)/2]
 		text := fault.Number(median)
-		if median != math.Trunc(median) {
+		if column.IsDates() {
+			text = table.DateText(median)
+		} else if median != math.Trunc(median) {
 			text = strconv.FormatFloat(median, 'g', 6, 64)
 		}
-		return Held{table.FromNumbers(column.Name, []float64{median}), text}
+		return Held{column.WithNumbers([]float64{median}), text}
 	}
 	labels := must(column.Labels())
 	counts := make([]int, len(labels.Levels))

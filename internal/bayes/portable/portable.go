@@ -1,10 +1,11 @@
 // Package portable is a fit as a caller stores it: enough to predict from, with none of the data's rows.
 //
 // What one release has written, every later one must read. So a field's meaning never changes, and nor does the text
-// by which a statistic or a quantity is known; anything else takes a new format, with a migration from the old.
+// by which a statistic or a quantity is known. A field that may be left out can be added; anything else takes a new format, with a migration from the old.
 package portable
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/model"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -28,6 +30,7 @@ type Fit struct {
 	Constants  []Constant  `json:"constants"`
 	Statistics []Statistic `json:"statistics"`
 	Labels     []Labels    `json:"labels"`
+	Styles     []Style     `json:"styles,omitzero"`
 	Converged  bool        `json:"converged"`
 	Draws      int         `json:"draws"`
 	Quantities []Quantity  `json:"quantities"`
@@ -52,6 +55,12 @@ type Labels struct {
 	Values []string `json:"values"`
 }
 
+// Style is how a column was written, for one whose new rows could be read in another way.
+type Style struct {
+	Of string `json:"of"`
+	table.Style
+}
+
 // Quantity has its draws as little-endian float64, in base64.
 type Quantity struct {
 	Name  string `json:"name"`
@@ -65,9 +74,10 @@ func Of(fit model.Fit, converged bool) *Fit {
 	for _, name := range schema.Constants {
 		c := Constant{Name: name}
 		if i := slices.IndexFunc(fit.Memory.Constants, func(c *table.Column) bool { return c.Name == name }); i >= 0 {
-			if numbers, err := fit.Memory.Constants[i].Numbers(); err == nil && !math.IsNaN(numbers[0]) {
+			column := fit.Memory.Constants[i]
+			if numbers, err := column.Numbers(); err == nil && !math.IsNaN(numbers[0]) && !column.IsText() {
 				c.Number = &numbers[0]
-			} else if labels, err := fit.Memory.Constants[i].Labels(); err == nil && len(labels.Levels) == 1 {
+			} else if labels, err := column.Labels(); err == nil && len(labels.Levels) == 1 {
 				c.Label = &labels.Levels[0]
 			}
 		}
@@ -75,6 +85,9 @@ func Of(fit model.Fit, converged bool) *Fit {
 	}
 	for _, of := range slices.Sorted(maps.Keys(fit.Memory.Statistics)) {
 		f.Statistics = append(f.Statistics, Statistic{of, fit.Memory.Statistics[of]})
+	}
+	for _, of := range slices.Sorted(maps.Keys(fit.Memory.Styles)) {
+		f.Styles = append(f.Styles, Style{of, fit.Memory.Styles[of]})
 	}
 	for _, v := range fit.With(model.Parameter, model.Derived, model.Simulated) {
 		if labels := fit.Memory.Labels[v.Name]; labels != nil {
@@ -96,7 +109,7 @@ func Of(fit model.Fit, converged bool) *Fit {
 
 // Open checks a stored fit and makes it ready to predict from. Pointers in its refusals are relative to the fit.
 // Memory is spent only on draws that are really there, whatever sizes the fit claims.
-func (f *Fit) Open() (model.Fit, error) {
+func (f *Fit) Open(ctx context.Context) (model.Fit, error) {
 	if f.Format != Format {
 		return model.Fit{}, fault.At("/format", "this release reads format %d, not %d; if a newer release wrote it, upgrade this one", Format, f.Format)
 	}
@@ -105,6 +118,9 @@ func (f *Fit) Open() (model.Fit, error) {
 	}
 	draws := map[string][]float64{}
 	for _, q := range f.Quantities {
+		if err := budget.Spend(ctx, 2*len(q.Draws), "its draws"); err != nil {
+			return model.Fit{}, err
+		}
 		raw, err := base64.StdEncoding.DecodeString(q.Draws)
 		if err != nil || len(raw)%8 != 0 || len(raw)/8 != f.Draws || draws[q.Name] != nil {
 			return model.Fit{}, fault.At("/quantities", "%s must appear once, with %d draws of 8 bytes each in base64; the fit has been cut short or altered", fault.Quote(q.Name), f.Draws)
@@ -116,7 +132,7 @@ func (f *Fit) Open() (model.Fit, error) {
 		draws[q.Name] = values
 	}
 	schema, memory := f.memory()
-	fit, err := model.Restore(f.Model, schema, memory, func(name string) []float64 { return draws[name] })
+	fit, err := model.Restore(ctx, f.Model, schema, memory, func(name string) []float64 { return draws[name] })
 	if refusal, refused := errors.AsType[*fault.Error](err); refused {
 		refusal.Kind = fault.Invalid
 	}
@@ -127,7 +143,7 @@ func (f *Fit) Open() (model.Fit, error) {
 }
 
 func (f *Fit) memory() (model.Schema, model.Memory) {
-	schema, memory := model.Schema{Columns: f.Columns}, model.Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}}
+	schema, memory := model.Schema{Columns: f.Columns}, model.Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}, Styles: map[string]table.Style{}}
 	for _, c := range f.Constants {
 		schema.Constants = append(schema.Constants, c.Name)
 		if c.Number != nil {
@@ -140,6 +156,9 @@ func (f *Fit) memory() (model.Schema, model.Memory) {
 	}
 	for _, s := range f.Statistics {
 		memory.Statistics[s.Of] = s.Value
+	}
+	for _, s := range f.Styles {
+		memory.Styles[s.Of] = s.Style
 	}
 	for _, l := range f.Labels {
 		memory.Labels[l.Of] = l.Values

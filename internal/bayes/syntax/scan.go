@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,8 @@ const (
 )
 
 var superscriptDigits = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+var bareDate = regexp.MustCompile(`^(19|20)\d\d-[01]\d-[0-3]\d([^\d.]|$)`)
 
 type scanner struct {
 	text []rune
@@ -100,6 +103,10 @@ func (s *scanner) token() token {
 // number = ( digits [ "." [ digits ] ] | "." digits ) [ ( "e" | "E" ) [ "+" | "-" ] digits ] .
 func (s *scanner) number() token {
 	start := s.at
+	if date := bareDate.FindString(string(s.text[start:min(start+len("2025-01-31 "), len(s.text))])); date != "" {
+		s.advance(len("2025-01-31"))
+		return illegal(s.since(start) + " would be a subtraction; write a date in quotes, as " + fault.Quote(s.since(start)))
+	}
 	s.advanceWhile(isDigit)
 	if s.peek(0) == '.' {
 		s.advance(1)

@@ -1,0 +1,209 @@
+package unpack
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"bayesd/internal/budget"
+	"bayesd/internal/fault"
+)
+
+const workbookFormat = "workbook"
+
+// workbookAsCSV writes out a workbook's table, with numbers in full and dates as ISO has them, whatever their cells show.
+func (f File) workbookAsCSV(ctx context.Context) ([]byte, error) {
+	spent, err := f.vetWorkbook(ctx)
+	if err != nil {
+		return nil, f.explain(ctx, workbookFormat, err)
+	}
+	defer budget.Release(ctx, spent+len(f.Content))
+	return f.recovering(workbookFormat, func() ([]byte, error) {
+		text, err := f.readWorkbook(ctx)
+		return text, f.explain(ctx, workbookFormat, err)
+	})
+}
+
+func (f File) readWorkbook(ctx context.Context) ([]byte, error) {
+	// With the two limits equal, nothing is written to disk.
+	book, err := excelize.OpenReader(bytes.NewReader(f.Content), excelize.Options{UnzipSizeLimit: int64(f.Limit), UnzipXMLSizeLimit: int64(f.Limit)})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = book.Close() }() // it has no files to remove
+	if err := plainFormats(book); err != nil {
+		return nil, err
+	}
+	sheet, err := f.chooseSheet(ctx, book)
+	if err != nil {
+		return nil, err
+	}
+	// A sheet leaves out the empty cells at the end of a row, and a CSV may not. So the rows are written as they are, and then padded.
+	ragged, width := &output{ctx: ctx, file: f}, 0
+	type row struct{ end, width int32 }
+	var rows []row
+	writer := csv.NewWriter(ragged)
+	err = eachRow(ctx, book, sheet, func(cells []string) (bool, error) {
+		_ = writer.Write(cells) // Error reports it
+		writer.Flush()
+		width, rows = max(width, len(cells)), append(rows, row{int32(len(ragged.text)), int32(max(len(cells), 1))})
+		return true, writer.Error()
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer budget.Release(ctx, cap(ragged.text))
+	padded, padding, start := &output{ctx: ctx, file: f}, append(bytes.Repeat([]byte(","), max(width-1, 0)), '\n'), int32(0)
+	for _, r := range rows {
+		if _, err := padded.Write(ragged.text[start : r.end-1]); err != nil {
+			return nil, err
+		}
+		if _, err := padded.Write(padding[r.width-1:]); err != nil {
+			return nil, err
+		}
+		start = r.end
+	}
+	return padded.text, nil
+}
+
+// eachRow visits a sheet's rows, the empty ones too, until it is told to stop.
+func eachRow(ctx context.Context, book *excelize.File, sheet string, visit func(cells []string) (goOn bool, err error)) error {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	for count := 1; rows.Next() && ctx.Err() == nil; count++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return err
+		}
+		if count > excelize.TotalRows {
+			return excelize.ErrMaxRows
+		}
+		for i, text := range cells {
+			if len(text) == len("2025-01-31"+midnight) && text[4] == '-' {
+				cells[i] = strings.TrimSuffix(text, midnight)
+			}
+		}
+		if goOn, err := visit(cells); err != nil || !goOn {
+			return err
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return rows.Error()
+}
+
+// glimpse is what the top of a sheet shows.
+type glimpse struct {
+	name   string
+	header []string // the row above the first that has a number
+	isUsed bool
+}
+
+func glance(ctx context.Context, book *excelize.File, sheet string) (glimpse, error) {
+	const enough = 64
+	g, seen := glimpse{name: sheet}, 0
+	var above []string
+	err := eachRow(ctx, book, sheet, func(cells []string) (bool, error) {
+		hasNumber := slices.ContainsFunc(cells, func(text string) bool {
+			_, err := strconv.ParseFloat(text, 64)
+			return err == nil
+		})
+		if hasNumber && above != nil {
+			g.header = above
+		}
+		if len(cells) > 0 {
+			g.isUsed, above = true, cells
+		}
+		seen++
+		return g.header == nil && seen < enough, nil
+	})
+	return g, err
+}
+
+// chooseSheet is the first visible one with numbers in it, which passes over a cover of notes. Another with the same header
+// is more of the same table, and leaving that out would lose data.
+func (f File) chooseSheet(ctx context.Context, book *excelize.File) (string, error) {
+	var chosen glimpse
+	for _, sheet := range book.GetSheetList() {
+		if isVisible, _ := book.GetSheetVisible(sheet); !isVisible {
+			continue
+		}
+		g, err := glance(ctx, book, sheet)
+		switch {
+		case err != nil:
+			return "", err
+		case chosen.header != nil && slices.Equal(g.header, chosen.header):
+			return "", fault.At(f.Pointer, "the sheets %s and %s have the same columns; put their rows on one sheet, or hide the one that is not meant",
+				fault.Quote(chosen.name), fault.Quote(g.name))
+		case chosen.header == nil && g.header != nil, !chosen.isUsed:
+			chosen = g
+		}
+	}
+	if !chosen.isUsed {
+		return "", fault.At(f.Pointer, "the workbook's visible sheets are empty")
+	}
+	return chosen.name, nil
+}
+
+const midnight = " 00:00:00"
+
+// plainFormats changes the workbook's styles in memory, so that cells read unrounded, with no symbols.
+func plainFormats(book *excelize.File) error {
+	if book.Styles == nil || book.Styles.CellXfs == nil {
+		return nil
+	}
+	count := len(book.Styles.CellXfs.Xf)
+	ids := map[string]*int{}
+	for _, code := range []string{isoDateTime, isoTime} {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		if err != nil {
+			return err
+		}
+		ids[code] = book.Styles.CellXfs.Xf[style].NumFmtID
+	}
+	custom := map[int]string{}
+	for _, format := range book.Styles.NumFmts.NumFmt {
+		custom[format.NumFmtID] = format.FormatCode
+	}
+	for i := range count {
+		style := &book.Styles.CellXfs.Xf[i]
+		if id := style.NumFmtID; id != nil && !leadingZeros.MatchString(custom[*id]) {
+			style.NumFmtID = ids[plainFormat(*id, custom[*id])]
+		}
+	}
+	return nil
+}
+
+const isoDateTime, isoTime = "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
+
+var (
+	leadingZeros = regexp.MustCompile(`^00+$`) // as of a postal code, which stays as it is shown
+	elapsed      = regexp.MustCompile(`(?i)\[(h+|m+|s+)]`)
+	literals     = regexp.MustCompile(`(?i)"[^"]*"|\[[^]]*]|[\\_*].|general`)
+)
+
+// plainFormat is the format for a date or for a time of day, or nothing for a number. The numbers of the built-in formats are
+// those of ECMA-376, Part 1, §18.8.30.
+func plainFormat(id int, code string) string {
+	letters := strings.ToLower(literals.ReplaceAllString(code, ""))
+	isBuiltIn := func(first, last int) bool { return code == "" && first <= id && id <= last }
+	switch {
+	case elapsed.MatchString(code):
+	case isBuiltIn(18, 21), isBuiltIn(32, 33), isBuiltIn(45, 45), isBuiltIn(47, 47):
+		return isoTime
+	case isBuiltIn(14, 22), isBuiltIn(27, 36), isBuiltIn(50, 58), strings.ContainsAny(letters, "yd"), strings.Contains(letters, "mmm"):
+		return isoDateTime
+	case strings.ContainsAny(letters, "hs"):
+		return isoTime
+	}
+	return ""
+}
