@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/internal/bayes/**", "**/internal/fault/**", "**/internal/table/**"]
+          files: ["**/internal/bayes/**", "**/internal/fault/**", "**/internal/table/**", "**/internal/unpack/**"]
           deny:
             - {pkg: net/http, desc: the core knows nothing of HTTP}
             - {pkg: bayesd/api, desc: the core knows nothing of HTTP}

@@ -12,9 +12,10 @@ COPY examples examples
 COPY internal internal
 ENV GOFLAGS="-trimpath '-ldflags=-s -w -X main.version=${VERSION}'"
 RUN ["go", "build", "-o", "/bayesd", "./cmd/server"]
+RUN ["go", "run", "./cmd/notices", "/THIRD-PARTY-NOTICES.txt"]
 
 FROM scratch
-COPY --from=build /bayesd /bayesd
+COPY --from=build /bayesd /THIRD-PARTY-NOTICES.txt /
 USER 65532:65532
 ENV BAYESD_ADDR=:8080
 EXPOSE 8080

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -61,6 +62,7 @@ func TestCommandsThatDoNotServe(t *testing.T) {
 		{"--timeout 0s", "", 2, "above 0"},
 		{"--token-file missing", "", 2, "--token-file"},
 		{"--memory-bytes 512", "", 2, "at least"},
+		{"--cors-origin example.com", "", 2, "a scheme and a host"},
 		{"serve", "", 2, "unexpected argument"},
 		{"--addr 8080", "", 1, "missing port"},
 	} {
@@ -71,22 +73,62 @@ func TestCommandsThatDoNotServe(t *testing.T) {
 	}
 }
 
-func TestStoppingFinishesAcceptedWork(t *testing.T) {
+// running is a server on a port of its own.
+type running struct {
+	addr string
+	logs *bufio.Scanner
+	stop func()
+	// wait discards the rest of the logs, and gives the exit code.
+	wait func() int
+}
+
+func launch(t *testing.T, args ...string) running {
+	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
 	logs, logWriter := io.Pipe()
-	exit := make(chan int)
-	go func() { exit <- run(ctx, []string{"--addr", "127.0.0.1:0"}, environment(), io.Discard, logWriter) }()
+	exit := make(chan int, 1)
+	go func() {
+		exit <- run(ctx, append(args, "--addr", "127.0.0.1:0"), environment(), io.Discard, logWriter)
+		_ = logWriter.Close()
+	}()
 	lines := bufio.NewScanner(logs)
 	lines.Scan()
 	var listening struct {
 		Addr string `json:"addr"`
 	}
 	check(t, json.Unmarshal(lines.Bytes(), &listening))
+	return running{listening.Addr, lines, stop, func() int {
+		_, _ = io.Copy(io.Discard, logs)
+		return <-exit
+	}}
+}
+
+func TestAStreamThatOutlastsTheGracePeriodGetsALastEvent(t *testing.T) {
+	server := launch(t, "--grace", "0s")
+	const endless = `{"model":"y ~ StudentT(3, m, 1); m ~ Normal(0, 1)","data":{"y":[1,2]},"chains":8,"draws":1000000}`
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+server.addr+"/v1/models/fit", strings.NewReader(endless))
+	check(t, err)
+	request.Header.Set("Accept", "text/event-stream")
+	reply, err := http.DefaultClient.Do(request)
+	check(t, err)
+	server.stop()
+	code := server.wait()
+	events, err := io.ReadAll(reply.Body)
+	check(t, errors.Join(err, reply.Body.Close()))
+	if !strings.Contains(string(events), "event: problem") || !strings.Contains(string(events), "is stopping") || code != 1 {
+		t.Errorf("exit %d, after %s", code, events)
+	}
+	if got := reply.Header.Get("Content-Type"); got != "text/event-stream; charset=utf-8" {
+		t.Errorf("Content-Type: %s", got)
+	}
+}
+
+func TestStoppingFinishesAcceptedWork(t *testing.T) {
+	server := launch(t)
 
 	// The 100 Continue shows that the handler is running, and waiting for the body.
 	const body = `{"data":{"counts":3}}`
-	connection, err := net.Dial("tcp", listening.Addr)
+	connection, err := net.Dial("tcp", server.addr)
 	check(t, err)
 	replies := bufio.NewReader(connection)
 	exchange := func(text string, want int) {
@@ -99,17 +141,17 @@ func TestStoppingFinishesAcceptedWork(t *testing.T) {
 		}
 	}
 	exchange("POST /v1/posterior/poisson HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: "+strconv.Itoa(len(body))+"\r\n\r\n", http.StatusContinue)
-	stop()
-	if lines.Scan(); !strings.Contains(lines.Text(), "stopping") {
-		t.Errorf("logged %s", lines.Text())
+	server.stop()
+	if server.logs.Scan(); !strings.Contains(server.logs.Text(), "stopping") {
+		t.Errorf("logged %s", server.logs.Text())
 	}
-	go func() { _, _ = io.Copy(io.Discard, logs) }()
+	exit := make(chan int)
+	go func() { exit <- server.wait() }()
 	exchange(body, http.StatusOK)
 	check(t, connection.Close())
 	if code := <-exit; code != 0 {
 		t.Errorf("exit %d", code)
 	}
-	check(t, logWriter.Close())
 }
 
 func check(t *testing.T, err error) {

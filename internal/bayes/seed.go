@@ -2,6 +2,7 @@ package bayes
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -14,7 +15,7 @@ import (
 
 func seedOfFit(m *model.Model, data *table.Table) uint64 {
 	hash := xxhash.New()
-	fmt.Fprint(hash, m.Understood())
+	fmt.Fprint(hash, strings.ToLower(m.Understood().String())) // a column may be spelt in another case
 	data.Fingerprint(hash, m.Columns)
 	return hash.Sum64()
 }

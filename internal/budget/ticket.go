@@ -66,6 +66,7 @@ func ask(ctx context.Context, demand func(*Ticket) error) error {
 func Spend(ctx context.Context, bytes int, purpose string) error {
 	return ask(ctx, func(t *Ticket) error {
 		t.spent += int64(bytes)
+		noteLoan(ctx, bytes)
 		if t.spent > t.budget.Memory {
 			return fault.At("", "with %s, this request needs more than the server's memory budget of %d MB; make it smaller, or give the server more memory",
 				purpose, t.budget.Memory/1e6).WithKind(fault.TooLarge)
@@ -87,11 +88,31 @@ func Release(ctx context.Context, bytes int) {
 	}
 	_ = ask(ctx, func(t *Ticket) error { // a request that has been refused is about to give back everything
 		t.spent = max(t.spent-int64(bytes), 0)
+		noteLoan(ctx, -bytes)
 		kept := min(t.reserved, max(t.spent-freeBytes, 0))
 		t.budget.release(t.reserved - kept)
 		t.reserved = kept
 		return nil
 	})
+}
+
+// loan is what has been spent under a context from Borrow. The ticket's mutex guards it.
+type loan struct{ bytes int }
+
+type loanKey struct{}
+
+func noteLoan(ctx context.Context, bytes int) {
+	if l, ok := ctx.Value(loanKey{}).(*loan); ok {
+		l.bytes += bytes
+	}
+}
+
+// Borrow is for a step whose memory is garbage once it is over. Calling release then gives back all that was spent under the
+// new context.
+func Borrow(ctx context.Context) (step context.Context, release func()) {
+	l := new(loan)
+	step = context.WithValue(ctx, loanKey{}, l)
+	return step, func() { Release(step, l.bytes) }
 }
 
 // Admit asks for the cores, given an estimate of the processor time that the work will take. A request may ask again

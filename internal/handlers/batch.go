@@ -53,7 +53,9 @@ func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error
 	var size atomic.Int64
 	return reply, parallel.For(ctx, len(r.Requests), func(i int) error {
 		item, status := r.Requests[i], http.StatusOK
-		body, err := s.answerItem(working, item.Path, input{json: item.Body, repeat: repeats[i]})
+		answering, release := budget.Borrow(working)
+		defer release()
+		body, err := s.answerItem(answering, item.Path, input{json: item.Body, repeat: repeats[i]})
 		if err != nil && errors.Is(working.Err(), context.DeadlineExceeded) {
 			err = refuse(http.StatusServiceUnavailable, "the batch's deadline came before this answer was ready; send it again")
 		}

@@ -24,7 +24,7 @@ type census struct {
 }
 
 func (c *Column) takeCensus() (n census) {
-	const enough = 200
+	const enough, witnesses = 200, 32
 	var dates dateParser
 	for _, cell := range c.filled() {
 		if n.values == enough {
@@ -43,6 +43,8 @@ func (c *Column) takeCensus() (n census) {
 		}
 		if isAmount {
 			n.amounts++
+		}
+		if isAmount && len(n.first) < witnesses {
 			n.first = append(n.first, a.value)
 		}
 		if isAmount && hasCodePrefix(cell.text) {

@@ -60,6 +60,9 @@ func (c *Column) readLabels() (Labels, error) {
 	if err := cmp.Or(c.checkTotals(), budget.Spend(c.ctx, 4*c.Len(), "its data")); err != nil {
 		return Labels{}, err
 	}
+	if c.sheet != nil && c.sheet.startsWithUnits() && c.cells.at(0).kind == missing {
+		return Labels{}, c.Errorf(0, "the label is missing, and the row has no numbers; if this is a row of units or a second header, delete it")
+	}
 	codes := slices.Repeat([]int32{-1}, c.Len())
 	var distinct []cell
 	seen, meter := map[cell]int32{}, budget.NewMeter(c.ctx, "its labels")

@@ -68,6 +68,13 @@ func noteFirst(first *int, row int) {
 }
 
 func (r *amountReader) add(row int, cell cell) error {
+	// Nearly every cell is a plain number that shows nothing new, and this path takes half the time.
+	if n, ok := parseNumeral(cell.text); ok && r.quantityRow != 0 && r.marks.unit == "" && !math.IsInf(n.value, 0) {
+		if cell.kind == literal || r.marks.decimal != 0 && n.mark == r.marks.decimal {
+			r.keep(row, n.value)
+			return nil
+		}
+	}
 	a, ok := parseAmount(cell.text)
 	if !ok {
 		return r.addWord(row, cell)

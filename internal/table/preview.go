@@ -31,7 +31,7 @@ const previewRows = 5
 
 // Preview reads every column, and keeps only its first rows.
 func (t *Table) Preview(ctx context.Context) (*Preview, error) {
-	const bytesPerColumn = 4 << 10 // its census, its first rows and its problem
+	const bytesPerColumn = 2 << 10 // its census, its first rows and its problem
 	p := new(Preview)
 	for _, name := range t.Names() {
 		if err := budget.Spend(ctx, bytesPerColumn, "its preview"); err != nil {

@@ -37,9 +37,17 @@ func (s *sheet) at(row, column int) cell {
 
 func (s *sheet) line(row int) int { return lineAt(s.text, int(s.bounds[row*(s.width+1)])) }
 
-// startsWithUnits is whether the second row has numbers and the first has none.
+// startsWithUnits is whether the first row has no numbers, and has text over a number of the second.
 func (s *sheet) startsWithUnits() bool {
-	return s.rows > 1 && !s.hasNumber(0) && s.hasNumber(1)
+	if s.rows < 2 || s.hasNumber(0) {
+		return false
+	}
+	for column := range s.width {
+		if above := s.at(0, column).text; above != "" && !isGap(above) && isAmount(s.at(1, column).text) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *sheet) hasNumber(row int) bool {

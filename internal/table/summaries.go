@@ -194,7 +194,7 @@ func (a audit) confirms(class []summaryRow) bool {
 			return confirmed > ample
 		}
 		// A column of one value is its own average.
-		if terms > 1 && claim.value != 0 && !(claim.value == a.least && claim.value == a.greatest) {
+		if terms > 1 && claim.value != 0 && (a.least < a.greatest || claim.value != a.least) {
 			confirmed++
 		}
 	}

@@ -63,8 +63,10 @@ func (f File) readParquet(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
-	err = encoder.WriteToken(jsontext.EndObject)
-	return out.text, err
+	if err := encoder.WriteToken(jsontext.EndObject); err != nil {
+		return nil, err
+	}
+	return out.text()
 }
 
 // writeColumn writes a column of lists or of records as one empty list, which is refused if a model uses it.
@@ -72,42 +74,51 @@ func (f File) writeColumn(ctx context.Context, encoder *jsontext.Encoder, file *
 	if !column.Leaf() || column.Repeated() {
 		return encoder.WriteValue(jsontext.Value("[]"))
 	}
-	asJSON, written := converter(column.Type()), int64(0)
-	values := make([]parquet.Value, 1024)
-	var text jsontext.Value
+	written := 0
 	for g, group := range file.RowGroups() {
-		spent, err := f.vetChunk(ctx, column, &file.Metadata().RowGroups[g].Columns[column.Index()].MetaData, int(file.NumRows()))
+		pages, release := budget.Borrow(ctx)
+		left := int(file.NumRows()) - written
+		if err := f.vetChunk(pages, column, &file.Metadata().RowGroups[g].Columns[column.Index()].MetaData, left); err != nil {
+			return err
+		}
+		rows, err := writeChunk(ctx, encoder, group.ColumnChunks()[column.Index()], left)
 		if err != nil {
 			return err
 		}
-		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[column.Index()])
-		for err == nil {
-			var n int
-			n, err = reader.ReadValues(values)
-			for _, value := range values[:n] {
-				text = append(text[:0], "null"...)
-				if !value.IsNull() {
-					text = asJSON(text[:0], value)
-				}
-				if err := encoder.WriteValue(text); err != nil {
-					return err
-				}
-			}
-			written += int64(n)
-			if ctx.Err() != nil || written > file.NumRows() {
-				break
-			}
-		}
-		_ = reader.Close() // it only returns buffers
-		budget.Release(ctx, spent)
-		if !errors.Is(err, io.EOF) {
-			return errors.Join(errDamaged, err)
-		}
+		release()
+		written += rows
 	}
-	if written != file.NumRows() {
+	if written != int(file.NumRows()) {
 		return errDamaged
 	}
 	return nil
+}
+
+func writeChunk(ctx context.Context, encoder *jsontext.Encoder, chunk parquet.ColumnChunk, most int) (rows int, err error) {
+	const batch = 1024
+	reader := parquet.NewColumnChunkValueReader(chunk)
+	defer func() { _ = reader.Close() }() // it only returns buffers
+	asJSON, values := converter(chunk.Type()), make([]parquet.Value, min(batch, most+1))
+	var text jsontext.Value
+	for ctx.Err() == nil && rows <= most {
+		n, err := reader.ReadValues(values)
+		for _, value := range values[:n] {
+			text = append(text[:0], "null"...)
+			if !value.IsNull() {
+				text = asJSON(text[:0], value)
+			}
+			if err := encoder.WriteValue(text); err != nil {
+				return 0, err
+			}
+		}
+		rows += n
+		if errors.Is(err, io.EOF) {
+			return rows, nil
+		} else if err != nil {
+			return 0, err
+		}
+	}
+	return 0, errDamaged
 }
 
 var errDamaged = errors.New("the file is not what it claims")

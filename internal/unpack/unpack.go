@@ -95,8 +95,9 @@ func ReadAll(ctx context.Context, r io.Reader, claimed, limit int) ([]byte, erro
 			if err := budget.Spend(ctx, size, "its body"); err != nil {
 				return nil, err
 			}
-			budget.Release(ctx, cap(all))
+			outgrown := cap(all)
 			all = append(make([]byte, 0, size), all...)
+			budget.Release(ctx, outgrown)
 		}
 		n, err := r.Read(all[len(all):min(cap(all), len(all)+mostAtOnce)])
 		all = all[:len(all)+n]
@@ -123,30 +124,6 @@ func (f File) malformed(format string, args ...any) error {
 
 func (f File) tooLarge() error {
 	return fault.At(f.Pointer, "once unpacked, this is larger than the limit of %d bytes", f.Limit).WithKind(fault.TooLarge)
-}
-
-// output is text that grows within a file's limit and the request's budget.
-type output struct {
-	ctx  context.Context
-	file File
-	text []byte
-}
-
-func (o *output) Write(more []byte) (int, error) {
-	size := len(o.text) + len(more)
-	if size > o.file.Limit {
-		return 0, o.file.tooLarge()
-	}
-	if size > cap(o.text) {
-		size = min(size+size/2, o.file.Limit)
-		if err := budget.Spend(o.ctx, size, "its data"); err != nil {
-			return 0, err
-		}
-		budget.Release(o.ctx, cap(o.text))
-		o.text = append(make([]byte, 0, size), o.text...)
-	}
-	o.text = append(o.text, more...)
-	return len(more), nil
 }
 
 // recovering turns a module's panic over a damaged file into a refusal.

@@ -100,14 +100,14 @@ func countStructs(r thrift.Reader, t thrift.Type, depth int) (count int, err err
 }
 
 // vetChunk checks the pages of one column in one group of rows, and pays for its dictionary and its largest page.
-func (f File) vetChunk(ctx context.Context, column *parquet.Column, chunk *format.ColumnMetaData, rows int) (spent int, err error) {
+func (f File) vetChunk(ctx context.Context, column *parquet.Column, chunk *format.ColumnMetaData, rows int) error {
 	const copies, bytesPerValue, mostDepth = 4, 16, 8
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
 		start = chunk.DictionaryPageOffset
 	}
 	rest := f.Content[start : start+chunk.TotalCompressedSize] // out of range only if the file is damaged
-	unpacked := 0
+	unpacked, spent := 0, 0
 	pay := func(bytes int) error {
 		more := max(2*bytes-spent, 0) // a dictionary stays beside each page
 		spent += more
@@ -117,10 +117,10 @@ func (f File) vetChunk(ctx context.Context, column *parquet.Column, chunk *forma
 		var header format.PageHeader
 		reader := compact.NewReaderFromBytes(rest)
 		if _, err := countStructs(compact.NewReaderFromBytes(rest), thrift.STRUCT, mostDepth); err != nil {
-			return 0, err
+			return err
 		}
 		if err := thrift.NewDecoder(reader).Decode(&header); err != nil {
-			return 0, err
+			return err
 		}
 		rest = rest[reader.BytesRead():]
 		p := pageOf(&header, rest[:header.CompressedPageSize])
@@ -128,26 +128,30 @@ func (f File) vetChunk(ctx context.Context, column *parquet.Column, chunk *forma
 
 		unpacked += int(header.UncompressedPageSize)
 		if unpacked > f.Limit {
-			return 0, f.tooLarge()
+			return f.tooLarge()
 		}
 		if p.size < 0 || p.values < 0 || p.values > rows && header.Type != format.DictionaryPage {
-			return 0, errDamaged
+			return errDamaged
 		}
 		if err := pay(copies*p.size + p.values*(bytesPerValue+max(column.Type().Length(), 0))); err != nil {
-			return 0, err
+			return err
 		}
 		if p.isCompressed {
+			var err error
 			if p.content, err = f.decompress(chunk.Codec, p.content, p.size); err != nil {
-				return 0, err
+				return err
 			}
 		}
 		expansion, err := p.vet(column.Optional())
 		if err = cmp.Or(err, pay(expansion)); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return spent, ctx.Err()
+	return ctx.Err()
 }
+
+// oldDictionary is the encoding PLAIN_DICTIONARY, which is deprecated and still written.
+const oldDictionary format.Encoding = 2
 
 // page is the part of any kind of page that matters here.
 type page struct {
@@ -163,7 +167,7 @@ func pageOf(header *format.PageHeader, body []byte) page {
 	switch header.Type {
 	case format.DictionaryPage:
 		p.values = int(header.DictionaryPageHeader.V.NumValues)
-		if e := header.DictionaryPageHeader.V.Encoding; e != format.PlainDictionary {
+		if e := header.DictionaryPageHeader.V.Encoding; e != oldDictionary {
 			p.encoding = e
 		}
 	case format.DataPage:
@@ -193,19 +197,19 @@ func (f File) decompress(codec format.CompressionCodec, packed []byte, size int)
 		}
 		return content[:size], nil
 	}
-	switch {
-	case codec == format.Snappy:
+	switch codec { // the others are refused
+	case format.Snappy:
 		if n, err := snappy.DecodedLen(packed); err != nil || n != size {
 			return nil, errDamaged
 		}
 		return snappy.Decode(content, packed)
-	case codec == format.Gzip:
+	case format.Gzip:
 		return fill(gzip.NewReader(bytes.NewReader(packed)))
-	case codec == format.Brotli:
+	case format.Brotli:
 		return fill(brotli.NewReader(bytes.NewReader(packed)), nil)
-	case codec == format.Zstd:
+	case format.Zstd:
 		return zstdDecoder.DecodeAll(packed, content[:0])
-	case codec == format.Lz4Raw:
+	case format.Lz4Raw:
 		n, err := lz4.UncompressBlock(packed, content)
 		return content[:max(n, 0)], err
 	}
@@ -225,8 +229,8 @@ func (p page) vet(isOptional bool) (expansion int, err error) {
 	if err := p.vetRuns(p.levels, 1); err != nil || len(content) == 0 {
 		return 0, err
 	}
-	switch p.encoding { //nolint:exhaustive // the others take no more room than they have
-	case format.PlainDictionary, format.RLEDictionary:
+	switch p.encoding { // the others take no more room than they have
+	case oldDictionary, format.RLEDictionary:
 		return 0, p.vetRuns(content[1:], int(content[0]))
 	case format.RLE:
 		return 0, p.vetRuns(content[prefix:], 1)

@@ -17,27 +17,29 @@ import (
 	"bayesd/internal/budget"
 )
 
+const bytesPerElement = 300
+
 // vetWorkbook pays for what excelize will allocate, which has no context and no limit but on the unzipped size. That is every part
 // whole, a structure for each element outside the sheets, and a row at a time of the sheets.
-func (f File) vetWorkbook(ctx context.Context) (spent int, err error) {
-	const timePerByte, bytesPerElement, bytesPerCell, bytesPerRow = 100 * time.Nanosecond, 300, 48, 16
+func (f File) vetWorkbook(ctx context.Context) error {
+	const timePerByte, bytesPerCell, bytesPerRow = 200 * time.Nanosecond, 48, 40
 	archive, err := zip.NewReader(bytes.NewReader(f.Content), int64(len(f.Content)))
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return part.Name == "[Content_Types].xml" }) {
-		return 0, f.malformed("this zip archive is not an .xlsx workbook; send the table in it, or save it as .xlsx or CSV")
+		return f.malformed("this zip archive is not an .xlsx workbook; send the table in it, or save it as .xlsx or CSV")
 	}
 	size := 0
 	for _, part := range archive.File { // package zip holds each part to its claim
 		if part.UncompressedSize64 > uint64(f.Limit-size) {
-			return 0, f.tooLarge()
+			return f.tooLarge()
 		}
 		size += int(part.UncompressedSize64)
 	}
-	spent = len(f.Content) + size + bytesPerElement*len(archive.File)
-	if err := cmp.Or(budget.Spend(ctx, spent, "its workbook"), admit(ctx, size, timePerByte)); err != nil {
-		return 0, err
+	whole := len(f.Content) + size + bytesPerElement*len(archive.File)
+	if err := cmp.Or(budget.Spend(ctx, whole, "its workbook"), admit(ctx, size, timePerByte)); err != nil {
+		return err
 	}
 	var parsed, widestRow, longestText int
 	for _, part := range archive.File {
@@ -46,17 +48,17 @@ func (f File) vetWorkbook(ctx context.Context) (spent int, err error) {
 		isXML := strings.HasSuffix(part.Name, ".xml") || strings.HasSuffix(part.Name, ".rels") || o.root == "worksheet"
 		switch {
 		case isXML && err != nil, ctx.Err() != nil:
-			return 0, cmp.Or(ctx.Err(), err)
+			return cmp.Or(ctx.Err(), err)
 		case o.root == "worksheet":
 			widestRow = max(widestRow, o.mostSiblings)
 			parsed += bytesPerRow * min(o.elements, excelize.TotalRows)
 		default:
 			longestText = max(longestText, o.longestString)
-			parsed += int(part.UncompressedSize64) + bytesPerElement*o.elements
+			parsed += int(part.UncompressedSize64)
 		}
 	}
 	parsed += widestRow * (bytesPerCell + longestText) // each cell of a row may have its own copy of one shared string
-	return spent + parsed, budget.Spend(ctx, parsed, "its workbook")
+	return budget.Spend(ctx, parsed, "its workbook")
 }
 
 // partOutline is the shape of a part's XML, as far as it is well formed.
@@ -67,6 +69,7 @@ type partOutline struct {
 	longestString int // of the shared ones, in bytes
 }
 
+// outline pays for the elements of a part that is not a sheet as it meets them, so that too many are refused soon.
 func outline(ctx context.Context, part *zip.File) (o partOutline, err error) {
 	const cellDepth, mostDepth, longestToken = 4, 100, 1 << 20
 	content, err := part.Open()
@@ -76,6 +79,7 @@ func outline(ctx context.Context, part *zip.File) (o partOutline, err error) {
 	defer func() { _ = content.Close() }() // it only reads memory
 	limited := &io.LimitedReader{R: content}
 	decoder := xml.NewDecoder(limited)
+	meter := budget.NewMeter(ctx, "its workbook")
 	var depth, siblings int
 	var childStart int64
 	for ctx.Err() == nil && depth < mostDepth {
@@ -91,6 +95,9 @@ func outline(ctx context.Context, part *zip.File) (o partOutline, err error) {
 			depth++
 			o.elements++
 			o.root = cmp.Or(o.root, token.Name.Local)
+			if o.root != "worksheet" {
+				_ = meter.Add(bytesPerElement) // a refusal ends the context
+			}
 			switch depth {
 			case 2:
 				childStart = decoder.InputOffset()

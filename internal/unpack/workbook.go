@@ -19,11 +19,12 @@ const workbookFormat = "workbook"
 
 // workbookAsCSV writes out a workbook's table, with numbers in full and dates as ISO has them, whatever their cells show.
 func (f File) workbookAsCSV(ctx context.Context) ([]byte, error) {
-	spent, err := f.vetWorkbook(ctx)
-	if err != nil {
+	parts, release := budget.Borrow(ctx)
+	defer release()
+	defer budget.Release(ctx, len(f.Content))
+	if err := f.vetWorkbook(parts); err != nil {
 		return nil, f.explain(ctx, workbookFormat, err)
 	}
-	defer budget.Release(ctx, spent+len(f.Content))
 	return f.recovering(workbookFormat, func() ([]byte, error) {
 		text, err := f.readWorkbook(ctx)
 		return text, f.explain(ctx, workbookFormat, err)
@@ -44,32 +45,39 @@ func (f File) readWorkbook(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A sheet leaves out the empty cells at the end of a row, and a CSV may not. So the rows are written as they are, and then padded.
-	ragged, width := &output{ctx: ctx, file: f}, 0
-	type row struct{ end, width int32 }
+	return f.writeSheet(ctx, book, sheet)
+}
+
+// writeSheet pads the rows to one width once it has seen them all, since a sheet leaves out the empty cells at the end of a row.
+func (f File) writeSheet(ctx context.Context, book *excelize.File, sheet string) ([]byte, error) {
+	type row struct{ end, width int }
 	var rows []row
+	ragged, width := &output{ctx: ctx, file: f}, 1
 	writer := csv.NewWriter(ragged)
-	err = eachRow(ctx, book, sheet, func(cells []string) (bool, error) {
+	err := eachRow(ctx, book, sheet, func(cells []string) (bool, error) {
 		_ = writer.Write(cells) // Error reports it
 		writer.Flush()
-		width, rows = max(width, len(cells)), append(rows, row{int32(len(ragged.text)), int32(max(len(cells), 1))})
+		width, rows = max(width, len(cells)), append(rows, row{ragged.size, max(len(cells), 1)})
 		return true, writer.Error()
 	})
 	if err != nil {
 		return nil, err
 	}
-	defer budget.Release(ctx, cap(ragged.text))
-	padded, padding, start := &output{ctx: ctx, file: f}, append(bytes.Repeat([]byte(","), max(width-1, 0)), '\n'), int32(0)
+	text, err := ragged.text()
+	if err != nil {
+		return nil, err
+	}
+	defer budget.Release(ctx, len(text))
+	padded, padding, start := &output{ctx: ctx, file: f}, append(bytes.Repeat([]byte(","), width-1), '\n'), 0
 	for _, r := range rows {
-		if _, err := padded.Write(ragged.text[start : r.end-1]); err != nil {
-			return nil, err
-		}
-		if _, err := padded.Write(padding[r.width-1:]); err != nil {
-			return nil, err
+		for _, part := range [][]byte{text[start : r.end-1], padding[r.width-1:]} {
+			if _, err := padded.Write(part); err != nil {
+				return nil, err
+			}
 		}
 		start = r.end
 	}
-	return padded.text, nil
+	return padded.text()
 }
 
 // eachRow visits a sheet's rows, the empty ones too, until it is told to stop.

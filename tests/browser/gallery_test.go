@@ -102,3 +102,16 @@ func TestTheReferenceCallsItsOwnServer(t *testing.T) {
 	}
 	p.look("reference")
 }
+
+func TestTheReferenceFitsAFormWithItsOtherFieldsBlank(t *testing.T) {
+	p := open(t, "/docs/")
+	p.click(".opblock-summary-control", "/v1/models/fit")
+	p.await(visible(".body-param-content-type select", "multipart"))
+	p.do(chromedp.SendKeys(chromedp.CSS(".body-param-content-type select"), "m"))
+	p.retype(visible(`[data-property-name="model"] input`, ""), "y ~ Poisson(rate); rate ~ Gamma(3, 5)")
+	p.do(chromedp.SetUploadFiles(chromedp.CSS(`[data-property-name="data"] input[type=file]`), []string{p.save("counts.csv", "y\n2\n")}))
+	p.eventually("a fit", func() bool {
+		p.click("button", "Execute") // the fields take a moment to reach the request
+		return evaluate[bool](p, `document.querySelector(".live-responses-table")?.textContent.includes('"method": "exact"') ?? false`)
+	})
+}

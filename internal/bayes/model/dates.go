@@ -57,6 +57,7 @@ func (d *dataset) checkDates(e *expr) {
 		return
 	}
 	if !number.byRow {
+		d.compute(number) // a label has a better refusal
 		fail(number.Errorf(`%s is a date, but %s is a plain number; write a date in quotes, as in "2025-01-31", or take a part of it, as in year(%[1]s)`, date, number))
 	}
 	d.failNoDate(number)

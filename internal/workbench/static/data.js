@@ -25,16 +25,17 @@ function previewTable(preview) {
     String(i + 1),
     ...columns.map(({ first }) => first[i] ?? ""),
   ]);
-  const problems = columns.flatMap(({ problem }) =>
-    problem ? [element("p", { className: "note warning" }, problem)] : [],
-  );
+  const problems = columns.flatMap(({ name, problem, note }) => {
+    const text = problem ?? (note && `column "${name}": ${note}`);
+    return text ? [element("p", { className: "note warning" }, text)] : [];
+  });
   return [scrolling("The first rows", table(["row", ...headings], rows)), ...problems.slice(0, 3)];
 }
 
 /** Its text, if it is small and in UTF-8. @param {File} file */
 async function editable(file) {
   const text = file.size <= longestEdited ? await file.text() : "";
-  return text.includes("\ufffd") ? "" : text;
+  return text.includes("\ufffd") || text.includes("\0") ? "" : text;
 }
 
 export class DataPanel {
@@ -50,7 +51,11 @@ export class DataPanel {
   #copying = Promise.resolve();
   #status = element("span", { role: "status", className: "hint" }, "or drop one anywhere on this page");
   #shown = element("div", { className: "preview", ariaLive: "polite" });
-  #picker = element("input", { type: "file", hidden: true, accept: ".csv,.tsv,.txt,.json,text/*" });
+  #picker = element("input", {
+    type: "file",
+    hidden: true,
+    accept: ".csv,.tsv,.txt,.json,.jsonl,.xlsx,.parquet,.gz,text/*",
+  });
   #text = element("textarea", { ariaLabel: "The table as text", rows: 6, wrap: "off", spellcheck: false });
 
   root = element(

@@ -26,7 +26,7 @@
  * @typedef {{posterior: Distribution, predictive?: Distribution, summary: Summaries, warnings: Warning[]}} Update
  * @typedef {{name: string, summary: Summaries, prob_best: number, expected_loss: Figure, vs_control?: {summary: Summaries}}} Arm
  * @typedef {{arms: Arm[], warnings: Warning[]}} Comparison
- * @typedef {{name: string, holds: string, missing: number, first: string[], problem?: string}} Column
+ * @typedef {{name: string, holds: string, missing: number, first: string[], problem?: string, note?: string}} Column
  * @typedef {{rows: number, columns: Column[]}} Preview
  * @typedef {{model: string, family: string}} Draft
  * @typedef {{parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
