@@ -13,12 +13,12 @@ package density
 import (
 	"context"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Term is a formula summed over that many rows. A formula of length 1 counts once for each.
 type Term struct {
-	Formula *formula.Expr
+	Formula *ir.Expr
 	Rows    int
 }
 
@@ -33,8 +33,8 @@ type Program struct {
 }
 
 // Compile makes a program of that many inputs for the sum of the terms. It also computes the outputs.
-func Compile(ctx context.Context, inputs int, terms []Term, outputs []*formula.Expr) (*Program, error) {
-	c := &compiler{ctx: ctx, interned: map[key][]*node{}, combinations: map[*formula.Expr]combination{}, pending: map[*node]*pendingSums{}}
+func Compile(ctx context.Context, inputs int, terms []Term, outputs []*ir.Expr) (*Program, error) {
+	c := &compiler{ctx: ctx, interned: map[key][]*node{}, combinations: map[*ir.Expr]combination{}, pending: map[*node]*pendingSums{}}
 	for _, term := range terms {
 		c.addSum(part{k: 1}, term.Rows, c.combinationOf(term.Formula))
 	}
@@ -55,7 +55,7 @@ type compiler struct {
 	ctx          context.Context // once it ends, the costly steps are skipped and the result is discarded
 	nodes        []*node
 	interned     map[key][]*node
-	combinations map[*formula.Expr]combination
+	combinations map[*ir.Expr]combination
 
 	total   combination
 	pending map[*node]*pendingSums
@@ -75,7 +75,7 @@ func (p *Program) Cost() int {
 func (p *Program) InputsRead() []int {
 	var read []int
 	for _, n := range p.plan.shared {
-		for i := 0; n.op == formula.OpInput && i < n.length; i++ {
+		for i := 0; n.op == ir.OpInput && i < n.length; i++ {
 			read = append(read, n.offset+i)
 		}
 	}

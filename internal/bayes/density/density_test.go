@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"bayesd/internal/bayes/formula"
-	"bayesd/internal/bayes/formula/formulatest"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/ir/irtest"
 )
 
 // The inputs of generated formulas: a few scalars, and then a vector with an element for each group.
@@ -21,33 +21,33 @@ const (
 type generator struct {
 	*rand.Rand
 	rows int
-	made []*formula.Expr
+	made []*ir.Expr
 }
 
-func (g *generator) column(distinct int) *formula.Expr {
+func (g *generator) column(distinct int) *ir.Expr {
 	values := make([]float64, g.rows)
 	for i := range values {
 		if values[i] = g.NormFloat64(); distinct > 0 {
 			values[i] = float64(g.IntN(distinct))
 		}
 	}
-	return formula.Column(values)
+	return ir.Column(values)
 }
 
-func (g *generator) scalar() *formula.Expr {
+func (g *generator) scalar() *ir.Expr {
 	if g.IntN(4) == 0 {
-		return formula.Input(scalars, groups).Gather([]int32{g.Int32N(groups)})
+		return ir.Input(scalars, groups).Gather([]int32{g.Int32N(groups)})
 	}
-	return formula.Input(g.IntN(scalars), 1)
+	return ir.Input(g.IntN(scalars), 1)
 }
 
-func (g *generator) effects() *formula.Expr {
-	vector := formula.Input(scalars, groups)
+func (g *generator) effects() *ir.Expr {
+	vector := ir.Input(scalars, groups)
 	switch g.IntN(4) {
 	case 0:
 		vector = vector.Mul(g.scalar()).Add(g.scalar()).Scatter([]int32{1, 0, 1, 3, 4}, groups)
 	case 1:
-		vector = formula.Concat(g.scalar(), formula.Number(0.5), vector.Gather([]int32{4, 0, 0})).Exp()
+		vector = ir.Concat(g.scalar(), ir.Number(0.5), vector.Gather([]int32{4, 0, 0})).Exp()
 	}
 	index := make([]int32, g.rows)
 	for i := range index {
@@ -56,7 +56,7 @@ func (g *generator) effects() *formula.Expr {
 	return vector.Gather(index)
 }
 
-func (g *generator) linear() *formula.Expr {
+func (g *generator) linear() *ir.Expr {
 	sum := g.column(g.IntN(3))
 	for range 1 + g.IntN(3) {
 		sum = sum.Add(g.scalar().Mul(g.column(g.IntN(3))))
@@ -67,31 +67,31 @@ func (g *generator) linear() *formula.Expr {
 	return sum
 }
 
-func (g *generator) formula(depth int) *formula.Expr {
-	choices := []func() *formula.Expr{
+func (g *generator) formula(depth int) *ir.Expr {
+	choices := []func() *ir.Expr{
 		g.scalar, g.effects, g.linear,
-		func() *formula.Expr { return g.column(g.IntN(4)) },
-		func() *formula.Expr { return g.linear().Square().Mul(g.column(3)) },
-		func() *formula.Expr {
-			return formula.LogRising.Of(g.scalar().Exp(), g.column(1+g.IntN(9))).Mul(g.column(0))
+		func() *ir.Expr { return g.column(g.IntN(4)) },
+		func() *ir.Expr { return g.linear().Square().Mul(g.column(3)) },
+		func() *ir.Expr {
+			return ir.LogRising.Of(g.scalar().Exp(), g.column(1+g.IntN(9))).Mul(g.column(0))
 		},
-		func() *formula.Expr { return g.linear().Square().Mul(g.scalar()) },
+		func() *ir.Expr { return g.linear().Square().Mul(g.scalar()) },
 	}
 	if len(g.made) > 0 {
-		choices = append(choices, func() *formula.Expr { return g.made[g.IntN(len(g.made))] })
+		choices = append(choices, func() *ir.Expr { return g.made[g.IntN(len(g.made))] })
 	}
 	if depth > 0 {
-		inner := func() *formula.Expr { return g.formula(depth - 1) }
+		inner := func() *ir.Expr { return g.formula(depth - 1) }
 		choices = append(choices[len(choices)-3:],
-			func() *formula.Expr { return inner().Add(inner()) },
-			func() *formula.Expr { return inner().Sub(inner()) },
-			func() *formula.Expr { return inner().Mul(inner()) },
-			func() *formula.Expr { return inner().Mul(g.column(2)) },
-			func() *formula.Expr { return inner().Div(inner().Square().Plus(1)) },
-			func() *formula.Expr { return formula.Softplus.Of(inner()) },
-			func() *formula.Expr { return formula.Sin.Of(inner()).Exp() },
-			func() *formula.Expr { return formula.InvLogit.Of(inner()).Log() },
-			func() *formula.Expr { return inner().Square().Plus(1).Pow(formula.Cos.Of(inner())) },
+			func() *ir.Expr { return inner().Add(inner()) },
+			func() *ir.Expr { return inner().Sub(inner()) },
+			func() *ir.Expr { return inner().Mul(inner()) },
+			func() *ir.Expr { return inner().Mul(g.column(2)) },
+			func() *ir.Expr { return inner().Div(inner().Square().Plus(1)) },
+			func() *ir.Expr { return ir.Softplus.Of(inner()) },
+			func() *ir.Expr { return ir.Sin.Of(inner()).Exp() },
+			func() *ir.Expr { return ir.InvLogit.Of(inner()).Log() },
+			func() *ir.Expr { return inner().Square().Plus(1).Pow(ir.Cos.Of(inner())) },
 		)
 	}
 	e := choices[g.IntN(len(choices))]()
@@ -123,9 +123,9 @@ func TestRewritesKeepValueAndGradient(t *testing.T) {
 			want, wantGradient, size := 0.0, make([]float64, inputs), 1.0
 			for _, term := range terms {
 				for row := range term.Rows {
-					value := formulatest.Value(term.Formula, row, e.Inputs)
+					value := irtest.Value(term.Formula, row, e.Inputs)
 					want, size = want+value, size+math.Abs(value)
-					for i, slope := range formulatest.Gradient(term.Formula, row, e.Inputs) {
+					for i, slope := range irtest.Gradient(term.Formula, row, e.Inputs) {
 						wantGradient[i], size = wantGradient[i]+slope, size+math.Abs(slope)
 					}
 				}
@@ -146,13 +146,13 @@ func TestRewritesKeepValueAndGradient(t *testing.T) {
 }
 
 func TestCostDoesNotGrowWithRowsThatReduce(t *testing.T) {
-	a, b := formula.Input(0, 1), formula.Input(1, 1)
-	for name, build := range map[string]func(*generator) *formula.Expr{
-		"least squares":              func(g *generator) *formula.Expr { return g.column(0).Sub(a.Add(b.Mul(g.column(0)))).Square() },
-		"least squares with effects": func(g *generator) *formula.Expr { return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square() },
-		"linear":                     func(g *generator) *formula.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
-		"few distinct predictors": func(g *generator) *formula.Expr {
-			return g.column(0).Mul(formula.InvLogit.Of(a.Add(b.Mul(g.column(3)))).Log())
+	a, b := ir.Input(0, 1), ir.Input(1, 1)
+	for name, build := range map[string]func(*generator) *ir.Expr{
+		"least squares":              func(g *generator) *ir.Expr { return g.column(0).Sub(a.Add(b.Mul(g.column(0)))).Square() },
+		"least squares with effects": func(g *generator) *ir.Expr { return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square() },
+		"linear":                     func(g *generator) *ir.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
+		"few distinct predictors": func(g *generator) *ir.Expr {
+			return g.column(0).Mul(ir.InvLogit.Of(a.Add(b.Mul(g.column(3)))).Log())
 		},
 	} {
 		g := &generator{Rand: rand.New(rand.NewPCG(2, 2)), rows: 10_000}
@@ -170,7 +170,7 @@ func TestSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
 		x[i] = 1e9 + float64(i)
 		y[i] = 2*x[i] + float64(1-2*(i%2))
 	}
-	e := compile(t, 1, Term{formula.Column(y).Sub(formula.Input(0, 1).Mul(formula.Column(x))).Square(), rows}).NewEvaluator()
+	e := compile(t, 1, Term{ir.Column(y).Sub(ir.Input(0, 1).Mul(ir.Column(x))).Square(), rows}).NewEvaluator()
 	e.Inputs[0] = 2
 	if got := e.Run(); math.Abs(got-rows) > 1e-6 {
 		t.Errorf("the sum of squares is %v, want %v", got, rows)
@@ -178,11 +178,11 @@ func TestSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
 }
 
 func TestARowOfNoWeightMayBeInfinite(t *testing.T) {
-	rate := formula.Input(0, 1).Square().Mul(formula.Column([]float64{0, 2, 3}))
-	for _, log := range []*formula.Expr{rate.Log(), rate.Add(formula.Input(0, 1).Mul(formula.Column([]float64{0, 1, 1}))).Log()} {
-		e := compile(t, 1, Term{formula.Column([]float64{0, 1, 1}).Mul(log), 3}).NewEvaluator()
+	rate := ir.Input(0, 1).Square().Mul(ir.Column([]float64{0, 2, 3}))
+	for _, log := range []*ir.Expr{rate.Log(), rate.Add(ir.Input(0, 1).Mul(ir.Column([]float64{0, 1, 1}))).Log()} {
+		e := compile(t, 1, Term{ir.Column([]float64{0, 1, 1}).Mul(log), 3}).NewEvaluator()
 		e.Inputs[0] = 1
-		if got, want := e.Run(), formulatest.Value(log, 1, e.Inputs)+formulatest.Value(log, 2, e.Inputs); !formulatest.Near(got, want, 1e-14) || math.IsNaN(e.Gradient[0]) {
+		if got, want := e.Run(), irtest.Value(log, 1, e.Inputs)+irtest.Value(log, 2, e.Inputs); !irtest.Near(got, want, 1e-14) || math.IsNaN(e.Gradient[0]) {
 			t.Errorf("density %v with gradient %v, want %v", got, e.Gradient, want)
 		}
 	}
@@ -191,11 +191,11 @@ func TestARowOfNoWeightMayBeInfinite(t *testing.T) {
 func BenchmarkLogisticGradient(b *testing.B) {
 	const rows, predictors = 3000, 4
 	g := &generator{Rand: rand.New(rand.NewPCG(3, 3)), rows: rows}
-	eta := formula.Input(0, 1)
+	eta := ir.Input(0, 1)
 	for k := range predictors {
-		eta = eta.Add(formula.Input(1+k, 1).Mul(g.column(0)))
+		eta = eta.Add(ir.Input(1+k, 1).Mul(g.column(0)))
 	}
-	y, p := g.column(2), formula.InvLogit.Of(eta)
+	y, p := g.column(2), ir.InvLogit.Of(eta)
 	e := compile(b, 1+predictors, Term{y.Mul(p.Log()).Add(y.Complement().Mul(p.Complement().Log())), rows}).NewEvaluator()
 	for i := range e.Inputs {
 		e.Inputs[i] = g.NormFloat64()

@@ -3,7 +3,7 @@ package density
 import (
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // tileRows is how many rows a loop takes at a time: a dozen such columns fit a level-1 cache.
@@ -48,9 +48,9 @@ func (p *Program) NewEvaluator() *Evaluator {
 	e.Gradient = e.adjoints[:p.inputs]
 	for _, n := range p.nodes {
 		switch n.op {
-		case formula.OpConstant:
+		case ir.OpConstant:
 			b.registers[n.id].value = n.values
-		case formula.OpInput:
+		case ir.OpInput:
 			b.registers[n.id] = register{value: e.Inputs[n.offset:][:n.length], adjoint: e.Gradient[n.offset:][:n.length]}
 			if n.isSetting {
 				b.registers[n.id].adjoint = nil
@@ -92,19 +92,19 @@ type binder struct {
 func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoints []float64) {
 	size := spare
 	for _, n := range nodes {
-		if n.op != formula.OpInput {
+		if n.op != ir.OpInput {
 			size += rows(n)
 		}
 	}
 	values, adjoints := make([]float64, size), make([]float64, size)
 	next := spare
 	for _, n := range nodes {
-		if n.op == formula.OpInput {
+		if n.op == ir.OpInput {
 			continue
 		}
 		end := next + rows(n)
 		r := register{value: values[next:end:end], adjoint: adjoints[next:end:end]}
-		if n.op == formula.OpUnary || n.op == formula.OpCall {
+		if n.op == ir.OpUnary || n.op == ir.OpCall {
 			r.slope = make([]float64, rows(n)*len(n.args))
 		}
 		b.registers[n.id], next = r, end
@@ -131,7 +131,7 @@ func (b *binder) view(n *node) register {
 
 func (b *binder) bindAll(nodes []*node) (forward, backward []func()) {
 	for _, n := range nodes {
-		if n.op != formula.OpInput {
+		if n.op != ir.OpInput {
 			f, g := b.bind(n)
 			forward, backward = append(forward, f), append(backward, g)
 		}

@@ -3,7 +3,7 @@ package density
 import (
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/budget"
 )
 
@@ -33,25 +33,25 @@ func (l combination) isConstant() bool {
 const longestScalarSum = 16
 
 // combinationOf finds the linear structure of a formula.
-func (c *compiler) combinationOf(e *formula.Expr) combination {
+func (c *compiler) combinationOf(e *ir.Expr) combination {
 	l, done := c.combinations[e]
 	if done || c.ctx.Err() != nil {
 		return l
 	}
 	switch e.Op {
-	case formula.OpConstant:
+	case ir.OpConstant:
 		l = c.plus(nil, c.constantPart(e.Values))
-	case formula.OpAdd:
+	case ir.OpAdd:
 		l = c.plus(slices.Clone(c.combinationOf(e.Args[0])), c.combinationOf(e.Args[1])...)
 		// A running total of parameters would otherwise be written out afresh at each of its uses.
 		if len(l) > longestScalarSum && !l.variesByRow() {
 			l = c.single(l)
 		}
-	case formula.OpMul:
+	case ir.OpMul:
 		l = c.times(c.combinationOf(e.Args[0]), c.combinationOf(e.Args[1]))
-	case formula.OpGather:
+	case ir.OpGather:
 		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
-	case formula.OpScatter:
+	case ir.OpScatter:
 		l = c.scatter(c.combinationOf(e.Args[0]), e.Index, e.Len)
 	default:
 		n := node{op: e.Op, length: e.Len, offset: e.Offset, isSetting: e.IsSetting, unary: e.Unary, function: e.Function}
@@ -66,7 +66,7 @@ func (c *compiler) combinationOf(e *formula.Expr) combination {
 	return l
 }
 
-func (c *compiler) nodeOf(e *formula.Expr) *node { return c.materialise(c.combinationOf(e), e.Len) }
+func (c *compiler) nodeOf(e *ir.Expr) *node { return c.materialise(c.combinationOf(e), e.Len) }
 
 func (c *compiler) combinationOfNode(n *node) combination {
 	switch {
@@ -86,11 +86,11 @@ func (c *compiler) constantPart(values []float64) part {
 }
 
 // coefficients is the constant factor of p.
-func (p part) coefficients() *formula.Expr {
+func (p part) coefficients() *ir.Expr {
 	if p.column == nil {
-		return formula.Number(p.k)
+		return ir.Number(p.k)
 	}
-	return formula.Column(p.column.values).Scale(p.k)
+	return ir.Column(p.column.values).Scale(p.k)
 }
 
 // plus adds parts to l, in place.
@@ -114,7 +114,7 @@ func (c *compiler) plus(l combination, parts ...part) combination {
 }
 
 func (c *compiler) timesPart(p, q part) part {
-	return part{formula.Times(p.k, q.k), c.product(p.column, q.column), c.product(p.scalar, q.scalar), c.product(p.atom, q.atom)}
+	return part{ir.Times(p.k, q.k), c.product(p.column, q.column), c.product(p.scalar, q.scalar), c.product(p.atom, q.atom)}
 }
 
 // times multiplies out only where that adds no work by row. In particular it never expands a
@@ -177,7 +177,7 @@ func (c *compiler) materialise(l combination, length int) *node {
 		}
 		return c.constant(values)
 	}
-	n := node{op: formula.OpAdd, length: length}
+	n := node{op: ir.OpAdd, length: length}
 	for _, p := range l {
 		if p.atom != nil {
 			p.column, p.atom = nil, c.product(p.column, p.atom)

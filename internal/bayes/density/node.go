@@ -5,14 +5,14 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/budget"
 )
 
 // node is one operation of a program. Equal nodes are one pointer.
 type node struct {
 	id     int
-	op     formula.Op
+	op     ir.Op
 	length int
 	args   []*node // of an OpAdd: the factors of its parts
 
@@ -21,23 +21,23 @@ type node struct {
 	index     []int32     // OpGather and OpScatter
 	offset    int         // OpInput
 	isSetting bool        // OpInput
-	unary     *formula.Unary
-	function  *formula.Function
+	unary     *ir.Unary
+	function  *ir.Function
 }
 
-func (n *node) isConstant() bool { return n.op == formula.OpConstant }
+func (n *node) isConstant() bool { return n.op == ir.OpConstant }
 
 // isElementwise reports whether each row of n comes from the same row of its arguments.
 func (n *node) isElementwise() bool {
-	return n.op == formula.OpAdd || n.op == formula.OpMul || n.op == formula.OpUnary || n.op == formula.OpCall
+	return n.op == ir.OpAdd || n.op == ir.OpMul || n.op == ir.OpUnary || n.op == ir.OpCall
 }
 
 // key identifies a node, except that it holds only a sample of its values or index.
 type key struct {
-	op             formula.Op
+	op             ir.Op
 	length, offset int
-	unary          *formula.Unary
-	function       *formula.Function
+	unary          *ir.Unary
+	function       *ir.Function
 	rest           string
 }
 
@@ -69,7 +69,7 @@ func (c *compiler) intern(n node) *node {
 }
 
 func (c *compiler) constant(values []float64) *node {
-	return c.intern(node{op: formula.OpConstant, length: len(values), values: values})
+	return c.intern(node{op: ir.OpConstant, length: len(values), values: values})
 }
 
 // product multiplies nodes of one length, either of which may be nil for 1.
@@ -80,11 +80,11 @@ func (c *compiler) product(a, b *node) *node {
 	case b == nil:
 		return a
 	case a.isConstant() && b.isConstant():
-		return c.constant(formula.Column(a.values).Mul(formula.Column(b.values)).Values)
+		return c.constant(ir.Column(a.values).Mul(ir.Column(b.values)).Values)
 	case a.id > b.id:
 		a, b = b, a
 	}
-	return c.intern(node{op: formula.OpMul, length: a.length, args: []*node{a, b}})
+	return c.intern(node{op: ir.OpMul, length: a.length, args: []*node{a, b}})
 }
 
 func (c *compiler) gather(source *node, index []int32) *node {
@@ -97,10 +97,10 @@ func (c *compiler) gather(source *node, index []int32) *node {
 		return source
 	case source.isConstant():
 		return c.constant(pick(source.values, index))
-	case source.op == formula.OpGather:
+	case source.op == ir.OpGather:
 		return c.gather(source.args[0], pick(source.index, index))
 	}
-	return c.intern(node{op: formula.OpGather, length: len(index), args: []*node{source}, index: index})
+	return c.intern(node{op: ir.OpGather, length: len(index), args: []*node{source}, index: index})
 }
 
 func pick[T any](values []T, index []int32) []T {

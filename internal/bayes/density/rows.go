@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // worthwhile is the share of rows that a rewrite must get below to pay for its copy of the data.
@@ -51,7 +51,7 @@ func (c *compiler) partition(rows int, sums []sum, nodes ...*node) (partition, b
 		case !few || c.ctx.Err() != nil:
 		case leaf.isConstant():
 			few = p.refine(limit, func(row int) uint64 { return math.Float64bits(leaf.values[row]) })
-		case leaf.op == formula.OpGather:
+		case leaf.op == ir.OpGather:
 			few = p.refine(limit, func(row int) uint64 { return uint64(leaf.index[row]) })
 		default:
 			few = false
@@ -135,7 +135,7 @@ func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
 	switch {
 	case !n.isElementwise():
 		result = c.gather(n, rows)
-	case n.op == formula.OpAdd:
+	case n.op == ir.OpAdd:
 		result = c.materialise(c.takeParts(n.parts, rows, taken), len(rows))
 	default:
 		copied := *n
@@ -186,7 +186,7 @@ func (c *compiler) scatter(l combination, index []int32, length int) combination
 		}
 		weights := c.regroup(part{k: 1, column: p.column}, cells.cellOf, len(cells.first))
 		merged := c.times(combination{weights}, c.combinationOfNode(c.take(p.atom, cells.first, map[*node]*node{})))
-		n := node{op: formula.OpScatter, length: length, args: []*node{c.materialise(merged, len(cells.first))}, index: pick(index, cells.first)}
+		n := node{op: ir.OpScatter, length: length, args: []*node{c.materialise(merged, len(cells.first))}, index: pick(index, cells.first)}
 		sums = c.plus(sums, c.times(combination{{k: p.k, scalar: p.scalar}}, c.combinationOfNode(c.intern(n)))...)
 	}
 	return sums

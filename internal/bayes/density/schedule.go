@@ -3,7 +3,7 @@ package density
 import (
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // schedule is the order of a program's work. The shared nodes are computed whole. Each loop then
@@ -35,7 +35,7 @@ func (p *Program) schedule() schedule {
 		if !needed[n.id] {
 			continue
 		}
-		byRow := n.isElementwise() || n.op == formula.OpGather
+		byRow := n.isElementwise() || n.op == ir.OpGather
 		shared[n.id] = shared[n.id] || n.length == 1 || !byRow
 		for _, arg := range n.args {
 			needed[arg.id] = true

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -18,7 +18,7 @@ import (
 // a β of 1. So a normal regression costs O(K²) a gradient, and one with group effects O(K) more
 // for each group, however many rows they have.
 func (c *compiler) reduceSquares(s sum) bool {
-	if s.atom.unary != formula.Square || s.atom.args[0].op != formula.OpAdd {
+	if s.atom.unary != ir.Square || s.atom.args[0].op != ir.OpAdd {
 		return false
 	}
 	var data, rest combination
@@ -31,7 +31,7 @@ func (c *compiler) reduceSquares(s sum) bool {
 		}
 	}
 	if s.column != nil && slices.Max(s.column.values) <= 0 {
-		s.k, s.column = -s.k, c.constant(formula.Column(s.column.values).Neg().Values)
+		s.k, s.column = -s.k, c.constant(ir.Column(s.column.values).Neg().Values)
 	}
 	rows := s.atom.length
 	if len(data) == 0 || 2*len(data) > rows || s.column != nil && slices.Min(s.column.values) < 0 {
@@ -46,16 +46,16 @@ func (c *compiler) reduceSquares(s sum) bool {
 	columns := make([]centred, len(data))
 	for j, p := range data {
 		columns[j] = centre(p.column.values, s, cells)
-		means := formula.Column(columns[j].origins).Add(formula.Column(columns[j].offsets))
+		means := ir.Column(columns[j].origins).Add(ir.Column(columns[j].offsets))
 		between = c.plus(between, c.timesPart(part{k: p.k, scalar: p.scalar}, c.constantPart(means.Values)))
 	}
-	c.addUnary(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), formula.Square, between)
+	c.addUnary(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), ir.Square, between)
 
 	var within combination
 	for j, column := range c.triangularFactor(columns, s, cells) {
 		within = c.plus(within, c.timesPart(part{k: data[j].k, scalar: data[j].scalar}, c.constantPart(column)))
 	}
-	c.addUnary(part{k: s.k, scalar: s.scalar}, len(data), formula.Square, within)
+	c.addUnary(part{k: s.k, scalar: s.scalar}, len(data), ir.Square, within)
 	return true
 }
 

@@ -1,7 +1,7 @@
 package density
 
 import (
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -9,22 +9,22 @@ import (
 func (b *binder) bind(n *node) (forward, backward func()) {
 	out := b.view(n)
 	switch n.op {
-	case formula.OpAdd:
+	case ir.OpAdd:
 		if n.length == 1 {
 			return b.bindScalarSum(n, out)
 		}
 		return b.bindCombination(n, out)
-	case formula.OpMul:
+	case ir.OpMul:
 		return bindProduct(out, b.view(n.args[0]), b.view(n.args[1]))
-	case formula.OpUnary:
+	case ir.OpUnary:
 		return bindUnary(n.unary, out, b.view(n.args[0]))
-	case formula.OpCall:
+	case ir.OpCall:
 		return b.bindCall(n, out)
-	case formula.OpGather:
+	case ir.OpGather:
 		return bindGather(n.index[b.from:][:len(out.value)], out, b.registers[n.args[0].id])
-	case formula.OpScatter:
+	case ir.OpScatter:
 		return bindScatter(n.index, out, b.registers[n.args[0].id].orScratch())
-	case formula.OpConcat:
+	case ir.OpConcat:
 		return b.bindConcat(n, out)
 	default:
 		panic("density: a constant or an input has no steps")
@@ -152,7 +152,7 @@ func bindProduct(out, x, y register) (forward, backward func()) {
 	}
 }
 
-func bindUnary(u *formula.Unary, out, x register) (forward, backward func()) {
+func bindUnary(u *ir.Unary, out, x register) (forward, backward func()) {
 	x = x.orScratch()
 	if len(out.value) == 1 {
 		value, adjoint, slope, arg, argAdjoint := &out.value[0], &out.adjoint[0], &out.slope[0], &x.value[0], &x.adjoint[0]

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/vector"
 )
 
@@ -30,11 +30,11 @@ func (c *compiler) addSum(factor part, rows int, l combination) {
 			if p.column != nil {
 				count = vector.Sum(p.column.values)
 			}
-			c.total = c.plus(c.total, part{k: formula.Times(p.k, count), scalar: p.scalar})
-		case atom.op == formula.OpAdd:
+			c.total = c.plus(c.total, part{k: ir.Times(p.k, count), scalar: p.scalar})
+		case atom.op == ir.OpAdd:
 			p.atom = nil
 			c.addSum(p, rows, atom.parts)
-		case atom.op == formula.OpGather:
+		case atom.op == ir.OpGather:
 			source := atom.args[0]
 			c.addSum(c.regroup(p, atom.index, source.length), source.length, c.combinationOfNode(source))
 		default:
@@ -85,7 +85,7 @@ func (c *compiler) shrinkSums() []sum {
 // where Wⱼ is the weight of the counts above j. A log costs a small fraction of a log-gamma.
 func (c *compiler) reduceRising(s sum) bool {
 	const logsPerRow = 4
-	if s.atom.function != formula.LogRising || s.atom.args[0].length > 1 || !s.atom.args[1].isConstant() {
+	if s.atom.function != ir.LogRising || s.atom.args[0].length > 1 || !s.atom.args[1].isConstant() {
 		return false
 	}
 	counts := s.atom.args[1].values
@@ -104,16 +104,16 @@ func (c *compiler) reduceRising(s sum) bool {
 		offsets[j], weights[j] = float64(j), weights[j]+weights[j+1]
 	}
 	shifted := c.plus(c.combinationOfNode(s.atom.args[0]), c.constantPart(offsets))
-	c.addUnary(c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights[1:])), most, formula.Log, shifted)
+	c.addUnary(c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights[1:])), most, ir.Log, shifted)
 	return true
 }
 
 // addUnary adds Σ factor × u(l) over that many rows to the density.
-func (c *compiler) addUnary(factor part, rows int, u *formula.Unary, l combination) {
+func (c *compiler) addUnary(factor part, rows int, u *ir.Unary, l combination) {
 	arg := c.materialise(l, rows)
 	if arg.isConstant() {
-		c.addSum(factor, rows, c.combinationOf(u.Of(formula.Column(arg.values))))
+		c.addSum(factor, rows, c.combinationOf(u.Of(ir.Column(arg.values))))
 		return
 	}
-	c.addSum(factor, rows, c.combinationOfNode(c.intern(node{op: formula.OpUnary, length: rows, args: []*node{arg}, unary: u})))
+	c.addSum(factor, rows, c.combinationOfNode(c.intern(node{op: ir.OpUnary, length: rows, args: []*node{arg}, unary: u})))
 }

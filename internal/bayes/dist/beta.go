@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -118,23 +118,23 @@ func (h betaHump) tails(odds float64) (lower, upper, slope, bend float64) {
 
 // BetaFamily has the parameters α and β.
 var BetaFamily = &Family{
-	Bounds: func([]*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), formula.Number(1) },
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	Bounds: func([]*ir.Expr) (lower, upper *ir.Expr) { return ir.Number(0), ir.Number(1) },
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		a, b := p[0], p[1]
-		logBeta := formula.LogGamma.Of(a).Add(formula.LogGamma.Of(b)).Sub(formula.LogGamma.Of(a.Add(b)))
+		logBeta := ir.LogGamma.Of(a).Add(ir.LogGamma.Of(b)).Sub(ir.LogGamma.Of(a.Add(b)))
 		return a.Plus(-1).Mul(x.Log()).Add(b.Plus(-1).Mul(x.Complement().Log())).Sub(logBeta)
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logBetaTail(p[0], p[1], x, x.Complement(), upper)
 	},
-	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
-		return p[0].Log().Sub(p[1].Log()), formula.Sqrt.Of(p[0].Reciprocal().Add(p[1].Reciprocal()))
+	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
+		return p[0].Log().Sub(p[1].Log()), ir.Sqrt.Of(p[0].Reciprocal().Add(p[1].Reciprocal()))
 	},
 	New: func(p []float64) Distribution { return Beta{Alpha: p[0], Beta: p[1]} },
 }
 
 // betaShapes is α and β, given their sum and α's share of it.
-func betaShapes(mean, precision *formula.Expr) (alpha, beta *formula.Expr) {
+func betaShapes(mean, precision *ir.Expr) (alpha, beta *ir.Expr) {
 	return mean.Mul(precision), mean.Complement().Mul(precision)
 }
 
@@ -149,9 +149,9 @@ func init() {
 	register(Form{
 		Name: "Beta2", Aliases: []string{"dbeta2", "beta_proportion"}, Family: BetaFamily,
 		Arguments: []Argument{meanShareArgument, precisionArgument},
-		Convert: func(args []*formula.Expr) []*formula.Expr {
+		Convert: func(args []*ir.Expr) []*ir.Expr {
 			alpha, beta := betaShapes(args[0], args[1])
-			return []*formula.Expr{alpha, beta}
+			return []*ir.Expr{alpha, beta}
 		},
 	})
 }

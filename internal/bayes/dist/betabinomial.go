@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -136,12 +136,12 @@ func (d BetaBinomial) sumUpTo(k float64) float64 {
 var betaBinomialFamily = &Family{
 	Discrete: true,
 	Bounds:   upToTrials,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		n, precision := p[0], p[2]
 		alpha, beta := betaShapes(p[1], precision)
-		return formula.LogRising.Of(alpha, k).Add(formula.LogRising.Of(beta, n.Sub(k))).Sub(formula.LogRising.Of(precision, n)).Add(logChoose(n, k))
+		return ir.LogRising.Of(alpha, k).Add(ir.LogRising.Of(beta, n.Sub(k))).Sub(ir.LogRising.Of(precision, n)).Add(logChoose(n, k))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		n := p[0]
 		alpha, beta := betaShapes(p[1], p[2])
 		if upper { // more than x successes are few enough failures
@@ -156,7 +156,7 @@ var betaBinomialFamily = &Family{
 
 // logLowerBetaBinomial is log P(X ≤ x) given the constants x and n, and α and β. It underflows
 // with the tail itself.
-var logLowerBetaBinomial = &formula.Function{Name: "log_beta_binomial_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
+var logLowerBetaBinomial = &ir.Function{Name: "log_beta_binomial_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
 	x, n, a, b := args[0], args[1], args[2], args[3]
 	at := func(a, b float64) float64 {
 		return special.LogTail(BetaBinomial{Trials: n, Alpha: a, Beta: b}.Tails(x))

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -67,11 +67,11 @@ func (d Binomial) Rand(rng *rand.Rand) float64 {
 var BinomialFamily = &Family{
 	Discrete: true,
 	Bounds:   upToTrials,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		n, prob := p[0], p[1]
 		return k.Mul(prob.Log()).Add(n.Sub(k).Mul(prob.Complement().Log())).Add(logChoose(n, k))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		rank := countsUpTo(x)
 		return logBetaTail(rank, p[0].Plus(1).Sub(rank), p[1], p[1].Complement(), !upper)
 	},

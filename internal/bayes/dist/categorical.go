@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Categorical is the distribution on 1, …, K with P(X = k) = Probs[k−1].
@@ -74,18 +74,18 @@ func (d Categorical) Rand(rng *rand.Rand) float64 {
 	return float64(last + 1)
 }
 
-func oneToCount(p []*formula.Expr) (lower, upper *formula.Expr) {
-	return formula.Number(1), formula.Number(float64(len(p)))
+func oneToCount(p []*ir.Expr) (lower, upper *ir.Expr) {
+	return ir.Number(1), ir.Number(float64(len(p)))
 }
 
 // SoftmaxFamily has a score for each category, whose probability is proportional to its exponential.
 var SoftmaxFamily = &Family{
 	Discrete: true,
 	Bounds:   oneToCount,
-	LogDensity: func(k *formula.Expr, scores []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, scores []*ir.Expr) *ir.Expr {
 		logTotal := scores[0]
 		for _, score := range scores[1:] { // log(eᵃ + eᵇ) = a + softplus(b − a)
-			logTotal = logTotal.Add(formula.Softplus.Of(score.Sub(logTotal)))
+			logTotal = logTotal.Add(ir.Softplus.Of(score.Sub(logTotal)))
 		}
 		return byCategory(k, scores).Sub(logTotal)
 	},
@@ -97,23 +97,23 @@ var SoftmaxFamily = &Family{
 }
 
 // byCategory is options[k−1] in each row.
-func byCategory(k *formula.Expr, options []*formula.Expr) *formula.Expr {
-	if !slices.ContainsFunc(options, func(e *formula.Expr) bool { return e.Len > 1 }) {
+func byCategory(k *ir.Expr, options []*ir.Expr) *ir.Expr {
+	if !slices.ContainsFunc(options, func(e *ir.Expr) bool { return e.Len > 1 }) {
 		index := make([]int32, k.Len)
 		for i, category := range k.Values {
 			index[i] = int32(category) - 1
 		}
-		return formula.Concat(options...).Gather(index)
+		return ir.Concat(options...).Gather(index)
 	}
-	sum := formula.Number(0)
+	sum := ir.Number(0)
 	for i, option := range options {
 		sum = sum.Add(isCategory(k, i+1).Mul(option))
 	}
 	return sum
 }
 
-func isCategory(k *formula.Expr, category int) *formula.Expr {
-	return formula.Zip(k, formula.Number(float64(category)), func(k, category float64) float64 {
+func isCategory(k *ir.Expr, category int) *ir.Expr {
+	return ir.Zip(k, ir.Number(float64(category)), func(k, category float64) float64 {
 		if k == category {
 			return 1
 		}
@@ -130,20 +130,20 @@ func isCategory(k *formula.Expr, category int) *formula.Expr {
 var OrderedLogitFamily = &Family{
 	Discrete: true,
 	Bounds:   oneToCount,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
-		phi, cuts, none := p[0], p[1:], formula.Number(0)
-		above, below, gaps := append(slices.Clone(cuts), none), append([]*formula.Expr{none}, cuts...), []*formula.Expr{none}
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
+		phi, cuts, none := p[0], p[1:], ir.Number(0)
+		above, below, gaps := append(slices.Clone(cuts), none), append([]*ir.Expr{none}, cuts...), []*ir.Expr{none}
 		for i := 1; i < len(cuts); i++ {
-			gaps = append(gaps, formula.Log1mExp.Of(cuts[i-1].Sub(cuts[i])))
+			gaps = append(gaps, ir.Log1mExp.Of(cuts[i-1].Sub(cuts[i])))
 		}
 		return byCategory(k, append(gaps, none)).
-			Sub(isCategory(k, len(p)).Complement().Mul(formula.Softplus.Of(phi.Sub(byCategory(k, above))))).
-			Sub(isCategory(k, 1).Complement().Mul(formula.Softplus.Of(byCategory(k, below).Sub(phi))))
+			Sub(isCategory(k, len(p)).Complement().Mul(ir.Softplus.Of(phi.Sub(byCategory(k, above))))).
+			Sub(isCategory(k, 1).Complement().Mul(ir.Softplus.Of(byCategory(k, below).Sub(phi))))
 	},
 	New: func(p []float64) Distribution {
 		probs, before := make([]float64, len(p)), 0.0
 		for k, cut := range p[1:] {
-			upTo, _ := formula.InvLogit.At(cut - p[0])
+			upTo, _ := ir.InvLogit.At(cut - p[0])
 			probs[k], before = upTo-before, upTo
 		}
 		probs[len(p)-1] = 1 - before

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // DirichletFamily is the distribution of K shares that add up to 1, with a concentration α for each:
@@ -16,16 +16,16 @@ import (
 var DirichletFamily = &Family{Joint: &Joint{
 	Upper: 1,
 	Spare: 1,
-	Constrain: func(u, alpha []*formula.Expr) (x []*formula.Expr, logDensity, logJacobian *formula.Expr) {
-		scores := append(slices.Clip(u), formula.Number(0))
-		logDensity, logJacobian = formula.Number(0), formula.Number(0)
-		total := formula.Number(0)
+	Constrain: func(u, alpha []*ir.Expr) (x []*ir.Expr, logDensity, logJacobian *ir.Expr) {
+		scores := append(slices.Clip(u), ir.Number(0))
+		logDensity, logJacobian = ir.Number(0), ir.Number(0)
+		total := ir.Number(0)
 		for k, concentration := range alpha {
-			logShare := SoftmaxFamily.LogDensity(formula.Number(float64(k+1)), scores)
-			logDensity = logDensity.Add(concentration.Plus(-1).Mul(logShare)).Sub(formula.LogGamma.Of(concentration))
+			logShare := SoftmaxFamily.LogDensity(ir.Number(float64(k+1)), scores)
+			logDensity = logDensity.Add(concentration.Plus(-1).Mul(logShare)).Sub(ir.LogGamma.Of(concentration))
 			x, logJacobian, total = append(x, logShare.Exp()), logJacobian.Add(logShare), total.Add(concentration)
 		}
-		return x, logDensity.Add(formula.LogGamma.Of(total)), logJacobian
+		return x, logDensity.Add(ir.LogGamma.Of(total)), logJacobian
 	},
 	Draw: DrawDirichlet,
 }}

@@ -1,19 +1,19 @@
 package dist
 
-import "bayesd/internal/bayes/formula"
+import "bayesd/internal/bayes/ir"
 
 // ExponentialFamily has one parameter, the rate b of the density b·e^(−bx). It is a [Gamma] of
 // shape 1, whose tails have closed forms.
 var ExponentialFamily = &Family{
 	Bounds: fromZero,
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return p[0].Log().Sub(p[0].Mul(x))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		if upper {
 			return p[0].Mul(x.Mul(isPositive.Of(x))).Neg()
 		}
-		return logTailOfPositive(x, p[0].Log().Neg(), upper, formula.LogInvCloglog.Of)
+		return logTailOfPositive(x, p[0].Log().Neg(), upper, ir.LogInvCloglog.Of)
 	},
 	New: func(p []float64) Distribution { return Gamma{Shape: 1, Rate: p[0]} },
 }

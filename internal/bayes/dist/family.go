@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Domain is the set of values that an argument may take.
@@ -41,7 +41,7 @@ type Form struct {
 	NamedOnly bool
 	Family    *Family
 	// Convert turns the arguments into the family's own. Nil means that they are those.
-	Convert func(args []*formula.Expr) []*formula.Expr
+	Convert func(args []*ir.Expr) []*ir.Expr
 	// Half means truncated below at 0.
 	Half bool
 }
@@ -52,16 +52,16 @@ type Family struct {
 	Discrete bool
 	// Bounds gives the ends of the support. Either is nil where there is none, and Bounds itself is
 	// nil where there is neither.
-	Bounds func(p []*formula.Expr) (lower, upper *formula.Expr)
+	Bounds func(p []*ir.Expr) (lower, upper *ir.Expr)
 	// LogDensity has every constant.
-	LogDensity func(x *formula.Expr, p []*formula.Expr) *formula.Expr
+	LogDensity func(x *ir.Expr, p []*ir.Expr) *ir.Expr
 	// LogTail is log P(X > x) if upper, and else log P(X ≤ x). It is nil for an improper family.
-	LogTail func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr
+	LogTail func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr
 	// Hump, if not nil, gives about the centre and width of the distribution of x, of log x or of
 	// logit x, as the support has no bound, a lower bound of 0, or is (0, 1).
-	Hump func(p []*formula.Expr) (location, scale *formula.Expr)
+	Hump func(p []*ir.Expr) (location, scale *ir.Expr)
 	// Standard, if not nil, is the exact log density of (that variable − location)/scale at z.
-	Standard func(z *formula.Expr, p []*formula.Expr) *formula.Expr
+	Standard func(z *ir.Expr, p []*ir.Expr) *ir.Expr
 	// New is the distribution at given parameters. It is nil for an improper family.
 	New func(p []float64) Distribution
 	// Joint, if not nil, stands in place of all the above.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"bayesd/internal/bayes/formula"
-	"bayesd/internal/bayes/formula/formulatest"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/ir/irtest"
 )
 
 // formCase is a form at given arguments. Those from testdata/forms.py have reference values too.
@@ -56,7 +56,7 @@ func (c formCase) form(t *testing.T) *Form {
 // instance is a family at a case's arguments: as constants, as inputs, and as a Distribution.
 type instance struct {
 	*Family
-	fixed, free []*formula.Expr
+	fixed, free []*ir.Expr
 	inputs      []float64
 	d           Distribution
 }
@@ -66,7 +66,7 @@ func (c formCase) instance(t *testing.T) instance {
 	form := c.form(t)
 	in := instance{Family: form.Family, inputs: c.Values}
 	for k, value := range c.Values {
-		in.fixed, in.free = append(in.fixed, formula.Number(value)), append(in.free, formula.Input(k, 1))
+		in.fixed, in.free = append(in.fixed, ir.Number(value)), append(in.free, ir.Input(k, 1))
 		if form.Arguments[k].Domain == Whole {
 			in.free[k] = in.fixed[k]
 		}
@@ -99,9 +99,9 @@ func (in instance) bounds() []float64 {
 	return append(in.points(), -1, 0, 0.5, 1, 2.5, min(in.d.Support().Upper+1, 20))
 }
 
-func expectNear(t *testing.T, what string, e *formula.Expr, want float64) {
+func expectNear(t *testing.T, what string, e *ir.Expr, want float64) {
 	t.Helper()
-	if got := e.Values[0]; !formulatest.Near(got, want, 1e-11) {
+	if got := e.Values[0]; !irtest.Near(got, want, 1e-11) {
 		t.Errorf("%s is %v, want %v", what, got, want)
 	}
 }
@@ -109,9 +109,9 @@ func expectNear(t *testing.T, what string, e *formula.Expr, want float64) {
 func TestFormsMeanWhatSciPyDoes(t *testing.T) {
 	covered := map[*Form]bool{}
 	for _, c := range readFormCases(t) {
-		form, in, x := c.form(t), c.instance(t), formula.Number(c.X)
+		form, in, x := c.form(t), c.instance(t), ir.Number(c.X)
 		covered[form] = true
-		kept := formula.Number(0)
+		kept := ir.Number(0)
 		if form.Half {
 			kept = in.LogMass(kept, nil, in.fixed)
 		}
@@ -158,12 +158,12 @@ func TestFormulasAgreeWithDistributions(t *testing.T) {
 			t.Errorf("the support is %v, want %v", support, in.d.Support())
 		}
 		for _, x := range in.points() {
-			expectNear(t, fmt.Sprint("the log density at ", x), in.LogDensity(formula.Number(x), in.fixed), in.d.LogDensity(x))
+			expectNear(t, fmt.Sprint("the log density at ", x), in.LogDensity(ir.Number(x), in.fixed), in.d.LogDensity(x))
 		}
 		for _, x := range in.bounds() {
 			lower, upper := in.d.Tails(x)
 			for isUpper, tail := range map[bool]float64{false: lower, true: upper} {
-				if got := in.LogTail(formula.Number(x), in.fixed, isUpper); tail > 1e-300 || got.At(0) > -690 {
+				if got := in.LogTail(ir.Number(x), in.fixed, isUpper); tail > 1e-300 || got.At(0) > -690 {
 					expectNear(t, fmt.Sprint("the log tail at ", x, isUpper), got, math.Log(tail))
 				}
 			}
@@ -179,9 +179,9 @@ func TestLogMass(t *testing.T) {
 				if in.Discrete {
 					before = math.Ceil(lower) - 1
 				}
-				got := in.LogMass(formula.Number(lower), formula.Number(upper), in.fixed)
+				got := in.LogMass(ir.Number(lower), ir.Number(upper), in.fixed)
 				want := math.Log(max(massBetween(in.d, before, upper), 0))
-				if !formulatest.Near(got.At(0), want, 1e-11) {
+				if !irtest.Near(got.At(0), want, 1e-11) {
 					t.Errorf("the log mass from %v to %v is %v, want %v", lower, upper, got.At(0), want)
 				}
 			}
@@ -190,9 +190,9 @@ func TestLogMass(t *testing.T) {
 }
 
 func TestLogMassInFarTails(t *testing.T) {
-	mass := func(name string, lower, upper float64, values ...float64) *formula.Expr {
+	mass := func(name string, lower, upper float64, values ...float64) *ir.Expr {
 		in := formCase{Name: name, Values: values}.instance(t)
-		return in.LogMass(formula.Number(lower), formula.Number(upper), in.fixed)
+		return in.LogMass(ir.Number(lower), ir.Number(upper), in.fixed)
 	}
 	inf := math.Inf(1) // the decimals below are from mpmath
 	expectNear(t, "a normal above", mass("Normal", 45, 45.01, 0, 1), -1018.2407002377319)
@@ -203,13 +203,13 @@ func TestLogMassInFarTails(t *testing.T) {
 	expectNear(t, "a Poisson above", mass("Poisson", 499.5, 500.5, 1), Poisson{1}.LogDensity(500))
 	expectNear(t, "a Poisson below", mass("Poisson", -1, 1, 5000), math.Log(5001)-5000)
 	expectNear(t, "a binomial", mass("Binomial", 5000, inf, 5000, 0.5), -5000*math.Ln2)
-	expectNear(t, "an improper family", FlatFamily.LogMass(formula.Number(0), nil, nil), 0)
+	expectNear(t, "an improper family", FlatFamily.LogMass(ir.Number(0), nil, nil), 0)
 }
 
 func TestHalfNormalisersFold(t *testing.T) {
 	for _, c := range readFormCases(t) {
 		if in := c.instance(t); c.form(t).Half && c.form(t).Convert != nil && c.Name != "dhalfcauchy" {
-			expectNear(t, c.Name, in.LogMass(formula.Number(0), nil, in.free), -math.Ln2)
+			expectNear(t, c.Name, in.LogMass(ir.Number(0), nil, in.free), -math.Ln2)
 		}
 	}
 }
@@ -218,14 +218,14 @@ func TestSlopes(t *testing.T) {
 	forEachInstance(t, readFormCases(t), func(t *testing.T, in instance) {
 		points := []float64{in.d.Quantile(0.01), in.d.Quantile(0.45), in.d.UpperQuantile(0.01)}
 		for _, at := range points {
-			x, inputs := formula.Number(at), in.inputs
+			x, inputs := ir.Number(at), in.inputs
 			if !in.Discrete {
-				x, inputs = formula.Input(len(inputs), 1), append(slices.Clone(inputs), at)
+				x, inputs = ir.Input(len(inputs), 1), append(slices.Clone(inputs), at)
 			}
-			formulatest.CheckGradient(t, "the log density", in.LogDensity(x, in.free), inputs)
-			formulatest.CheckGradient(t, "the mass below", in.LogMass(nil, x, in.free), inputs)
-			formulatest.CheckGradient(t, "the mass above", in.LogMass(x, nil, in.free), inputs)
-			formulatest.CheckGradient(t, "the mass between", in.LogMass(formula.Number(in.d.Quantile(0.002)), x, in.free), inputs)
+			irtest.CheckGradient(t, "the log density", in.LogDensity(x, in.free), inputs)
+			irtest.CheckGradient(t, "the mass below", in.LogMass(nil, x, in.free), inputs)
+			irtest.CheckGradient(t, "the mass above", in.LogMass(x, nil, in.free), inputs)
+			irtest.CheckGradient(t, "the mass between", in.LogMass(ir.Number(in.d.Quantile(0.002)), x, in.free), inputs)
 		}
 	})
 }
@@ -233,14 +233,14 @@ func TestSlopes(t *testing.T) {
 func TestSlopesAreFiniteAtEdges(t *testing.T) {
 	forEachInstance(t, append(readFormCases(t), edgeCases...), func(t *testing.T, in instance) {
 		for _, at := range in.bounds() {
-			xs := []*formula.Expr{formula.Number(at)}
+			xs := []*ir.Expr{ir.Number(at)}
 			if !in.Discrete {
-				xs = append(xs, formula.Input(len(in.inputs), 1))
+				xs = append(xs, ir.Input(len(in.inputs), 1))
 			}
 			inputs := append(slices.Clone(in.inputs), at)
 			for _, x := range xs {
-				for _, e := range []*formula.Expr{in.LogTail(x, in.free, false), in.LogTail(x, in.free, true), in.LogMass(x, x.Plus(1), in.free)} {
-					value, gradient := formulatest.Value(e, 0, inputs), formulatest.Gradient(e, 0, inputs)
+				for _, e := range []*ir.Expr{in.LogTail(x, in.free, false), in.LogTail(x, in.free, true), in.LogMass(x, x.Plus(1), in.free)} {
+					value, gradient := irtest.Value(e, 0, inputs), irtest.Gradient(e, 0, inputs)
 					if !(value <= 1e-15) || slices.ContainsFunc(gradient, func(slope float64) bool { return math.IsNaN(slope) || math.IsInf(slope, 0) }) {
 						t.Errorf("at %v a log probability is %v, with the gradient %v", at, value, gradient)
 					}
@@ -251,13 +251,13 @@ func TestSlopesAreFiniteAtEdges(t *testing.T) {
 }
 
 func TestGammaPoissonUnderALogLink(t *testing.T) {
-	e := gammaPoissonFamily.LogDensity(formula.Number(7), []*formula.Expr{formula.Input(0, 1).Exp(), formula.Input(1, 1)})
+	e := gammaPoissonFamily.LogDensity(ir.Number(7), []*ir.Expr{ir.Input(0, 1).Exp(), ir.Input(1, 1)})
 	for _, phi := range []float64{0.01, 3, 1e8} {
 		inputs := []float64{1.5, phi}
-		if got, want := formulatest.Value(e, 0, inputs), (NegativeBinomial{phi, math.Exp(1.5)}).LogDensity(7); !formulatest.Near(got, want, 1e-12) {
+		if got, want := irtest.Value(e, 0, inputs), (NegativeBinomial{phi, math.Exp(1.5)}).LogDensity(7); !irtest.Near(got, want, 1e-12) {
 			t.Errorf("at phi = %v: got %v, want %v", phi, got, want)
 		}
-		formulatest.CheckGradient(t, "the log density", e, inputs)
+		irtest.CheckGradient(t, "the log density", e, inputs)
 	}
 }
 
@@ -278,7 +278,7 @@ func TestHumpsAndStandardDensities(t *testing.T) {
 				t.Errorf("%v widths from the centre the tails are %v and %v", z, lower, upper)
 			}
 			if in.Standard != nil {
-				expectNear(t, "the standard density", in.Standard(formula.Number(z), in.fixed), in.d.LogDensity(x)+math.Log(stretch))
+				expectNear(t, "the standard density", in.Standard(ir.Number(z), in.fixed), in.d.LogDensity(x)+math.Log(stretch))
 			}
 		}
 	})

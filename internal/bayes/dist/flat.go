@@ -1,10 +1,10 @@
 package dist
 
-import "bayesd/internal/bayes/formula"
+import "bayesd/internal/bayes/ir"
 
 // FlatFamily is the improper density that is 1 everywhere. It has no parameters.
 var FlatFamily = &Family{
-	LogDensity: func(*formula.Expr, []*formula.Expr) *formula.Expr { return formula.Number(0) },
+	LogDensity: func(*ir.Expr, []*ir.Expr) *ir.Expr { return ir.Number(0) },
 }
 
 func init() {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -110,15 +110,15 @@ func (h gammaHump) tails(v float64) (lower, upper, slope, bend float64) {
 // GammaFamily has the parameters a and b.
 var GammaFamily = &Family{
 	Bounds: fromZero,
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		shape, rate := p[0], p[1]
-		return shape.Mul(rate.Log()).Sub(formula.LogGamma.Of(shape)).Add(shape.Plus(-1).Mul(x.Log())).Sub(rate.Mul(x))
+		return shape.Mul(rate.Log()).Sub(ir.LogGamma.Of(shape)).Add(shape.Plus(-1).Mul(x.Log())).Sub(rate.Mul(x))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logGammaTail(p[0], p[1].Mul(x), upper)
 	},
-	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
-		return p[0].Log().Sub(p[1].Log()), formula.Sqrt.Of(p[0]).Reciprocal()
+	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
+		return p[0].Log().Sub(p[1].Log()), ir.Sqrt.Of(p[0]).Reciprocal()
 	},
 	New: func(p []float64) Distribution { return Gamma{Shape: p[0], Rate: p[1]} },
 }
@@ -129,9 +129,9 @@ func init() {
 	register(Form{
 		Name: "Gamma2", Aliases: []string{"dgamma2"}, Family: GammaFamily,
 		Arguments: []Argument{{Name: "mean", Aliases: []string{"mu"}, Domain: Positive}, {Name: "scale", Domain: Positive}},
-		Convert: func(args []*formula.Expr) []*formula.Expr {
+		Convert: func(args []*ir.Expr) []*ir.Expr {
 			mean, scale := args[0], args[1]
-			return []*formula.Expr{mean.Div(scale), scale.Reciprocal()}
+			return []*ir.Expr{mean.Div(scale), scale.Reciprocal()}
 		},
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -95,16 +95,16 @@ func heavyTailedInterval(h gammaHump, level float64) (least, greatest float64) {
 // InverseGammaFamily has the parameters a and b.
 var InverseGammaFamily = &Family{
 	Bounds: fromZero,
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		shape, scale := p[0], p[1]
-		return shape.Mul(scale.Log()).Sub(formula.LogGamma.Of(shape)).Sub(shape.Plus(1).Mul(x.Log())).Sub(scale.Div(x))
+		return shape.Mul(scale.Log()).Sub(ir.LogGamma.Of(shape)).Sub(shape.Plus(1).Mul(x.Log())).Sub(scale.Div(x))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
-		return logTailOfPositive(x, p[1].Log(), upper, func(offset *formula.Expr) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
+		return logTailOfPositive(x, p[1].Log(), upper, func(offset *ir.Expr) *ir.Expr {
 			return logGammaTail(p[0], offset.Neg().Exp(), !upper)
 		})
 	},
-	Hump: func(p []*formula.Expr) (location, scale *formula.Expr) {
+	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
 		location, scale = GammaFamily.Hump(p)
 		return location.Neg(), scale
 	},

@@ -3,7 +3,7 @@ package dist
 import (
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Joint is a distribution of several numbers that constrain one another.
@@ -13,7 +13,7 @@ type Joint struct {
 	// Spare is how many fewer coordinates there are than numbers.
 	Spare int
 	// Constrain maps unbounded coordinates u to the numbers x. It gives their log density, and the log of the map's Jacobian.
-	Constrain func(u, p []*formula.Expr) (x []*formula.Expr, logDensity, logJacobian *formula.Expr)
+	Constrain func(u, p []*ir.Expr) (x []*ir.Expr, logDensity, logJacobian *ir.Expr)
 	// Draw fills x.
 	Draw func(rng *rand.Rand, p, x []float64)
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -61,20 +61,20 @@ func (d Laplace) highestDensity(level float64) (lower, upper float64) {
 }
 
 var laplaceFamily = &Family{
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
-		return formula.Abs.Of(x.Sub(p[0])).Div(p[1]).Neg().Sub(p[1].Log()).Plus(-math.Ln2)
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
+		return ir.Abs.Of(x.Sub(p[0])).Div(p[1]).Neg().Sub(p[1].Log()).Plus(-math.Ln2)
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logLowerLaplace.Of(mirror(standardise(x, p), upper))
 	},
 	Hump: locationAndScale,
-	Standard: func(z *formula.Expr, _ []*formula.Expr) *formula.Expr {
-		return formula.Abs.Of(z).Neg().Plus(-math.Ln2)
+	Standard: func(z *ir.Expr, _ []*ir.Expr) *ir.Expr {
+		return ir.Abs.Of(z).Neg().Plus(-math.Ln2)
 	},
 	New: func(p []float64) Distribution { return Laplace{Location: p[0], Scale: p[1]} },
 }
 
-var logLowerLaplace = &formula.Unary{Name: "log_laplace_cdf", At: func(z float64) (float64, float64) {
+var logLowerLaplace = &ir.Unary{Name: "log_laplace_cdf", At: func(z float64) (float64, float64) {
 	if z <= 0 {
 		return z - math.Ln2, 1
 	}

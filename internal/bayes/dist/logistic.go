@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -56,19 +56,19 @@ func (d Logistic) highestDensity(level float64) (lower, upper float64) {
 }
 
 var logisticFamily = &Family{
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return standardLogistic(standardise(x, p), p).Sub(p[1].Log())
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
-		return formula.Softplus.Of(mirror(standardise(x, p), !upper)).Neg()
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
+		return ir.Softplus.Of(mirror(standardise(x, p), !upper)).Neg()
 	},
 	Hump:     locationAndScale,
 	Standard: standardLogistic,
 	New:      func(p []float64) Distribution { return Logistic{Location: p[0], Scale: p[1]} },
 }
 
-func standardLogistic(z *formula.Expr, _ []*formula.Expr) *formula.Expr {
-	return z.Add(formula.Softplus.Of(z).Scale(-2))
+func standardLogistic(z *ir.Expr, _ []*ir.Expr) *ir.Expr {
+	return z.Add(ir.Softplus.Of(z).Scale(-2))
 }
 
 func init() {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -75,13 +75,13 @@ func (h logNormalHump) tails(v float64) (lower, upper, slope, bend float64) {
 // LogNormalFamily has the parameters μ and σ of the log.
 var LogNormalFamily = &Family{
 	Bounds: fromZero,
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		y := x.Log()
 		return normalLogDensity(y, p).Sub(y)
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
-		return logTailOfPositive(x, p[0], upper, func(offset *formula.Expr) *formula.Expr {
-			return formula.LogPhi.Of(mirror(offset.Div(p[1]), upper))
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
+		return logTailOfPositive(x, p[0], upper, func(offset *ir.Expr) *ir.Expr {
+			return ir.LogPhi.Of(mirror(offset.Div(p[1]), upper))
 		})
 	},
 	Hump:     locationAndScale,

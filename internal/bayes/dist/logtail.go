@@ -3,7 +3,7 @@ package dist
 import (
 	"math"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -30,7 +30,7 @@ func logCertainty(certain bool) float64 {
 }
 
 // logGammaTail is the log of a tail at x of Gamma(shape, 1). A shape ≤ 0 puts all the mass below x.
-func logGammaTail(shape, x *formula.Expr, upper bool) *formula.Expr {
+func logGammaTail(shape, x *ir.Expr, upper bool) *ir.Expr {
 	if upper {
 		return logUpperGamma.Of(shape, x)
 	}
@@ -39,8 +39,8 @@ func logGammaTail(shape, x *formula.Expr, upper bool) *formula.Expr {
 
 var logLowerGamma, logUpperGamma = gammaTailFunction("log_gamma_p", false), gammaTailFunction("log_gamma_q", true)
 
-func gammaTailFunction(name string, upper bool) *formula.Function {
-	return &formula.Function{Name: name, At: func(args, slopes []float64, wanted []bool) float64 {
+func gammaTailFunction(name string, upper bool) *ir.Function {
+	return &ir.Function{Name: name, At: func(args, slopes []float64, wanted []bool) float64 {
 		a, x := args[0], args[1]
 		clear(slopes[:2])
 		if a <= 0 || x <= 0 {
@@ -60,14 +60,14 @@ func gammaTailFunction(name string, upper bool) *formula.Function {
 
 // logBetaTail is the log of a tail of Beta(a, b) at the point whose odds are u to v. A shape ≤ 0
 // puts all the mass beyond its own end.
-func logBetaTail(a, b, u, v *formula.Expr, upper bool) *formula.Expr {
+func logBetaTail(a, b, u, v *ir.Expr, upper bool) *ir.Expr {
 	if upper {
 		return logLowerBeta.Of(b, a, v, u)
 	}
 	return logLowerBeta.Of(a, b, u, v)
 }
 
-var logLowerBeta = &formula.Function{Name: "log_beta_i", At: func(args, slopes []float64, wanted []bool) float64 {
+var logLowerBeta = &ir.Function{Name: "log_beta_i", At: func(args, slopes []float64, wanted []bool) float64 {
 	a, b, u, v := args[0], args[1], args[2], args[3]
 	clear(slopes[:4])
 	switch {
@@ -94,7 +94,7 @@ var logLowerBeta = &formula.Function{Name: "log_beta_i", At: func(args, slopes [
 
 // logTailOfPositive is a log tail of a positive variable, given as a function of log x − centre.
 // Rows with x ≤ 0 pass through that function as 0, and their result is then replaced.
-func logTailOfPositive(x, centre *formula.Expr, upper bool, logTail func(offset *formula.Expr) *formula.Expr) *formula.Expr {
+func logTailOfPositive(x, centre *ir.Expr, upper bool, logTail func(offset *ir.Expr) *ir.Expr) *ir.Expr {
 	inside := isPositive.Of(x)
 	tail := logTail(logOrZero.Of(x).Sub(centre).Mul(inside)).Mul(inside)
 	if upper {
@@ -104,13 +104,13 @@ func logTailOfPositive(x, centre *formula.Expr, upper bool, logTail func(offset 
 }
 
 var (
-	isPositive = &formula.Unary{Name: "is_positive", At: func(x float64) (float64, float64) {
+	isPositive = &ir.Unary{Name: "is_positive", At: func(x float64) (float64, float64) {
 		if x > 0 {
 			return 1, 0
 		}
 		return 0, 0
 	}}
-	logOrZero = &formula.Unary{Name: "log_or_zero", At: func(x float64) (float64, float64) {
+	logOrZero = &ir.Unary{Name: "log_or_zero", At: func(x float64) (float64, float64) {
 		if x <= 0 {
 			return 0, 0
 		}
@@ -119,4 +119,4 @@ var (
 )
 
 // countsUpTo is how many of 0, 1, 2, … are at most the constant x, or less than 1 if none is.
-func countsUpTo(x *formula.Expr) *formula.Expr { return mapConstant(x, math.Floor).Plus(1) }
+func countsUpTo(x *ir.Expr) *ir.Expr { return mapConstant(x, math.Floor).Plus(1) }

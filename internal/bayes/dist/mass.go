@@ -3,12 +3,12 @@ package dist
 import (
 	"math"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // LogMass is log P(lower ≤ X ≤ upper), and 0 for an improper family. Either bound may be nil.
 // The bounds of a discrete family must be constants, and need not be whole.
-func (f *Family) LogMass(lower, upper *formula.Expr, p []*formula.Expr) *formula.Expr {
+func (f *Family) LogMass(lower, upper *ir.Expr, p []*ir.Expr) *ir.Expr {
 	hasLower := lower != nil && !lower.Is(math.Inf(-1))
 	hasUpper := upper != nil && !upper.Is(math.Inf(1))
 	if hasLower && f.Discrete {
@@ -16,7 +16,7 @@ func (f *Family) LogMass(lower, upper *formula.Expr, p []*formula.Expr) *formula
 	}
 	switch {
 	case f.LogTail == nil || !hasLower && !hasUpper:
-		return formula.Number(0)
+		return ir.Number(0)
 	case !hasLower:
 		return f.LogTail(upper, p, false)
 	case !hasUpper:
@@ -27,7 +27,7 @@ func (f *Family) LogMass(lower, upper *formula.Expr, p []*formula.Expr) *formula
 
 // logTailDifference is log(eᵃ − eᵇ), given that this equals log(eᶜ − eᵈ). It takes the pair of
 // smaller tails, since the other may have rounded to 1 − 1.
-var logTailDifference = &formula.Function{Name: "log_tail_difference", At: func(args, slopes []float64, _ []bool) float64 {
+var logTailDifference = &ir.Function{Name: "log_tail_difference", At: func(args, slopes []float64, _ []bool) float64 {
 	clear(slopes[:4])
 	if args[2] < args[0] {
 		args, slopes = args[2:], slopes[2:]
@@ -36,7 +36,7 @@ var logTailDifference = &formula.Function{Name: "log_tail_difference", At: func(
 	if part >= whole {
 		return math.Inf(-1)
 	}
-	rest, slope := formula.Log1mExp.At(part - whole)
+	rest, slope := ir.Log1mExp.At(part - whole)
 	slopes[0], slopes[1] = 1-slope, slope
 	return whole + rest
 }}

@@ -1,21 +1,21 @@
 package dist
 
-import "bayesd/internal/bayes/formula"
+import "bayesd/internal/bayes/ir"
 
 // ConditionalNormal gives the mean and sd of the last of some jointly normal variables, given the values of those before
 // it. A multivariate normal is the product of these, so all that works for a normal works for it. The correlations are in
 // the order of Pairs.
 //
 // With L the Cholesky factor of the correlations, each variable is mean + sd·(L e) for independent standard normal e.
-func ConditionalNormal(means, sds, correlations, earlier []*formula.Expr) (mean, sd *formula.Expr) {
+func ConditionalNormal(means, sds, correlations, earlier []*ir.Expr) (mean, sd *ir.Expr) {
 	size := len(means)
-	correlation := map[[2]int]*formula.Expr{}
+	correlation := map[[2]int]*ir.Expr{}
 	for n, pair := range Pairs(size) {
 		correlation[pair] = correlations[n]
 	}
-	factor, e := make([][]*formula.Expr, size), make([]*formula.Expr, size)
+	factor, e := make([][]*ir.Expr, size), make([]*ir.Expr, size)
 	for i := range size {
-		left, explained := formula.Number(1), formula.Number(0)
+		left, explained := ir.Number(1), ir.Number(0)
 		for j := range i {
 			entry := correlation[[2]int{j, i}]
 			for k := range j {
@@ -24,7 +24,7 @@ func ConditionalNormal(means, sds, correlations, earlier []*formula.Expr) (mean,
 			entry = entry.Div(factor[j][j])
 			factor[i], left, explained = append(factor[i], entry), left.Sub(entry.Square()), explained.Add(entry.Mul(e[j]))
 		}
-		factor[i] = append(factor[i], formula.Sqrt.Of(left))
+		factor[i] = append(factor[i], ir.Sqrt.Of(left))
 		if mean, sd = means[i].Add(sds[i].Mul(explained)), sds[i].Mul(factor[i][i]); i < len(earlier) {
 			e[i] = earlier[i].Sub(mean).Div(sd)
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -79,18 +79,18 @@ func (d NegativeBinomial) probabilities() (p, q float64) {
 var gammaPoissonFamily = &Family{
 	Discrete: true,
 	Bounds:   fromZero,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		mean, size := p[0], p[1]
 		logMean, logSize := mean.Log(), size.Log()
 		// This is log(1 + μ/r), whose digits r magnifies. Under a log link μ is never needed.
-		logBase := formula.Log1p.Of(mean.Div(size))
-		if mean.Unary == formula.Exp {
-			logBase = formula.Softplus.Of(logMean.Sub(logSize))
+		logBase := ir.Log1p.Of(mean.Div(size))
+		if mean.Unary == ir.Exp {
+			logBase = ir.Softplus.Of(logMean.Sub(logSize))
 		}
-		logWays := formula.LogRising.Of(size, k).Sub(logFactorial(k))
+		logWays := ir.LogRising.Of(size, k).Sub(logFactorial(k))
 		return logWays.Add(k.Mul(logMean)).Sub(k.Mul(logSize)).Sub(k.Add(size).Mul(logBase))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		mean, size := p[0], p[1]
 		return logBetaTail(size, countsUpTo(x), size, mean, upper)
 	},
@@ -105,19 +105,19 @@ func init() {
 	register(Form{Name: "GammaPoisson", Aliases: []string{"dgampois", "neg_binomial_2"}, Arguments: byMean, Family: gammaPoissonFamily})
 
 	// Tools disagree on what the two arguments of this name mean.
-	named := func(arguments []Argument, convert func(args []*formula.Expr) []*formula.Expr) {
+	named := func(arguments []Argument, convert func(args []*ir.Expr) []*ir.Expr) {
 		register(Form{
 			Name: "NegBinomial", Aliases: []string{"NegativeBinomial", "dnbinom"}, NamedOnly: true,
 			Arguments: arguments, Family: gammaPoissonFamily, Convert: convert,
 		})
 	}
 	named(byMean, nil)
-	named([]Argument{{Name: "size", Domain: Positive}, {Name: "prob", Domain: Probability}}, func(args []*formula.Expr) []*formula.Expr {
+	named([]Argument{{Name: "size", Domain: Positive}, {Name: "prob", Domain: Probability}}, func(args []*ir.Expr) []*ir.Expr {
 		size, prob := args[0], args[1]
-		return []*formula.Expr{size.Mul(prob.Complement()).Div(prob), size}
+		return []*ir.Expr{size.Mul(prob.Complement()).Div(prob), size}
 	})
-	named([]Argument{{Name: "shape", Domain: Positive}, {Name: "rate", Domain: Positive}}, func(args []*formula.Expr) []*formula.Expr {
+	named([]Argument{{Name: "shape", Domain: Positive}, {Name: "rate", Domain: Positive}}, func(args []*ir.Expr) []*ir.Expr {
 		shape, rate := args[0], args[1]
-		return []*formula.Expr{shape.Div(rate), shape}
+		return []*ir.Expr{shape.Div(rate), shape}
 	})
 }

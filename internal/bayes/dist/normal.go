@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -58,8 +58,8 @@ func (d Normal) highestDensity(level float64) (lower, upper float64) {
 // NormalFamily has the parameters μ and σ.
 var NormalFamily = &Family{
 	LogDensity: normalLogDensity,
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
-		return formula.LogPhi.Of(mirror(standardise(x, p), upper))
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
+		return ir.LogPhi.Of(mirror(standardise(x, p), upper))
 	},
 	Hump:     locationAndScale,
 	Standard: standardNormal,
@@ -67,13 +67,13 @@ var NormalFamily = &Family{
 }
 
 // normalLogDensity keeps σ outside the square, where a compiler can see a least-squares term.
-func normalLogDensity(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+func normalLogDensity(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 	mu, sigma := p[0], p[1]
 	return x.Sub(mu).Square().Mul(sigma.Reciprocal().Square().Scale(-0.5)).Sub(sigma.Log()).Plus(-special.LogSqrt2Pi)
 }
 
-func standardNormal(z *formula.Expr, _ []*formula.Expr) *formula.Expr {
-	return normalLogDensity(z, []*formula.Expr{formula.Number(0), formula.Number(1)})
+func standardNormal(z *ir.Expr, _ []*ir.Expr) *ir.Expr {
+	return normalLogDensity(z, []*ir.Expr{ir.Number(0), ir.Number(1)})
 }
 
 func init() {

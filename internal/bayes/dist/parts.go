@@ -3,7 +3,7 @@ package dist
 import (
 	"math"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -21,33 +21,33 @@ var (
 )
 
 // prepend is a Convert that fixes a family's first parameters.
-func prepend(fixed ...float64) func(args []*formula.Expr) []*formula.Expr {
-	return func(args []*formula.Expr) []*formula.Expr {
-		var p []*formula.Expr
+func prepend(fixed ...float64) func(args []*ir.Expr) []*ir.Expr {
+	return func(args []*ir.Expr) []*ir.Expr {
+		var p []*ir.Expr
 		for _, value := range fixed {
-			p = append(p, formula.Number(value))
+			p = append(p, ir.Number(value))
 		}
 		return append(p, args...)
 	}
 }
 
-func fromZero([]*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), nil }
+func fromZero([]*ir.Expr) (lower, upper *ir.Expr) { return ir.Number(0), nil }
 
-func upToTrials(p []*formula.Expr) (lower, upper *formula.Expr) { return formula.Number(0), p[0] }
+func upToTrials(p []*ir.Expr) (lower, upper *ir.Expr) { return ir.Number(0), p[0] }
 
 // locationAndScale is the Hump of a family whose last two parameters are just those.
-func locationAndScale(p []*formula.Expr) (location, scale *formula.Expr) {
+func locationAndScale(p []*ir.Expr) (location, scale *ir.Expr) {
 	return p[len(p)-2], p[len(p)-1]
 }
 
 // standardise is (x − location)/scale, which is a constant when both x and the location are 0.
-func standardise(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+func standardise(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 	location, scale := locationAndScale(p)
 	return x.Sub(location).Div(scale)
 }
 
 // mirror turns the upper tail of a symmetric variable into a lower one.
-func mirror(z *formula.Expr, upper bool) *formula.Expr {
+func mirror(z *ir.Expr, upper bool) *ir.Expr {
 	if upper {
 		return z.Neg()
 	}
@@ -55,19 +55,19 @@ func mirror(z *formula.Expr, upper bool) *formula.Expr {
 }
 
 // mapConstant applies f to each row of a constant.
-func mapConstant(x *formula.Expr, f func(float64) float64) *formula.Expr {
-	return formula.Zip(x, x, func(x, _ float64) float64 { return f(x) })
+func mapConstant(x *ir.Expr, f func(float64) float64) *ir.Expr {
+	return ir.Zip(x, x, func(x, _ float64) float64 { return f(x) })
 }
 
-func logFactorial(k *formula.Expr) *formula.Expr {
+func logFactorial(k *ir.Expr) *ir.Expr {
 	return mapConstant(k, func(k float64) float64 {
 		value, _ := math.Lgamma(k + 1)
 		return value
 	})
 }
 
-func logChoose(n, k *formula.Expr) *formula.Expr {
-	return formula.Zip(n, k, func(n, k float64) float64 {
+func logChoose(n, k *ir.Expr) *ir.Expr {
+	return ir.Zip(n, k, func(n, k float64) float64 {
 		if k == 0 || k == n {
 			return 0
 		}

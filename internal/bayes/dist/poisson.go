@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -64,10 +64,10 @@ func (d Poisson) Rand(rng *rand.Rand) float64 { return poissonVariate(rng, d.Rat
 var PoissonFamily = &Family{
 	Discrete: true,
 	Bounds:   fromZero,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return k.Mul(p[0].Log()).Sub(p[0]).Sub(logFactorial(k))
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logGammaTail(countsUpTo(x), p[0], !upper)
 	},
 	New: func(p []float64) Distribution { return Poisson{Rate: p[0]} },

@@ -1,6 +1,6 @@
 package dist
 
-import "bayesd/internal/bayes/formula"
+import "bayesd/internal/bayes/ir"
 
 // ScaledInvChi2 is the distribution of df·scaleSquared/X for X ~ χ²(df): an inverse gamma
 // whose parameters read as a sample size and a typical variance.
@@ -13,9 +13,9 @@ func init() {
 	register(Form{
 		Name: "ScaledInvChi2", Family: InverseGammaFamily,
 		Arguments: []Argument{dfArgument, {Name: "scale_squared", Aliases: []string{"s2"}, Domain: Positive}},
-		Convert: func(args []*formula.Expr) []*formula.Expr {
+		Convert: func(args []*ir.Expr) []*ir.Expr {
 			shape := args[0].Scale(0.5)
-			return []*formula.Expr{shape, shape.Mul(args[1])}
+			return []*ir.Expr{shape, shape.Mul(args[1])}
 		},
 	})
 }

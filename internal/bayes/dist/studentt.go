@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -106,13 +106,13 @@ func (d StudentT) logPowerTailFactor() float64 {
 
 // studentTFamily has the parameters ν, μ and σ.
 var studentTFamily = &Family{
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return standardStudentT(standardise(x, p), p).Sub(p[2].Log())
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		z := standardise(x, p)
 		if z.Is(0) {
-			return formula.Number(-math.Ln2)
+			return ir.Number(-math.Ln2)
 		}
 		return logLowerStudentT.Of(p[0], mirror(z, upper))
 	},
@@ -121,19 +121,19 @@ var studentTFamily = &Family{
 	New:      func(p []float64) Distribution { return StudentT{DF: p[0], Location: p[1], Scale: p[2]} },
 }
 
-func standardStudentT(z *formula.Expr, p []*formula.Expr) *formula.Expr {
+func standardStudentT(z *ir.Expr, p []*ir.Expr) *ir.Expr {
 	const modestDF = 1000 // up to which ν times the rounding of 1 + s² is negligible
 	df := p[0]
 	square := z.Square().Div(df)
-	logBase := formula.Log1p.Of(square)
-	if formula.Number(modestDF).Sub(df).NonNegative() {
+	logBase := ir.Log1p.Of(square)
+	if ir.Number(modestDF).Sub(df).NonNegative() {
 		logBase = square.Plus(1).Log()
 	}
-	logPeak := formula.LogRising.Of(df.Scale(0.5), formula.Number(0.5)).Sub(df.Scale(math.Pi).Log().Scale(0.5))
+	logPeak := ir.LogRising.Of(df.Scale(0.5), ir.Number(0.5)).Sub(df.Scale(math.Pi).Log().Scale(0.5))
 	return logPeak.Add(logBase.Mul(df.Plus(1).Scale(-0.5)))
 }
 
-var logLowerStudentT = &formula.Function{Name: "log_student_t_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
+var logLowerStudentT = &ir.Function{Name: "log_student_t_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
 	df, z := args[0], args[1]
 	value := studentTLogCDF(df, z)
 	if wanted[0] {
@@ -171,8 +171,8 @@ func init() {
 	})
 	register(Form{
 		Name: "HalfStudentT", Arguments: []Argument{dfArgument, scaleArgument}, Family: studentTFamily, Half: true,
-		Convert: func(args []*formula.Expr) []*formula.Expr {
-			return []*formula.Expr{args[0], formula.Number(0), args[1]}
+		Convert: func(args []*ir.Expr) []*ir.Expr {
+			return []*ir.Expr{args[0], ir.Number(0), args[1]}
 		},
 	})
 	placed := []Argument{locationArgument, scaleArgument}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 func TestTruncatedQuantilesAndDraws(t *testing.T) {
@@ -23,7 +23,7 @@ func TestTruncatedQuantilesAndDraws(t *testing.T) {
 		{"Poisson", []float64{5000}, -inf, 2000}, {"Binomial", []float64{5000, 0.5}, 4990, inf},
 	} {
 		in := formCase{Name: c.name, Values: c.values}.instance(t)
-		logMassTo := func(x float64) float64 { return in.LogMass(formula.Number(c.lower), formula.Number(x), in.fixed).At(0) }
+		logMassTo := func(x float64) float64 { return in.LogMass(ir.Number(c.lower), ir.Number(x), in.fixed).At(0) }
 		share := func(x float64) float64 { return math.Exp(logMassTo(x) - logMassTo(c.upper)) }
 		for _, p := range []float64{0.001, 0.3, 0.9, 0.999} {
 			x := QuantileBetween(in.d, c.lower, c.upper, p)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -63,11 +63,11 @@ func (d Uniform) width() float64 { return d.Upper - d.Lower }
 
 // UniformFamily has the parameters lower and upper, which are themselves its Bounds.
 var UniformFamily = &Family{
-	Bounds: func(p []*formula.Expr) (lower, upper *formula.Expr) { return p[0], p[1] },
-	LogDensity: func(_ *formula.Expr, p []*formula.Expr) *formula.Expr {
+	Bounds: func(p []*ir.Expr) (lower, upper *ir.Expr) { return p[0], p[1] },
+	LogDensity: func(_ *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return p[1].Sub(p[0]).Log().Neg()
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		length := x.Sub(p[0])
 		if upper {
 			length = p[1].Sub(x)
@@ -77,7 +77,7 @@ var UniformFamily = &Family{
 	New: func(p []float64) Distribution { return Uniform{Lower: p[0], Upper: p[1]} },
 }
 
-var logLowerUniform = &formula.Unary{Name: "log_uniform_cdf", At: func(u float64) (float64, float64) {
+var logLowerUniform = &ir.Unary{Name: "log_uniform_cdf", At: func(u float64) (float64, float64) {
 	if u <= 0 || u >= 1 {
 		return logCertainty(u >= 1), 0
 	}

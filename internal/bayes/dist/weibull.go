@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -71,18 +71,18 @@ func (d Weibull) highestDensity(level float64) (lower, upper float64) {
 
 var weibullFamily = &Family{
 	Bounds: fromZero,
-	LogDensity: func(x *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		shape, logScale, logX := p[0], p[1].Log(), x.Log()
 		hazard := shape.Mul(logX.Sub(logScale)).Exp()
 		return shape.Log().Sub(shape.Mul(logScale)).Add(shape.Plus(-1).Mul(logX)).Sub(hazard)
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
-		return logTailOfPositive(x, p[1].Log(), upper, func(offset *formula.Expr) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
+		return logTailOfPositive(x, p[1].Log(), upper, func(offset *ir.Expr) *ir.Expr {
 			logHazard := p[0].Mul(offset)
 			if upper {
 				return logHazard.Exp().Neg()
 			}
-			return formula.LogInvCloglog.Of(logHazard)
+			return ir.LogInvCloglog.Of(logHazard)
 		})
 	},
 	New: func(p []float64) Distribution { return Weibull{Shape: p[0], Scale: p[1]} },

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 )
 
@@ -84,7 +84,7 @@ func logInflate(p, q, t float64) float64 {
 	return special.Log(p + q*math.Exp(t))
 }
 
-var logInflated = &formula.Function{Name: "log_inflated", At: func(args, slopes []float64, _ []bool) float64 {
+var logInflated = &ir.Function{Name: "log_inflated", At: func(args, slopes []float64, _ []bool) float64 {
 	p, q, t := args[0], args[1], args[2]
 	if p == 0 {
 		slopes[0], slopes[1], slopes[2] = min(math.Exp(-t)/q, 1/special.FarTail), 1/q, 1
@@ -99,14 +99,14 @@ var logInflated = &formula.Function{Name: "log_inflated", At: func(args, slopes 
 var ziPoissonFamily = &Family{
 	Discrete: true,
 	Bounds:   fromZero,
-	LogDensity: func(k *formula.Expr, p []*formula.Expr) *formula.Expr {
+	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		pZero, pCount, rate := p[0], p[0].Complement(), p[1]
 		counted := isPositive.Of(k)
 		ifZero := logInflated.Of(pZero, pCount, rate.Neg())
 		ifCounted := counted.Mul(pCount.Log()).Add(k.Mul(rate.Log())).Sub(counted.Mul(rate)).Sub(logFactorial(k))
 		return counted.Complement().Mul(ifZero).Add(ifCounted)
 	},
-	LogTail: func(x *formula.Expr, p []*formula.Expr, upper bool) *formula.Expr {
+	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		pastZero := isPositive.Of(countsUpTo(x))
 		poisson := PoissonFamily.LogTail(x, p[1:], upper)
 		if upper {

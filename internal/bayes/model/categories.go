@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 )
@@ -21,8 +21,8 @@ func (r *resolver) categorical(l *law, arg syntax.Expr) {
 	}
 	dirichlet, _ := severalCall(shares.statements.law.Right)
 	l.add("p", dist.Real, r.list(arg, len(concentrations(dirichlet)), "shares")...)
-	l.form.Convert = func(p []*formula.Expr) []*formula.Expr {
-		scores := make([]*formula.Expr, len(p))
+	l.form.Convert = func(p []*ir.Expr) []*ir.Expr {
+		scores := make([]*ir.Expr, len(p))
 		for k, share := range p {
 			scores[k] = share.Log()
 		}

@@ -7,7 +7,7 @@ import (
 
 	"bayesd/internal/bayes/density"
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -23,7 +23,7 @@ func (b *Bound) Complete(draws Draws, rng *rand.Rand) (err error) {
 	}
 	derived := slices.DeleteFunc(b.With(Derived, Computed), func(v *Variable) bool { _, reported := b.first[v]; return !reported })
 	l := b.ofDraws()
-	var outputs []*formula.Expr
+	var outputs []*ir.Expr
 	for _, v := range derived {
 		outputs = append(outputs, l.whole(v))
 	}
@@ -95,14 +95,14 @@ func (b *Bound) simulate(v *Variable, draws Draws, rng *rand.Rand) distribution 
 
 // ofDraws is a lowering whose inputs are the quantities of one draw.
 func (b *Bound) ofDraws() *lowering {
-	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	l := &lowering{b, map[*Variable]*ir.Expr{}}
 	for _, v := range b.With(Parameter, Simulated) {
-		l.wholes[v] = formula.Input(b.first[v], b.Memory.size(v))
+		l.wholes[v] = ir.Input(b.first[v], b.Memory.size(v))
 	}
 	return l
 }
 
-func (l *lowering) forEachDraw(draws Draws, outputs []*formula.Expr, use func(draw int, output func(i, element int) float64)) {
+func (l *lowering) forEachDraw(draws Draws, outputs []*ir.Expr, use func(draw int, output func(i, element int) float64)) {
 	if len(outputs) == 0 {
 		return
 	}

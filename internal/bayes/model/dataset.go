@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/budget"
@@ -25,7 +25,7 @@ type dataset struct {
 	fitted     bool
 	warnings   []fault.Warning
 
-	valuesOf  map[*expr]*formula.Expr
+	valuesOf  map[*expr]*ir.Expr
 	labelsOf  map[*expr]table.Labels
 	missingIn map[string][]int32
 	textIn    map[*Variable]bool
@@ -38,7 +38,7 @@ type dataset struct {
 func (m *Model) newDataset(ctx context.Context, statistics map[string]float64) *dataset {
 	return &dataset{
 		ctx: ctx, statistics: statistics, columns: map[string]*table.Column{},
-		valuesOf: map[*expr]*formula.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{},
+		valuesOf: map[*expr]*ir.Expr{}, labelsOf: map[*expr]table.Labels{}, missingIn: map[string][]int32{},
 		textIn: map[*Variable]bool{}, dateIn: map[*Variable]bool{}, gapsIn: map[*Variable]bool{}, labelsOnly: m.columnsOfLabels(),
 	}
 }
@@ -50,7 +50,7 @@ func (d *dataset) checkContext() {
 }
 
 // values is e in every row, whatever the result: missing, infinite or NaN.
-func (d *dataset) values(e *expr) *formula.Expr {
+func (d *dataset) values(e *expr) *ir.Expr {
 	if d.valuesOf[e] == nil {
 		d.valuesOf[e] = d.compute(e)
 	}
@@ -58,30 +58,30 @@ func (d *dataset) values(e *expr) *formula.Expr {
 }
 
 // compute is values without keeping the result, which for most columns is needed once.
-func (d *dataset) compute(e *expr) *formula.Expr {
+func (d *dataset) compute(e *expr) *ir.Expr {
 	d.checkContext()
 	switch {
 	case e.kind == kindNumber:
-		return formula.Number(e.number)
+		return ir.Number(e.number)
 	case e.kind == kindText:
 		days, isDate := table.ParseISO(e.name)
 		if !isDate {
 			fail(e.Errorf(`%s is a label, where a number is needed; labels go in comparisons, as in g == %s, and in indexes, and a date is written "2025-01-31"`, e, e))
 		}
-		return formula.Number(days)
+		return ir.Number(days)
 	case e.kind == kindColumn:
-		return formula.Column(d.numbers(e.name))
+		return ir.Column(d.numbers(e.name))
 	case e.kind == kindVariable:
 		return e.variable.unlinked(d.values(e.variable.formula))
 	case e.isStatistic():
-		return formula.Number(d.statistic(e.function.name, e.args[0]))
+		return ir.Number(d.statistic(e.function.name, e.args[0]))
 	case e.isEquality() && d.comparesLabels(e):
 		return d.paid(d.compareLabels(e))
 	case e.isEquality():
 		d.requireDay(e)
 	}
 	d.checkDates(e)
-	args := make([]*formula.Expr, len(e.args))
+	args := make([]*ir.Expr, len(e.args))
 	for i, arg := range e.args {
 		if arg.kind == kindCall && arg.function.onData {
 			args[i] = d.values(arg) // kept in any case, by rememberData
@@ -93,7 +93,7 @@ func (d *dataset) compute(e *expr) *formula.Expr {
 }
 
 // paid counts a new column against the request's memory.
-func (d *dataset) paid(column *formula.Expr) *formula.Expr {
+func (d *dataset) paid(column *ir.Expr) *ir.Expr {
 	if column.Len > 1 {
 		pay(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas")
 	}
@@ -107,7 +107,7 @@ func pay(ctx context.Context, bytes int, purpose string) {
 }
 
 // apply is a call on constant arguments.
-func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
+func (d *dataset) apply(e *expr, args []*ir.Expr) *ir.Expr {
 	if dateParts[e.function.name] != nil {
 		return d.datePart(e, args[0])
 	}
@@ -119,7 +119,7 @@ func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
 		if sd == 0 {
 			fail(e.Errorf("%s is the same in every row, so cannot be standardized", e.args[0]))
 		}
-		return args[0].Plus(-d.statistic("mean", e.args[0])).Div(formula.Number(sd))
+		return args[0].Plus(-d.statistic("mean", e.args[0])).Div(ir.Number(sd))
 	case "ifelse":
 		chosen := make([]float64, max(args[0].Len, args[1].Len, args[2].Len))
 		for row := range chosen {
@@ -132,7 +132,7 @@ func (d *dataset) apply(e *expr, args []*formula.Expr) *formula.Expr {
 				chosen[row] = args[2].At(row)
 			}
 		}
-		return formula.Column(chosen)
+		return ir.Column(chosen)
 	}
 	return e.function.apply(args)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -69,7 +69,7 @@ func (d *dataset) failNoDate(e *expr) {
 }
 
 // datePart is a part of each date as it was written, in its own zone.
-func (d *dataset) datePart(e *expr, days *formula.Expr) *formula.Expr {
+func (d *dataset) datePart(e *expr, days *ir.Expr) *ir.Expr {
 	if !d.isDate(e.args[0]) {
 		d.failNoDate(e.args[0])
 	}
@@ -79,11 +79,11 @@ func (d *dataset) datePart(e *expr, days *formula.Expr) *formula.Expr {
 			dated = append(dated, name)
 		}
 	})
-	offsets := formula.Number(0)
+	offsets := ir.Number(0)
 	if dated != nil {
-		offsets = formula.Column(must(d.columns[dated[0]].ZoneOffsets()))
+		offsets = ir.Column(must(d.columns[dated[0]].ZoneOffsets()))
 	}
-	return formula.Zip(days, offsets, func(utc, offset float64) float64 {
+	return ir.Zip(days, offsets, func(utc, offset float64) float64 {
 		const mostDays = 1e7
 		if !(math.Abs(utc+offset) < mostDays) {
 			return math.NaN()

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/density"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/fault"
 )
 
 // evaluate compiles one of a term's formulas, and gives its values at the coordinates x.
-func (t *Target) evaluate(in term, e *formula.Expr, x []float64) []float64 {
-	evaluator := must(density.Compile(in.data.ctx, t.inputs, nil, []*formula.Expr{e})).NewEvaluator()
+func (t *Target) evaluate(in term, e *ir.Expr, x []float64) []float64 {
+	evaluator := must(density.Compile(in.data.ctx, t.inputs, nil, []*ir.Expr{e})).NewEvaluator()
 	copy(evaluator.Inputs, t.density.Inputs)
 	copy(evaluator.Inputs, x)
 	evaluator.Run()
@@ -38,7 +38,7 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 		refuse(term, t.evaluate(term, term.logDensity, x), noDensity)
 	}
 	for _, term := range t.terms {
-		for _, part := range formula.Parts(term.logDensity) {
+		for _, part := range ir.Parts(term.logDensity) {
 			if part.Len == term.size {
 				refuse(term, part.Values, noGradient)
 			}
@@ -65,7 +65,7 @@ func (t *Target) Collapse(x []float64, share float64) (found *Collapse, err erro
 		if term.scaled == nil || term.scaled.scale.IsConstant() {
 			continue
 		}
-		scale := formula.Column(t.evaluate(term, term.scaled.scale, x))
+		scale := ir.Column(t.evaluate(term, term.scaled.scale, x))
 		rows := rowsWhere(term.size, func(row int) bool { return scale.At(row) < share*max(math.Abs(term.scaled.y.At(row)), nearZero) })
 		if len(rows) == 0 {
 			continue
@@ -82,8 +82,8 @@ func (t *Target) Collapse(x []float64, share float64) (found *Collapse, err erro
 }
 
 // parametersOf counts the coordinates on which some rows of a formula may depend.
-func parametersOf(e *formula.Expr, rows []int32) (count int) {
-	for _, input := range formula.Inputs(e) {
+func parametersOf(e *ir.Expr, rows []int32) (count int) {
+	for _, input := range ir.Inputs(e) {
 		if form, isAffine := e.AffineIn(input); isAffine && len(form.Index) > 1 {
 			count += len(slices.Compact(slices.Sorted(slices.Values(pick(form.Index, rows)))))
 		} else {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/fault"
 )
@@ -15,15 +15,15 @@ import (
 // distribution is a law whose arguments are formulas.
 type distribution struct {
 	*dist.Family
-	p            []*formula.Expr
-	lower, upper *formula.Expr // where it is truncated, or nil
+	p            []*ir.Expr
+	lower, upper *ir.Expr // where it is truncated, or nil
 	// guard is 0 where the arguments are valid, and −∞ where parameters have made one invalid.
-	guard *formula.Expr
+	guard *ir.Expr
 }
 
 // newDistribution takes the values of the law's args, lower and upper from value.
-func newDistribution(l *law, value func(*expr) *formula.Expr) distribution {
-	d := distribution{Family: l.form.Family, guard: formula.Number(0)}
+func newDistribution(l *law, value func(*expr) *ir.Expr) distribution {
+	d := distribution{Family: l.form.Family, guard: ir.Number(0)}
 	for i, e := range l.args {
 		arg := value(e)
 		d.p = append(d.p, arg)
@@ -44,44 +44,44 @@ func newDistribution(l *law, value func(*expr) *formula.Expr) distribution {
 		d.upper = value(l.upper)
 	}
 	if l.form.Half {
-		d.lower = greater(d.lower, formula.Number(0))
+		d.lower = greater(d.lower, ir.Number(0))
 	}
 	return d
 }
 
 // greater is the larger of two bounds, either of which may be nil.
-func greater(a, b *formula.Expr) *formula.Expr { return extreme(a, b, 1) }
-func lesser(a, b *formula.Expr) *formula.Expr  { return extreme(a, b, -1) }
+func greater(a, b *ir.Expr) *ir.Expr { return extreme(a, b, 1) }
+func lesser(a, b *ir.Expr) *ir.Expr  { return extreme(a, b, -1) }
 
-func extreme(a, b *formula.Expr, sign float64) *formula.Expr {
+func extreme(a, b *ir.Expr, sign float64) *ir.Expr {
 	switch {
 	case a == nil:
 		return b
 	case b == nil:
 		return a
 	case a.IsConstant() && b.IsConstant():
-		return formula.Zip(a, b, func(x, y float64) float64 { return sign * max(sign*x, sign*y) })
+		return ir.Zip(a, b, func(x, y float64) float64 { return sign * max(sign*x, sign*y) })
 	case a.Sub(b).Scale(sign).NonNegative():
 		return a
 	}
-	return a.Add(b).Add(formula.Abs.Of(a.Sub(b)).Scale(sign)).Scale(0.5)
+	return a.Add(b).Add(ir.Abs.Of(a.Sub(b)).Scale(sign)).Scale(0.5)
 }
 
 // natural is the family's own support, before truncation.
-func (d distribution) natural() (lower, upper *formula.Expr) {
+func (d distribution) natural() (lower, upper *ir.Expr) {
 	if d.Bounds == nil {
 		return nil, nil
 	}
 	return d.Bounds(d.p)
 }
 
-func (d distribution) support() (lower, upper *formula.Expr) {
+func (d distribution) support() (lower, upper *ir.Expr) {
 	lower, upper = d.natural()
 	return greater(lower, d.lower), lesser(upper, d.upper)
 }
 
 // normalised turns a log density, or log mass, of the family into one of the truncated distribution.
-func (d distribution) normalised(logDensity *formula.Expr) *formula.Expr {
+func (d distribution) normalised(logDensity *ir.Expr) *ir.Expr {
 	if d.lower != nil || d.upper != nil {
 		logDensity = logDensity.Sub(d.LogMass(d.lower, d.upper, d.p))
 	}
@@ -89,7 +89,7 @@ func (d distribution) normalised(logDensity *formula.Expr) *formula.Expr {
 }
 
 func (d distribution) isConstant() bool {
-	return !slices.ContainsFunc(d.formulas(), func(e *formula.Expr) bool { return !e.IsConstant() })
+	return !slices.ContainsFunc(d.formulas(), func(e *ir.Expr) bool { return !e.IsConstant() })
 }
 
 // at is the family, before truncation, at one position of constant parameters.
@@ -102,8 +102,8 @@ func (d distribution) at(position int) dist.Distribution {
 }
 
 // formulas are the parameters and then the two bounds.
-func (d distribution) formulas() []*formula.Expr {
-	return append(slices.Clone(d.p), cmp.Or(d.lower, formula.Number(math.Inf(-1))), cmp.Or(d.upper, formula.Number(math.Inf(1))))
+func (d distribution) formulas() []*ir.Expr {
+	return append(slices.Clone(d.p), cmp.Or(d.lower, ir.Number(math.Inf(-1))), cmp.Or(d.upper, ir.Number(math.Inf(1))))
 }
 
 // drawAt draws from the family, given the values of its formulas.
@@ -140,7 +140,7 @@ func invalidArgument(l *law, i int, values []float64) (position int, complaint s
 // distribution is the owner's, with every argument that is data checked.
 func (s *scope) distribution() distribution {
 	l := s.owner.law
-	d := newDistribution(l, func(e *expr) *formula.Expr {
+	d := newDistribution(l, func(e *expr) *ir.Expr {
 		value := s.lower(e)
 		if i := slices.Index(l.args, e); i >= 0 && value.IsConstant() {
 			if position, complaint := invalidArgument(l, i, value.Values); position >= 0 {

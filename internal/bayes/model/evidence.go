@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // quadratic is one level's part of a log density: a (linear − Σ shared[k] × above[k]) − ½ information × a².
 type quadratic struct {
-	linear, information *formula.Expr
-	shared              []*formula.Expr
+	linear, information *ir.Expr
+	shared              []*ir.Expr
 }
 
 func (q *quadratic) add(other quadratic) {
@@ -21,7 +21,7 @@ func (q *quadratic) add(other quadratic) {
 }
 
 // newQuadratic takes each of its coefficients from a call.
-func (e *effects) newQuadratic(coefficient func() *formula.Expr) quadratic {
+func (e *effects) newQuadratic(coefficient func() *ir.Expr) quadratic {
 	q := quadratic{linear: coefficient(), information: coefficient()}
 	for range e.above {
 		q.shared = append(q.shared, coefficient())
@@ -29,17 +29,17 @@ func (e *effects) newQuadratic(coefficient func() *formula.Expr) quadratic {
 	return q
 }
 
-func zero() *formula.Expr { return formula.Number(0) }
+func zero() *ir.Expr { return ir.Number(0) }
 
 // scaledRows are observations, or their logs, from a family with a location and a scale.
 type scaledRows struct {
-	y, location, scale *formula.Expr
+	y, location, scale *ir.Expr
 	// isNormal means that their log likelihood is a quadratic in their locations.
 	isNormal bool
 }
 
 // scaledRows is nil for any other family.
-func (d distribution) scaledRows(y *formula.Expr) *scaledRows {
+func (d distribution) scaledRows(y *ir.Expr) *scaledRows {
 	if d.Standard == nil {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 		e.evidence = e.newQuadratic(zero)
 	}
 	isExact = make([]bool, len(p.terms))
-	var inexact []*formula.Expr
+	var inexact []*ir.Expr
 	for i, t := range p.terms {
 		if t.scaled != nil && t.scaled.isNormal {
 			used := p.hierarchiesIn(t.logDensity)
@@ -73,11 +73,11 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 		inexact = append(inexact, h.levels[0].prior.formulas()...)
 	}
 	for _, h := range p.hierarchiesIn(inexact...) {
-		uses := slices.DeleteFunc(slices.Clone(inexact), func(e *formula.Expr) bool { return !h.isIn(e) })
+		uses := slices.DeleteFunc(slices.Clone(inexact), func(e *ir.Expr) bool { return !h.isIn(e) })
 		h.isTuned = true
 		// Crossed factors, or elements that interact, would each make up the whole of a coefficient's change.
 		if len(p.hierarchiesIn(uses...)) == 1 && !slices.ContainsFunc(h.levels, (*effects).interact) {
-			h.coefficients = p.coefficientsAmong(formula.Inputs(uses...))
+			h.coefficients = p.coefficientsAmong(ir.Inputs(uses...))
 		}
 		p.addSettings(h)
 	}
@@ -85,10 +85,10 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 }
 
 // coefficientsAmong lists the coordinates of the unbounded parameters that some inputs stand for.
-func (p *Posterior) coefficientsAmong(inputs []*formula.Expr) (coordinates []int) {
+func (p *Posterior) coefficientsAmong(inputs []*ir.Expr) (coordinates []int) {
 	const most = 32 // each costs a pass over a hierarchy's elements
 	for _, q := range p.parameters {
-		isRead := slices.ContainsFunc(inputs, func(input *formula.Expr) bool { return input.Offset == q.offset })
+		isRead := slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return input.Offset == q.offset })
 		isUnbounded := !q.isJoint() && q.lower == nil && q.upper == nil
 		if isRead && isUnbounded && !q.isStandardised && len(coordinates)+q.size <= most {
 			for j := range q.size {
@@ -107,14 +107,14 @@ func (p *Posterior) addSettings(h *hierarchy) {
 		return p.inputs - size
 	}
 	for _, e := range h.levels {
-		newSetting := func() *formula.Expr { return formula.Setting(reserve(e.size), e.size) }
-		e.nudge = formula.Input(reserve(e.size), e.size) // its gradient is the likelihood's slope
+		newSetting := func() *ir.Expr { return ir.Setting(reserve(e.size), e.size) }
+		e.nudge = ir.Input(reserve(e.size), e.size) // its gradient is the likelihood's slope
 		e.tuned = e.newQuadratic(newSetting)
 		e.evidence.add(e.tuned)
 		for _, coordinate := range h.coefficients {
 			response := newSetting()
 			e.responses = append(e.responses, response)
-			e.evidence.linear = e.evidence.linear.Add(response.Mul(formula.Input(coordinate, 1)))
+			e.evidence.linear = e.evidence.linear.Add(response.Mul(ir.Input(coordinate, 1)))
 		}
 	}
 }
@@ -139,7 +139,7 @@ func (h *hierarchy) observe(rows scaledRows, count int) bool {
 			continue
 		}
 		weight := forms[i].Slope.Mul(precision)
-		sum := func(x *formula.Expr) *formula.Expr { return weight.Mul(x).Scatter(forms[i].Index, e.size) }
+		sum := func(x *ir.Expr) *ir.Expr { return weight.Mul(x).Scatter(forms[i].Index, e.size) }
 		observed := quadratic{linear: sum(gap), information: sum(forms[i].Slope)}
 		for k := range e.above {
 			observed.shared = append(observed.shared, sum(forms[k].Slope))
@@ -150,7 +150,7 @@ func (h *hierarchy) observe(rows scaledRows, count int) bool {
 }
 
 // affine writes a formula of that many rows as an intercept plus a slope times an element of each level.
-func (h *hierarchy) affine(e *formula.Expr, rows int) (intercept *formula.Expr, forms []formula.Affine, isAffine bool) {
+func (h *hierarchy) affine(e *ir.Expr, rows int) (intercept *ir.Expr, forms []ir.Affine, isAffine bool) {
 	intercept = e
 	for _, level := range h.levels {
 		form, isAffine := intercept.AffineIn(level.value)
@@ -166,7 +166,7 @@ func (h *hierarchy) affine(e *formula.Expr, rows int) (intercept *formula.Expr, 
 }
 
 // isIn reports whether a formula depends on any level.
-func (h *hierarchy) isIn(e *formula.Expr) bool {
-	inputs := formula.Inputs(e)
+func (h *hierarchy) isIn(e *ir.Expr) bool {
+	inputs := ir.Inputs(e)
 	return slices.ContainsFunc(h.levels, func(level *effects) bool { return slices.Contains(inputs, level.value) })
 }

@@ -7,7 +7,7 @@ import (
 
 	"bayesd/internal/bayes/conjugate"
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -95,7 +95,7 @@ func (b *Bound) Exact() (posterior dist.Distribution, warnings []fault.Warning, 
 	defer catch(&err)
 	v := b.With(Parameter)[0]
 	// With the parameter at 1, an argument that is proportional to it is its multiplier.
-	l := &lowering{b, map[*Variable]*formula.Expr{v: formula.Number(1)}}
+	l := &lowering{b, map[*Variable]*ir.Expr{v: ir.Number(1)}}
 	var p []float64
 	for _, e := range l.scope(v, nil).distribution().p {
 		p = append(p, e.At(0))
@@ -107,7 +107,7 @@ func (b *Bound) Exact() (posterior dist.Distribution, warnings []fault.Warning, 
 	case poissonRate:
 		evidence, err = evidenceOf(conjugate.Poisson(gammaPrior(family, p), conjugate.Counts{Counts: rows.y, Exposures: rows.last}))
 	case exponentialRate:
-		times := formula.Column(rows.y).Mul(formula.Column(rows.last)).Values
+		times := ir.Column(rows.y).Mul(ir.Column(rows.last)).Values
 		evidence, err = evidenceOf(conjugate.Exponential(gammaPrior(family, p), conjugate.Lifetimes{Times: times, Censored: rows.censored}))
 	case binomialProbability:
 		prior := dist.Beta{Alpha: 1, Beta: 1}
@@ -123,7 +123,7 @@ func (b *Bound) Exact() (posterior dist.Distribution, warnings []fault.Warning, 
 		sample, sd := conjugate.WeightedSampleOf(rows.y, rows.last)
 		evidence, err = evidenceOf(conjugate.NormalMean(prior, sample, sd))
 	default:
-		deviations := conjugate.SampleOf(formula.Column(rows.y).Sub(formula.Column(rows.first)).Values)
+		deviations := conjugate.SampleOf(ir.Column(rows.y).Sub(ir.Column(rows.first)).Values)
 		evidence, err = evidenceOf(conjugate.NormalVariance(dist.InverseGamma{Shape: p[0], Scale: p[1]}, deviations.N, deviations.SumSquaresAbout(0)))
 	}
 	if refusal, refused := errors.AsType[*fault.Error](err); refused {

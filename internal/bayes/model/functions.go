@@ -3,7 +3,7 @@ package model
 import (
 	"math"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // function is an operator or a built-in function.
@@ -11,22 +11,22 @@ type function struct {
 	name  string
 	arity int
 	// apply is nil for those that need more than their arguments' values: ifelse, the statistics and the parts of a date.
-	apply func(args []*formula.Expr) *formula.Expr
+	apply func(args []*ir.Expr) *ir.Expr
 	// onData means that no argument may depend on a parameter.
 	onData bool
 }
 
-func unary(name string, f func(*formula.Expr) *formula.Expr) *function {
-	return &function{name: name, arity: 1, apply: func(args []*formula.Expr) *formula.Expr { return f(args[0]) }}
+func unary(name string, f func(*ir.Expr) *ir.Expr) *function {
+	return &function{name: name, arity: 1, apply: func(args []*ir.Expr) *ir.Expr { return f(args[0]) }}
 }
 
-func binary(name string, f func(x, y *formula.Expr) *formula.Expr) *function {
-	return &function{name: name, arity: 2, apply: func(args []*formula.Expr) *formula.Expr { return f(args[0], args[1]) }}
+func binary(name string, f func(x, y *ir.Expr) *ir.Expr) *function {
+	return &function{name: name, arity: 2, apply: func(args []*ir.Expr) *ir.Expr { return f(args[0], args[1]) }}
 }
 
 func comparison(name string, holds func(x, y float64) bool) *function {
-	f := binary(name, func(x, y *formula.Expr) *formula.Expr {
-		return formula.Zip(x, y, func(x, y float64) float64 {
+	f := binary(name, func(x, y *ir.Expr) *ir.Expr {
+		return ir.Zip(x, y, func(x, y float64) float64 {
 			if math.IsNaN(x) || math.IsNaN(y) {
 				return math.NaN()
 			}
@@ -45,9 +45,9 @@ func indicator(holds bool) float64 {
 }
 
 // product is Mul, except that in data 0 × log 0 is not 0 but a mistake.
-func product(x, y *formula.Expr) *formula.Expr {
+func product(x, y *ir.Expr) *ir.Expr {
 	if x.IsConstant() && y.IsConstant() {
-		return formula.Zip(x, y, func(x, y float64) float64 { return x * y })
+		return ir.Zip(x, y, func(x, y float64) float64 { return x * y })
 	}
 	return x.Mul(y)
 }
@@ -60,14 +60,14 @@ func byName(list ...*function) map[string]*function {
 	return named
 }
 
-var negation = unary("-", (*formula.Expr).Neg)
+var negation = unary("-", (*ir.Expr).Neg)
 
 var operators = byName(
-	binary("+", (*formula.Expr).Add),
-	binary("-", (*formula.Expr).Sub),
+	binary("+", (*ir.Expr).Add),
+	binary("-", (*ir.Expr).Sub),
 	binary("*", product),
-	binary("/", (*formula.Expr).Div),
-	binary("^", (*formula.Expr).Pow),
+	binary("/", (*ir.Expr).Div),
+	binary("^", (*ir.Expr).Pow),
 	comparison("==", func(x, y float64) bool { return x == y }),
 	comparison("!=", func(x, y float64) bool { return x != y }),
 	comparison("<", func(x, y float64) bool { return x < y }),
@@ -77,19 +77,19 @@ var operators = byName(
 )
 
 var functions = byName(
-	unary("exp", (*formula.Expr).Exp),
-	unary("log", (*formula.Expr).Log),
-	unary("log10", formula.Log10.Of),
-	unary("log1p", formula.Log1p.Of),
-	unary("sqrt", formula.Sqrt.Of),
-	unary("abs", formula.Abs.Of),
-	unary("logit", (*formula.Expr).Logit),
-	unary("inv_logit", formula.InvLogit.Of),
-	unary("logistic", formula.InvLogit.Of),
-	unary("Phi", formula.Phi.Of),
-	unary("softplus", formula.Softplus.Of),
-	unary("sin", formula.Sin.Of),
-	unary("cos", formula.Cos.Of),
+	unary("exp", (*ir.Expr).Exp),
+	unary("log", (*ir.Expr).Log),
+	unary("log10", ir.Log10.Of),
+	unary("log1p", ir.Log1p.Of),
+	unary("sqrt", ir.Sqrt.Of),
+	unary("abs", ir.Abs.Of),
+	unary("logit", (*ir.Expr).Logit),
+	unary("inv_logit", ir.InvLogit.Of),
+	unary("logistic", ir.InvLogit.Of),
+	unary("Phi", ir.Phi.Of),
+	unary("softplus", ir.Softplus.Of),
+	unary("sin", ir.Sin.Of),
+	unary("cos", ir.Cos.Of),
 	&function{name: "ifelse", arity: 3},
 	&function{name: "mean", arity: 1, onData: true},
 	&function{name: "sd", arity: 1, onData: true},
@@ -107,18 +107,18 @@ var constants = map[string]float64{"pi": math.Pi, "π": math.Pi, "Inf": math.Inf
 // link is a function that may stand on the left of a formula.
 type link struct {
 	name    string
-	inverse *formula.Unary
+	inverse *ir.Unary
 }
 
 var links = map[string]*link{
-	"logit":   {"logit", formula.InvLogit},
-	"log":     {"log", formula.Exp},
-	"probit":  {"probit", formula.Phi},
-	"cloglog": {"cloglog", formula.InvCloglog},
+	"logit":   {"logit", ir.InvLogit},
+	"log":     {"log", ir.Exp},
+	"probit":  {"probit", ir.Phi},
+	"cloglog": {"cloglog", ir.InvCloglog},
 }
 
 // unlinked is a variable's value, given that of its formula.
-func (v *Variable) unlinked(value *formula.Expr) *formula.Expr {
+func (v *Variable) unlinked(value *ir.Expr) *ir.Expr {
 	if v.link == nil {
 		return value
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // effects is a parameter that is sampled in standardised coordinates: one whose prior has a scale that depends on other
@@ -13,25 +13,25 @@ type effects struct {
 	*parameter
 	scope *scope
 	// value stands for the unbounded values in the model's formulas, until standardise says what they are.
-	value           *formula.Expr
-	location, scale *formula.Expr // of the prior
-	uses            []*effects    // on which the prior depends
+	value           *ir.Expr
+	location, scale *ir.Expr   // of the prior
+	uses            []*effects // on which the prior depends
 
 	// above are the levels before this one in its hierarchy, and within gives for each the group that each element lies in.
 	above  []*effects
 	within [][]int32
 	// The location is intercept + Σ slopes[k] × above[k].
-	intercept *formula.Expr
-	slopes    []*formula.Expr
+	intercept *ir.Expr
+	slopes    []*ir.Expr
 
 	// evidence stands for the log likelihood. Of that, tuned is the part that is made of settings.
 	evidence, tuned quadratic
 	// responses are settings: the slopes of the linear term in each of the hierarchy's coefficients.
-	responses []*formula.Expr
+	responses []*ir.Expr
 	// nudge is a setting that is added to the values in the terms that tuned stands for. It is 0 but while tuning.
-	nudge *formula.Expr
+	nudge *ir.Expr
 	// The values are location + scale × residual, and the residual has a slope of shrinkage in the coordinate.
-	residual, shrinkage *formula.Expr
+	residual, shrinkage *ir.Expr
 	output              int // where its outputs start in the program of values
 }
 
@@ -70,9 +70,9 @@ func (m *Model) scaledByParameters() map[*Variable]bool {
 func (v *Variable) isGrouped() bool { return v.group != nil && v.group.numbered == nil }
 
 // addEffects leaves a parameter's coordinates and its prior's term to standardise.
-func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *formula.Expr) {
-	added := &effects{parameter: q, scope: s, value: formula.Input(q.offset, q.size), location: location, scale: scale}
-	inputs := formula.Inputs(append(q.prior.formulas(), q.prior.guard)...)
+func (p *Posterior) addEffects(s *scope, q *parameter, location, scale *ir.Expr) {
+	added := &effects{parameter: q, scope: s, value: ir.Input(q.offset, q.size), location: location, scale: scale}
+	inputs := ir.Inputs(append(q.prior.formulas(), q.prior.guard)...)
 	for _, earlier := range p.effects {
 		if slices.Contains(inputs, earlier.value) {
 			added.uses = append(added.uses, earlier)
@@ -128,12 +128,12 @@ func (p *Posterior) stack(b *Bound, mayJoin func(e, above *effects) bool) {
 }
 
 // hierarchiesIn lists those on which some formulas depend.
-func (p *Posterior) hierarchiesIn(roots ...*formula.Expr) []*hierarchy {
+func (p *Posterior) hierarchiesIn(roots ...*ir.Expr) []*hierarchy {
 	if len(p.hierarchies) == 0 {
 		return nil
 	}
-	isRead := map[*formula.Expr]bool{}
-	for _, input := range formula.Inputs(roots...) {
+	isRead := map[*ir.Expr]bool{}
+	for _, input := range ir.Inputs(roots...) {
 		isRead[input] = true
 	}
 	return slices.DeleteFunc(slices.Clone(p.hierarchies), func(h *hierarchy) bool {
@@ -168,7 +168,7 @@ func (h *hierarchy) extend(b *Bound, e *effects) bool {
 	if !isAffine || h.isIn(e.scale) {
 		return false
 	}
-	var slopes []*formula.Expr
+	var slopes []*ir.Expr
 	for k, form := range forms {
 		if form.Index != nil && !slices.Equal(form.Index, within[k]) {
 			return false
@@ -214,11 +214,11 @@ func (b *Bound) elementsByRow(v *Variable) []int32 {
 }
 
 // spread gives each element the value of the group that it lies in at a level above.
-func (e *effects) spread(level int, values *formula.Expr) *formula.Expr {
+func (e *effects) spread(level int, values *ir.Expr) *ir.Expr {
 	return values.Gather(e.within[level])
 }
 
 // collect sums values over the elements of each group of a level above.
-func (e *effects) collect(level int, values *formula.Expr) *formula.Expr {
+func (e *effects) collect(level int, values *ir.Expr) *ir.Expr {
 	return values.Scatter(e.within[level], e.above[level].size)
 }

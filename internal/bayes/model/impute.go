@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -69,7 +69,7 @@ func (b *Bound) imputes(roots ...*expr) (found bool) {
 }
 
 // lowerImputed is an expression of data in which some values are parameters.
-func (s *scope) lowerImputed(e *expr) *formula.Expr {
+func (s *scope) lowerImputed(e *expr) *ir.Expr {
 	switch {
 	case e.kind == kindVariable && s.imputed[e.variable] != nil:
 		return s.filled(e.variable)
@@ -80,7 +80,7 @@ func (s *scope) lowerImputed(e *expr) *formula.Expr {
 	case e.isCall("ifelse") || operators[e.function.name] != nil && e.function.onData:
 		s.data.requirePresent(e) // a condition has no gradient
 	}
-	args := make([]*formula.Expr, len(e.args))
+	args := make([]*ir.Expr, len(e.args))
 	for i, arg := range e.args {
 		args[i] = s.lower(arg)
 	}
@@ -88,7 +88,7 @@ func (s *scope) lowerImputed(e *expr) *formula.Expr {
 }
 
 // filled is an outcome in the scope's rows, with its imputed values in the gaps.
-func (s *scope) filled(v *Variable) *formula.Expr {
+func (s *scope) filled(v *Variable) *ir.Expr {
 	values, gaps := s.data.values(v.formula), s.imputed[v]
 	var observed []float64
 	index := make([]int32, s.size)
@@ -102,5 +102,5 @@ func (s *scope) filled(v *Variable) *formula.Expr {
 	if observed == nil {
 		return s.wholes[v].Gather(index)
 	}
-	return formula.Concat(s.wholes[v], formula.Column(observed)).Gather(index)
+	return ir.Concat(s.wholes[v], ir.Column(observed)).Gather(index)
 }

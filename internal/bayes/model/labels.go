@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -153,7 +153,7 @@ func labelAt(labels table.Labels, row int) string {
 	return ""
 }
 
-func (d *dataset) compareLabels(e *expr) *formula.Expr {
+func (d *dataset) compareLabels(e *expr) *ir.Expr {
 	for i, side := range e.args {
 		other := e.args[1-i]
 		switch {
@@ -174,7 +174,7 @@ func (d *dataset) compareLabels(e *expr) *formula.Expr {
 	for row := range holds {
 		holds[row] = indicator((labelAt(x, row) == labelAt(y, row)) == e.isCall("=="))
 	}
-	return formula.Column(holds)
+	return ir.Column(holds)
 }
 
 // requireLabel refuses a quoted label that is not among the levels, or respells it if only its case is off.

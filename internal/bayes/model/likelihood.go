@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -23,7 +23,7 @@ const (
 // term is a part of the log density, with the scope that says what its positions are.
 type term struct {
 	*scope
-	logDensity *formula.Expr
+	logDensity *ir.Expr
 	scaled     *scaledRows // if it is the log likelihood of such rows
 }
 
@@ -45,8 +45,8 @@ func (l *lowering) likelihood(v *Variable) []term {
 }
 
 // logLikelihood is that of y, which with until bounds the value if that was not seen exactly.
-func (d distribution) logLikelihood(y, until *formula.Expr, seen sight) *formula.Expr {
-	var log *formula.Expr
+func (d distribution) logLikelihood(y, until *ir.Expr, seen sight) *ir.Expr {
+	var log *ir.Expr
 	switch seen {
 	case seenAtLeast:
 		log = d.LogMass(greater(y, d.lower), d.upper, d.p)
@@ -105,9 +105,9 @@ func (l *lowering) observed(v *Variable) (scopes [sights]*scope) {
 	return scopes
 }
 
-func (s *scope) flag(e *expr) *formula.Expr {
+func (s *scope) flag(e *expr) *ir.Expr {
 	if e == nil {
-		return formula.Number(0)
+		return ir.Number(0)
 	}
 	s.data.requirePresent(e)
 	flags := s.lower(e)
@@ -118,7 +118,7 @@ func (s *scope) flag(e *expr) *formula.Expr {
 }
 
 // observations are the owner's values, each of which its distribution must be able to give.
-func (s *scope) observations(d distribution, seen sight) *formula.Expr {
+func (s *scope) observations(d distribution, seen sight) *ir.Expr {
 	v := s.owner
 	y := s.constant(v.formula)
 	refuse := func(i int, complaint string) {
@@ -127,7 +127,7 @@ func (s *scope) observations(d distribution, seen sight) *formula.Expr {
 	if i := slices.IndexFunc(y.Values, func(x float64) bool { return x != math.Trunc(x) || x > 1e15 }); d.Discrete && i >= 0 {
 		refuse(i, "a whole number, of at most 1e15")
 	}
-	check := func(bound *formula.Expr, sign float64, open bool, words string) {
+	check := func(bound *ir.Expr, sign float64, open bool, words string) {
 		for i := 0; bound != nil && bound.IsConstant() && i < s.size; i++ {
 			if inside := sign * (y.At(i) - bound.At(i)); inside < 0 || inside == 0 && open {
 				refuse(i, words+fault.Number(bound.At(i)))
@@ -158,7 +158,7 @@ func (l *law) ends() (lows, highs []*expr) {
 // walls are the bounds that the data put on a parameter that is the end of an outcome's support: under
 // y ~ Uniform(0, theta), theta is at least the greatest y. A sampler cannot bounce off such a wall, so it
 // becomes part of the parameter's transform.
-func (l *lowering) walls(parameter *Variable) (lower, upper *formula.Expr) {
+func (l *lowering) walls(parameter *Variable) (lower, upper *ir.Expr) {
 	for _, v := range l.outcomes {
 		lows, highs := v.law.ends()
 		is := func(e *expr) bool { return e != nil && e.parameter() == parameter && parameter.group == nil }
@@ -168,10 +168,10 @@ func (l *lowering) walls(parameter *Variable) (lower, upper *formula.Expr) {
 		if s := l.observed(v)[seenExactly]; s != nil {
 			y := s.constant(v.formula).Values
 			if slices.ContainsFunc(highs, is) {
-				lower = greater(lower, formula.Number(slices.Max(y)))
+				lower = greater(lower, ir.Number(slices.Max(y)))
 			}
 			if slices.ContainsFunc(lows, is) {
-				upper = lesser(upper, formula.Number(slices.Min(y)))
+				upper = lesser(upper, ir.Number(slices.Min(y)))
 			}
 		}
 	}

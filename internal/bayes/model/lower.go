@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -13,7 +13,7 @@ type lowering struct {
 	*Bound
 	// wholes holds every element of each parameter, and of each derived quantity met so far that
 	// does not vary by row.
-	wholes map[*Variable]*formula.Expr
+	wholes map[*Variable]*ir.Expr
 }
 
 // scope is where an expression is evaluated: in rows of the data, or in elements of a group.
@@ -22,13 +22,13 @@ type scope struct {
 	owner  *Variable // whose statement it is; if it has groups, the positions are its elements
 	size   int
 	picked []int32 // the rows or elements; nil for all
-	memo   map[*Variable]*formula.Expr
+	memo   map[*Variable]*ir.Expr
 	// branchWork is shared by the branches of an ifelse and of all those within it, and is nil outside one.
 	branchWork *int
 }
 
 func (l *lowering) scope(owner *Variable, picked []int32) *scope {
-	s := &scope{lowering: l, owner: owner, picked: picked, size: len(picked), memo: map[*Variable]*formula.Expr{}}
+	s := &scope{lowering: l, owner: owner, picked: picked, size: len(picked), memo: map[*Variable]*ir.Expr{}}
 	switch {
 	case picked != nil:
 	case owner.group != nil:
@@ -40,7 +40,7 @@ func (l *lowering) scope(owner *Variable, picked []int32) *scope {
 }
 
 // whole is every element of a variable that does not vary by row.
-func (l *lowering) whole(v *Variable) *formula.Expr {
+func (l *lowering) whole(v *Variable) *ir.Expr {
 	if l.wholes[v] == nil {
 		l.wholes[v] = v.unlinked(l.scope(v, nil).lower(v.formula))
 	}
@@ -48,7 +48,7 @@ func (l *lowering) whole(v *Variable) *formula.Expr {
 }
 
 // lower is e at each position of the scope. A nil e gives nil.
-func (s *scope) lower(e *expr) *formula.Expr {
+func (s *scope) lower(e *expr) *ir.Expr {
 	if e == nil {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (s *scope) lower(e *expr) *formula.Expr {
 	case e.isCall("ifelse"):
 		return s.choose(e)
 	}
-	args := make([]*formula.Expr, len(e.args))
+	args := make([]*ir.Expr, len(e.args))
 	for i, arg := range e.args {
 		args[i] = s.lower(arg)
 	}
@@ -90,7 +90,7 @@ func (s *scope) charge(e *expr) {
 }
 
 // constant is an expression of data at each position, where it must be finite.
-func (s *scope) constant(e *expr) *formula.Expr {
+func (s *scope) constant(e *expr) *ir.Expr {
 	values := s.data.values(e)
 	if !e.byRow {
 		s.data.requireFinite(e, nil)
@@ -106,7 +106,7 @@ func (s *scope) constant(e *expr) *formula.Expr {
 	return s.data.paid(values.Gather(rows))
 }
 
-func (s *scope) variable(e *expr) *formula.Expr {
+func (s *scope) variable(e *expr) *ir.Expr {
 	v := e.variable
 	switch {
 	case v.byRow || v.Role == Computed:
@@ -130,12 +130,12 @@ func (s *scope) variable(e *expr) *formula.Expr {
 
 // choose is ifelse. Each branch is evaluated only on rows that choose it, since it may be undefined on
 // the others: those borrow such a row, and are then multiplied by zero.
-func (s *scope) choose(e *expr) *formula.Expr {
+func (s *scope) choose(e *expr) *ir.Expr {
 	s.data.requirePresent(e.args[0])
-	condition, sum := s.lower(e.args[0]), formula.Number(0)
+	condition, sum := s.lower(e.args[0]), ir.Number(0)
 	work := cmp.Or(s.branchWork, new(int))
 	for branch, value := range e.args[1:] {
-		chosen := formula.Zip(condition, formula.Number(0), func(x, _ float64) float64 { return indicator((x != 0) == (branch == 0)) })
+		chosen := ir.Zip(condition, ir.Number(0), func(x, _ float64) float64 { return indicator((x != 0) == (branch == 0)) })
 		borrowed := slices.Index(chosen.Values, 1)
 		switch {
 		case borrowed < 0:

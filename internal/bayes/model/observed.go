@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/table"
 )
 
@@ -52,7 +52,7 @@ func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Exam
 	p := Fit{b.Model, b.Layout, b.Memory, draws}.newPredictor(ctx, seed)
 	p.data, p.imputed = b.data, b.imputed
 	x = &Examiner{predictor: p}
-	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	l := &lowering{b, map[*Variable]*ir.Expr{}}
 	for _, v := range b.With(Outcome) {
 		p.unobserved[v] = b.imputed[v] != nil
 		rows := max(b.extents[v].rows, 1)
@@ -81,7 +81,7 @@ func (b *Bound) Examiner(ctx context.Context, draws Draws, seed uint64) (x *Exam
 func (x *Examiner) LogLikelihood(o Observed, row int) (draws []float64, err error) {
 	defer catch(&err)
 	d := newDistribution(o.law, x.predictor.row(row).value)
-	return x.predictor.column(d.logLikelihood(formula.Number(o.Values[row]), formula.Number(o.until[row]), o.sights[row])), nil
+	return x.predictor.column(d.logLikelihood(ir.Number(o.Values[row]), ir.Number(o.until[row]), o.sights[row])), nil
 }
 
 // Clearances gives, for each end of an outcome's support that depends on parameters, how far it is from a row's value in each draw.
@@ -91,7 +91,7 @@ func (x *Examiner) Clearances(o Observed, row int) (ends [][]float64, err error)
 	lows, highs := o.law.ends()
 	for _, end := range slices.Concat(lows, highs) {
 		if end != nil && end.random {
-			ends = append(ends, x.predictor.column(formula.Abs.Of(r.value(end).Plus(-o.Values[row]))))
+			ends = append(ends, x.predictor.column(ir.Abs.Of(r.value(end).Plus(-o.Values[row]))))
 		}
 	}
 	return ends, nil
@@ -105,13 +105,13 @@ func (x *Examiner) Replicate(o Observed, row int) (draws []float64, err error) {
 }
 
 // imputedOrObserved is an outcome in a fitted row.
-func (r rowScope) imputedOrObserved(v *Variable) *formula.Expr {
+func (r rowScope) imputedOrObserved(v *Variable) *ir.Expr {
 	if gap, isGap := slices.BinarySearch(r.imputed[v], int32(r.row)); isGap {
-		return formula.Draws(r.fit.Draws[r.fit.first[v]+gap])
+		return ir.Draws(r.fit.Draws[r.fit.first[v]+gap])
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return formula.Number(r.data.values(v.formula).At(r.row))
+	return ir.Number(r.data.values(v.formula).At(r.row))
 }
 
 // withAbsent adds to the data a column of missing values for each outcome that they lack.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/density"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -44,7 +44,7 @@ type parameter struct {
 	offset, size int // among the coordinates
 	quantity     int // its first in the layout
 	prior        distribution
-	lower, upper *formula.Expr
+	lower, upper *ir.Expr
 	// isLatent marks values that can give the joint density a spike with no mass, as a few fixed effects cannot.
 	isLatent       bool
 	isStandardised bool // it is among the effects
@@ -62,7 +62,7 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 	defer catch(&err)
 	p = &Posterior{IsNonlinear: b.isNonlinear()}
 	byVariable := p.place(b, purpose)
-	l := &lowering{b, map[*Variable]*formula.Expr{}}
+	l := &lowering{b, map[*Variable]*ir.Expr{}}
 	for _, v := range b.ordered {
 		switch {
 		case v.Role != Parameter:
@@ -86,7 +86,7 @@ func (b *Bound) Posterior(purpose Purpose) (p *Posterior, err error) {
 	for _, t := range p.terms {
 		terms = append(terms, density.Term{Formula: t.logDensity, Rows: t.size})
 	}
-	var values []*formula.Expr
+	var values []*ir.Expr
 	for _, q := range p.parameters {
 		values = append(values, coordinates.In(l.wholes[q.Variable]))
 	}
@@ -143,7 +143,7 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 			return
 		}
 	}
-	x, logJacobian := q.constrain(formula.Input(q.offset, q.size))
+	x, logJacobian := q.constrain(ir.Input(q.offset, q.size))
 	logDensity := d.normalised(d.LogDensity(x, d.p))
 	if purpose == ForSampling {
 		logDensity = logDensity.Add(logJacobian)
@@ -152,17 +152,17 @@ func (p *Posterior) addPrior(s *scope, q *parameter, purpose Purpose) {
 }
 
 // constrain maps the whole line onto the parameter's support.
-func (q *parameter) constrain(u *formula.Expr) (x, logJacobian *formula.Expr) {
+func (q *parameter) constrain(u *ir.Expr) (x, logJacobian *ir.Expr) {
 	switch {
 	case q.lower != nil && q.upper != nil:
-		width, share := q.upper.Sub(q.lower), formula.InvLogit.Of(u)
+		width, share := q.upper.Sub(q.lower), ir.InvLogit.Of(u)
 		return q.lower.Add(width.Mul(share)), width.Log().Add(share.Log()).Add(share.Complement().Log())
 	case q.lower != nil:
 		return q.lower.Add(u.Exp()), u
 	case q.upper != nil:
 		return q.upper.Sub(u.Exp()), u
 	}
-	return u, formula.Number(0)
+	return u, ir.Number(0)
 }
 
 // Dense is the number of coordinates before the blocks.

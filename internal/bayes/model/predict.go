@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -211,7 +211,7 @@ func (p *Predictor) Row(row int) (draws [][]float64, err error) {
 }
 
 // column has a value for each draw, even if they are all the same.
-func (p *Predictor) column(value *formula.Expr) []float64 {
+func (p *Predictor) column(value *ir.Expr) []float64 {
 	if value.Len == 1 {
 		return slices.Repeat(value.Values, p.fit.Draws.Count())
 	}

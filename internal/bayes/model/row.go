@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
 )
@@ -17,7 +17,7 @@ type rowScope struct {
 	*Predictor
 	row   int
 	label string // of the element whose statement is being evaluated
-	memo  map[rowKey]*formula.Expr
+	memo  map[rowKey]*ir.Expr
 }
 
 type rowKey struct {
@@ -26,18 +26,18 @@ type rowKey struct {
 }
 
 func (p *Predictor) row(row int) rowScope {
-	return rowScope{Predictor: p, row: row, memo: map[rowKey]*formula.Expr{}}
+	return rowScope{Predictor: p, row: row, memo: map[rowKey]*ir.Expr{}}
 }
 
-func (r rowScope) value(e *expr) *formula.Expr {
+func (r rowScope) value(e *expr) *ir.Expr {
 	if x, isData := r.datum(e); isData {
-		return formula.Number(x)
+		return ir.Number(x)
 	}
 	switch {
 	case e.kind == kindVariable && e.variable.group != nil:
 		return r.element(e)
 	case e.kind == kindVariable && e.variable.Role == Parameter:
-		return formula.Draws(r.fit.Draws[r.fit.first[e.variable]])
+		return ir.Draws(r.fit.Draws[r.fit.first[e.variable]])
 	case e.kind == kindVariable:
 		return r.predicted(e.variable)
 	case e.isCall("ifelse"):
@@ -47,7 +47,7 @@ func (r rowScope) value(e *expr) *formula.Expr {
 			return r.value(e.args[1])
 		}
 	}
-	args := make([]*formula.Expr, len(e.args))
+	args := make([]*ir.Expr, len(e.args))
 	for i, arg := range e.args {
 		args[i] = r.value(arg)
 	}
@@ -83,7 +83,7 @@ func (r rowScope) requireColumns(e *expr) {
 }
 
 // predicted is a formula's value, or a draw of an outcome.
-func (r rowScope) predicted(v *Variable) *formula.Expr {
+func (r rowScope) predicted(v *Variable) *ir.Expr {
 	key := rowKey{Variable: v}
 	switch {
 	case r.memo[key] != nil:
@@ -105,13 +105,13 @@ func (r rowScope) stream(name string, row uint64) *rand.Rand {
 	return summary.NewRand(r.seed, hash.Sum64()+row)
 }
 
-func (r rowScope) element(e *expr) *formula.Expr {
+func (r rowScope) element(e *expr) *ir.Expr {
 	v := e.variable
 	if e.args != nil {
 		r.label = r.labelOf(e)
 	}
 	if element, seen := r.elements[v.group][r.label]; seen {
-		return formula.Draws(r.fit.Draws[r.fit.first[v]+int(element)])
+		return ir.Draws(r.fit.Draws[r.fit.first[v]+int(element)])
 	}
 	key, name := rowKey{v, r.label}, v.Name+"["+r.label+"]"
 	switch {
@@ -157,7 +157,7 @@ func (r rowScope) labelOf(e *expr) string {
 // distribution is a variable's in this row. invalid marks the draws that put an argument out of range.
 func (r rowScope) distribution(v *Variable) (d distribution, invalid []bool) {
 	invalid = make([]bool, r.fit.Draws.Count())
-	return newDistribution(v.law, func(e *expr) *formula.Expr {
+	return newDistribution(v.law, func(e *expr) *ir.Expr {
 		value := r.value(e)
 		i := slices.Index(v.law.args, e)
 		if i < 0 {
@@ -175,8 +175,8 @@ func (r rowScope) distribution(v *Variable) (d distribution, invalid []bool) {
 }
 
 // draw is one value of a variable for each of the fit's draws.
-func (r rowScope) draw(v *Variable, rng *rand.Rand) *formula.Expr {
-	return formula.Column(r.overDraws(v, 1, func(family *dist.Family, values []float64) float64 { return drawAt(family, values, rng) }))
+func (r rowScope) draw(v *Variable, rng *rand.Rand) *ir.Expr {
+	return ir.Column(r.overDraws(v, 1, func(family *dist.Family, values []float64) float64 { return drawAt(family, values, rng) }))
 }
 
 // overDraws applies f to the values of a distribution's formulas in every so many draws. It gives NaN where a draw has an

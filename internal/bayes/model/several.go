@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 )
@@ -234,10 +234,10 @@ func (r *resolver) multiNormal(l *law, m member, args []syntax.Expr) {
 	l.add("value", dist.Real, r.exprs(m.lefts[:size-1])...)
 
 	l.form.Family = dist.NormalFamily
-	l.form.Convert = func(p []*formula.Expr) []*formula.Expr {
+	l.form.Convert = func(p []*ir.Expr) []*ir.Expr {
 		earlier := len(p) - (size - 1)
 		mean, sd := dist.ConditionalNormal(p[:size], p[size:2*size], p[2*size:earlier], p[earlier:])
-		return []*formula.Expr{mean, sd}
+		return []*ir.Expr{mean, sd}
 	}
 }
 

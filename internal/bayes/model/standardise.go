@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Effects whose prior has a scale τ that is a parameter make a funnel if sampled as they are written, where the data are weak.
@@ -25,14 +25,14 @@ import (
 
 // standardise gives every effect its value as a formula of its coordinate, and adds the terms of their priors. It returns what
 // turns a formula of the effects into one of the coordinates.
-func (p *Posterior) standardise() formula.Substitution {
+func (p *Posterior) standardise() ir.Substitution {
 	isExact := p.gatherEvidence()
 	for _, h := range p.hierarchies {
 		h.eliminate()
 	}
 
 	// A nudge must not reach what is accounted for exactly: the priors within a hierarchy, and the exact terms.
-	plain, nudged := formula.Substitution{}, formula.Substitution{}
+	plain, nudged := ir.Substitution{}, ir.Substitution{}
 	var priors []term
 	for _, e := range p.effects {
 		given := nudged
@@ -60,7 +60,7 @@ func (p *Posterior) standardise() formula.Substitution {
 }
 
 // logPrior is the log density of the coordinate.
-func (e *effects) logPrior(value *formula.Expr) *formula.Expr {
+func (e *effects) logPrior(value *ir.Expr) *ir.Expr {
 	d := e.prior
 	logDensity := e.shrinkage.Log().Add(d.guard)
 	if d.Standard != nil {
@@ -74,14 +74,14 @@ func (e *effects) logPrior(value *formula.Expr) *formula.Expr {
 func (h *hierarchy) eliminate() {
 	for _, e := range slices.Backward(h.levels) {
 		own := e.evidence
-		e.shrinkage = formula.InverseSqrt.Of(own.information.Mul(e.scale.Square()).Plus(1))
+		e.shrinkage = ir.InverseSqrt.Of(own.information.Mul(e.scale.Square()).Plus(1))
 		sd := e.shrinkage.Mul(e.scale)
 
 		pull := own.linear.Sub(own.information.Mul(e.location))
 		for k, level := range e.above {
 			pull = pull.Sub(own.shared[k].Mul(e.spread(k, level.value)))
 		}
-		e.residual = e.shrinkage.Mul(formula.Input(e.offset, e.size).Add(sd.Mul(pull)))
+		e.residual = e.shrinkage.Mul(ir.Input(e.offset, e.size).Add(sd.Mul(pull)))
 		e.integrateOut(sd.Square())
 	}
 }
@@ -90,15 +90,15 @@ func (h *hierarchy) eliminate() {
 // location c + Σ βₖ aₖ, the shared information Cₖ, the posterior variance v, g = h − J c and Kₖ = Cₖ + J βₖ, those levels gain
 //
 //	hₖ += βₖ g − Cₖ c − v g Kₖ,   Jₖₗ += Cₖ βₗ + βₖ Kₗ − v Kₖ Kₗ.
-func (e *effects) integrateOut(variance *formula.Expr) {
+func (e *effects) integrateOut(variance *ir.Expr) {
 	own := e.evidence
 	g := own.linear.Sub(own.information.Mul(e.intercept))
-	coupling := make([]*formula.Expr, len(e.above))
+	coupling := make([]*ir.Expr, len(e.above))
 	for k, above := range e.above {
 		coupling[k] = own.shared[k].Add(own.information.Mul(e.slopes[k]))
 		// What is left of the prior's slope once the data have had their say.
 		response := e.slopes[k].Sub(variance.Mul(coupling[k]))
-		gained := func(l int) *formula.Expr {
+		gained := func(l int) *ir.Expr {
 			return e.collect(k, own.shared[k].Mul(e.slopes[l]).Add(response.Mul(coupling[l])))
 		}
 		level := &above.evidence

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/dist"
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/special"
@@ -36,7 +36,7 @@ func (p *Posterior) StartingBox() (centre, radius []float64) {
 }
 
 func (q *parameter) priorVaries() bool {
-	return slices.ContainsFunc(q.prior.formulas(), func(e *formula.Expr) bool { return e.Len > 1 })
+	return slices.ContainsFunc(q.prior.formulas(), func(e *ir.Expr) bool { return e.Len > 1 })
 }
 
 // priorQuantile is NaN for a prior that is improper or depends on other parameters.
@@ -50,7 +50,7 @@ func (q *parameter) priorQuantile(element int, probability float64) float64 {
 
 // bounds are those of an element's support: infinite where there is none, and NaN where one depends on parameters.
 func (q *parameter) bounds(element int) (lower, upper float64) {
-	at := func(bound *formula.Expr, side int) float64 {
+	at := func(bound *ir.Expr, side int) float64 {
 		switch {
 		case bound == nil:
 			return math.Inf(side)
@@ -102,7 +102,7 @@ func (p *Posterior) Supports() []Support {
 		if q.prior.Family == dist.UniformFamily {
 			chosenLower, chosenUpper = q.prior.support()
 		}
-		isAt := func(bound *formula.Expr, j int, x float64) bool {
+		isAt := func(bound *ir.Expr, j int, x float64) bool {
 			return bound != nil && bound.IsConstant() && bound.At(j) == x
 		}
 		pooled := false
@@ -168,7 +168,7 @@ func (p *Posterior) spans(wanted func(*parameter) bool) (spans []mode.Span) {
 func (p *Posterior) Curves() []metric.Curve {
 	var curves []metric.Curve
 	for _, q := range p.parameters {
-		curve := metric.Curve{At: formula.Exp.At}
+		curve := metric.Curve{At: ir.Exp.At}
 		switch {
 		case q.isJoint():
 			curve.At = nil
@@ -177,7 +177,7 @@ func (p *Posterior) Curves() []metric.Curve {
 		case q.isStandardised:
 			curve.At = nil
 		case q.lower != nil && q.upper != nil:
-			curve.At = formula.InvLogit.At
+			curve.At = ir.InvLogit.At
 		}
 		for j := range q.size {
 			curve.Coordinate = q.offset + j

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
@@ -74,7 +74,7 @@ func (t tuner) tune(h *hierarchy) {
 		return
 	}
 	for i, e := range h.levels {
-		settings := slices.Concat([]*formula.Expr{e.tuned.linear}, e.tuned.shared, []*formula.Expr{e.tuned.information}, e.responses)
+		settings := slices.Concat([]*ir.Expr{e.tuned.linear}, e.tuned.shared, []*ir.Expr{e.tuned.information}, e.responses)
 		for k, numbers := range slices.Concat([][]float64{fitted[i].linear}, fitted[i].information, fitted[i].responses) {
 			t.set(settings[k], numbers)
 		}
@@ -138,7 +138,7 @@ func (t *Target) output(e *effects, which int) []float64 {
 	return slices.Repeat(values, e.size/len(values))
 }
 
-func (t tuner) set(setting *formula.Expr, values []float64) {
+func (t tuner) set(setting *ir.Expr, values []float64) {
 	copy(t.density.Inputs[setting.Offset:], values)
 	copy(t.values.Inputs[setting.Offset:], values)
 }

@@ -1,23 +1,23 @@
-// Package formulatest evaluates formulas as plainly as possible, for tests to compare against.
-package formulatest
+// Package irtest evaluates formulas as plainly as possible, for tests to compare against.
+package irtest
 
 import (
 	"math"
 	"slices"
 	"testing"
 
-	"bayesd/internal/bayes/formula"
+	"bayesd/internal/bayes/ir"
 )
 
 // Value is e in the given row.
-func Value(e *formula.Expr, row int, inputs []float64) float64 {
+func Value(e *ir.Expr, row int, inputs []float64) float64 {
 	value, _ := evaluate(e, row, inputs)
 	return value
 }
 
 // Gradient is the derivative of Value in each input. As in a compiled program, a zero times
 // an infinity on the way makes it NaN, unless the zero is a constant factor.
-func Gradient(e *formula.Expr, row int, inputs []float64) []float64 {
+func Gradient(e *ir.Expr, row int, inputs []float64) []float64 {
 	gradient := make([]float64, len(inputs))
 	_, back := evaluate(e, row, inputs)
 	back(1, gradient)
@@ -30,7 +30,7 @@ func Near(got, want, tolerance float64) bool {
 }
 
 // CheckGradient holds the gradient of e's first row to central differences. No input may be 0.
-func CheckGradient(t *testing.T, name string, e *formula.Expr, inputs []float64) {
+func CheckGradient(t *testing.T, name string, e *ir.Expr, inputs []float64) {
 	t.Helper()
 	for i, got := range Gradient(e, 0, inputs) {
 		// Both sides are derivatives in the log of the input, so its units do not matter.
@@ -49,26 +49,26 @@ func CheckGradient(t *testing.T, name string, e *formula.Expr, inputs []float64)
 // pullback adds to a gradient what reaches the inputs from an expression of the given weight.
 type pullback func(weight float64, gradient []float64)
 
-func evaluate(e *formula.Expr, row int, inputs []float64) (float64, pullback) {
+func evaluate(e *ir.Expr, row int, inputs []float64) (float64, pullback) {
 	if e.Len == 1 {
 		row = 0
 	}
 	switch e.Op {
-	case formula.OpConstant:
+	case ir.OpConstant:
 		return e.Values[row], ignore
-	case formula.OpInput:
+	case ir.OpInput:
 		return inputs[e.Offset+row], func(weight float64, gradient []float64) { gradient[e.Offset+row] += weight }
-	case formula.OpScatter:
-		sum := formula.Number(0)
+	case ir.OpScatter:
+		sum := ir.Number(0)
 		for i, element := range e.Index {
 			if int(element) == row {
 				sum = sum.Add(e.Args[0].Gather([]int32{int32(i)}))
 			}
 		}
 		return evaluate(sum, 0, inputs)
-	case formula.OpGather:
+	case ir.OpGather:
 		return evaluate(e.Args[0], int(e.Index[row]), inputs)
-	case formula.OpConcat:
+	case ir.OpConcat:
 		parts := e.Args
 		for ; row >= parts[0].Len; parts = parts[1:] {
 			row -= parts[0].Len
@@ -78,7 +78,7 @@ func evaluate(e *formula.Expr, row int, inputs []float64) (float64, pullback) {
 	args, backs := make([]float64, len(e.Args)), make([]pullback, len(e.Args))
 	for k, arg := range e.Args {
 		args[k], backs[k] = evaluate(arg, row, inputs)
-		if e.Op == formula.OpMul && arg.IsConstant() && args[k] == 0 {
+		if e.Op == ir.OpMul && arg.IsConstant() && args[k] == 0 {
 			return 0, ignore
 		}
 	}
@@ -92,13 +92,13 @@ func evaluate(e *formula.Expr, row int, inputs []float64) (float64, pullback) {
 
 func ignore(float64, []float64) {}
 
-func apply(e *formula.Expr, args []float64) (value float64, slopes []float64) {
+func apply(e *ir.Expr, args []float64) (value float64, slopes []float64) {
 	switch e.Op {
-	case formula.OpAdd:
+	case ir.OpAdd:
 		return args[0] + args[1], []float64{1, 1}
-	case formula.OpMul:
+	case ir.OpMul:
 		return args[0] * args[1], []float64{args[1], args[0]}
-	case formula.OpUnary:
+	case ir.OpUnary:
 		value, slope := e.Unary.At(args[0])
 		return value, []float64{slope}
 	}

@@ -1,4 +1,4 @@
-package formula
+package ir
 
 import "slices"
 

@@ -1,9 +1,9 @@
-// Package formula builds expressions over whole columns, from which log densities are compiled.
+// Package ir builds expressions over whole columns, from which log densities are compiled.
 //
 // An expression has a length, and one of length 1 stands for the same value in every row.
 // Constructors fold whatever is constant, so that an expression of data alone is just its
 // values, and undo links: Log(Exp(x)) is x.
-package formula
+package ir
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package formula_test
+package ir_test
 
 import (
 	"fmt"
@@ -6,12 +6,12 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"bayesd/internal/bayes/formula"
-	"bayesd/internal/bayes/formula/formulatest"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/ir/irtest"
 	"bayesd/internal/bayes/special"
 )
 
-type expr = *formula.Expr
+type expr = *ir.Expr
 
 func invLogit(x float64) float64   { return 1 / (1 + math.Exp(-x)) }
 func phi(x float64) float64        { return math.Erfc(-x/math.Sqrt2) / 2 }
@@ -30,20 +30,20 @@ var unaries = []struct {
 	{"reciprocal", expr.Reciprocal, func(x float64) float64 { return 1 / x }},
 	{"complement", expr.Complement, func(x float64) float64 { return 1 - x }},
 	{"logit", expr.Logit, func(x float64) float64 { return math.Log(x / (1 - x)) }},
-	{"abs", formula.Abs.Of, math.Abs},
-	{"sqrt", formula.Sqrt.Of, math.Sqrt},
-	{"log10", formula.Log10.Of, math.Log10},
-	{"log1p", formula.Log1p.Of, math.Log1p},
-	{"sin", formula.Sin.Of, math.Sin},
-	{"cos", formula.Cos.Of, math.Cos},
-	{"softplus", formula.Softplus.Of, func(x float64) float64 { return math.Log1p(math.Exp(x)) }},
-	{"inv_logit", formula.InvLogit.Of, invLogit},
-	{"inv_cloglog", formula.InvCloglog.Of, invCloglog},
-	{"log_inv_cloglog", formula.LogInvCloglog.Of, func(x float64) float64 { return math.Log(invCloglog(x)) }},
-	{"Phi", formula.Phi.Of, phi},
-	{"log_Phi", formula.LogPhi.Of, func(x float64) float64 { return math.Log(phi(x)) }},
-	{"log1m_exp", formula.Log1mExp.Of, func(x float64) float64 { return math.Log(-math.Expm1(x)) }},
-	{"log_gamma", formula.LogGamma.Of, func(x float64) float64 {
+	{"abs", ir.Abs.Of, math.Abs},
+	{"sqrt", ir.Sqrt.Of, math.Sqrt},
+	{"log10", ir.Log10.Of, math.Log10},
+	{"log1p", ir.Log1p.Of, math.Log1p},
+	{"sin", ir.Sin.Of, math.Sin},
+	{"cos", ir.Cos.Of, math.Cos},
+	{"softplus", ir.Softplus.Of, func(x float64) float64 { return math.Log1p(math.Exp(x)) }},
+	{"inv_logit", ir.InvLogit.Of, invLogit},
+	{"inv_cloglog", ir.InvCloglog.Of, invCloglog},
+	{"log_inv_cloglog", ir.LogInvCloglog.Of, func(x float64) float64 { return math.Log(invCloglog(x)) }},
+	{"Phi", ir.Phi.Of, phi},
+	{"log_Phi", ir.LogPhi.Of, func(x float64) float64 { return math.Log(phi(x)) }},
+	{"log1m_exp", ir.Log1mExp.Of, func(x float64) float64 { return math.Log(-math.Expm1(x)) }},
+	{"log_gamma", ir.LogGamma.Of, func(x float64) float64 {
 		if x < 0 {
 			return math.NaN()
 		}
@@ -66,23 +66,23 @@ var binaries = []struct {
 var points = []float64{-30, -11, -2.5, -0.3, 0.02, 0.6, 1.7, 9.5, 30}
 
 func TestValuesAndSlopes(t *testing.T) {
-	a, b := formula.Input(0, 1), formula.Input(1, 1)
+	a, b := ir.Input(0, 1), ir.Input(1, 1)
 	check := func(name string, e, folded expr, want float64, inputs ...float64) {
 		if !special.IsFinite(want) {
 			return
 		}
-		got, constant := formulatest.Value(e, 0, inputs), formulatest.Value(folded, 0, nil)
-		if !formulatest.Near(got, want, 1e-13) || !formulatest.Near(constant, want, 1e-13) {
+		got, constant := irtest.Value(e, 0, inputs), irtest.Value(folded, 0, nil)
+		if !irtest.Near(got, want, 1e-13) || !irtest.Near(constant, want, 1e-13) {
 			t.Errorf("%s%v = %v, or folded %v, want %v", name, inputs, got, constant, want)
 		}
-		formulatest.CheckGradient(t, name, e, inputs)
+		irtest.CheckGradient(t, name, e, inputs)
 	}
 	for _, x := range points {
 		for _, u := range unaries {
-			check(u.name, u.build(a), u.build(formula.Number(x)), u.plain(x), x)
+			check(u.name, u.build(a), u.build(ir.Number(x)), u.plain(x), x)
 		}
 		for _, op := range binaries {
-			check(op.name, op.build(a, b), op.build(formula.Number(x), formula.Number(1.3)), op.plain(x, 1.3), x, 1.3)
+			check(op.name, op.build(a, b), op.build(ir.Number(x), ir.Number(1.3)), op.plain(x, 1.3), x, 1.3)
 		}
 	}
 }
@@ -90,7 +90,7 @@ func TestValuesAndSlopes(t *testing.T) {
 // A log density may multiply a tiny value by a huge one, so kernels need relative accuracy.
 func TestKernelsAgreeWithAt(t *testing.T) {
 	xs := append([]float64{math.Inf(-1), -700, 0, 1e-300, 700}, points...)
-	for _, u := range []*formula.Unary{formula.Exp, formula.Softplus, formula.Square, formula.Input(0, 1).Log().Unary} {
+	for _, u := range []*ir.Unary{ir.Exp, ir.Softplus, ir.Square, ir.Input(0, 1).Log().Unary} {
 		values, slopes := make([]float64, len(xs)), make([]float64, len(xs))
 		u.Column(values, slopes, xs)
 		for i, x := range xs {
@@ -116,11 +116,11 @@ func generate(rng *rand.Rand, inputs [rows]float64, depth int) sample {
 	if depth == 0 {
 		switch k := []float64{-1, 0, 0.5, 1, 2, 2.7}[rng.IntN(6)]; rng.IntN(5) {
 		case 0:
-			return sample{formula.Number(k), fmt.Sprint(k), [rows]float64{k, k, k}}
+			return sample{ir.Number(k), fmt.Sprint(k), [rows]float64{k, k, k}}
 		case 1:
-			return sample{formula.Concat(formula.Input(1, 2), formula.Number(k)), "joined", [rows]float64{inputs[1], inputs[2], k}}
+			return sample{ir.Concat(ir.Input(1, 2), ir.Number(k)), "joined", [rows]float64{inputs[1], inputs[2], k}}
 		}
-		return sample{formula.Input(0, rows), "x", inputs}
+		return sample{ir.Input(0, rows), "x", inputs}
 	}
 	s := generate(rng, inputs, depth-1)
 	switch rng.IntN(8) {
@@ -160,7 +160,7 @@ func TestSimplificationsKeepValues(t *testing.T) {
 			if math.IsNaN(want) {
 				continue
 			}
-			if got := formulatest.Value(s.expr, row, inputs[:]); !formulatest.Near(got, want, 1e-8) || s.expr.NonNegative() && want < 0 {
+			if got := irtest.Value(s.expr, row, inputs[:]); !irtest.Near(got, want, 1e-8) || s.expr.NonNegative() && want < 0 {
 				t.Fatalf("row %d of %s at %v is %v, want %v; NonNegative is %v", row, s.text, inputs, got, want, s.expr.NonNegative())
 			}
 		}
@@ -168,7 +168,7 @@ func TestSimplificationsKeepValues(t *testing.T) {
 }
 
 func TestLogUndoesLinksWhereTheyRound(t *testing.T) {
-	x := formula.Input(0, 1)
+	x := ir.Input(0, 1)
 	const logPhiOfMinus50 = -1254.8313611394199
 	for _, c := range []struct {
 		name     string
@@ -176,28 +176,28 @@ func TestLogUndoesLinksWhereTheyRound(t *testing.T) {
 		at, want float64
 	}{
 		{"exp", x.Exp().Scale(2), -800, math.Ln2 - 800},
-		{"logit", formula.InvLogit.Of(x), -800, -800},
-		{"1 − logit", formula.InvLogit.Of(x).Complement(), 800, -800},
-		{"probit", formula.Phi.Of(x), -50, logPhiOfMinus50},
-		{"1 − probit", formula.Phi.Of(x).Complement(), 50, logPhiOfMinus50},
-		{"cloglog", formula.InvCloglog.Of(x), -800, -800},
-		{"1 − cloglog", formula.InvCloglog.Of(x).Complement(), 10, -math.Exp(10)},
+		{"logit", ir.InvLogit.Of(x), -800, -800},
+		{"1 − logit", ir.InvLogit.Of(x).Complement(), 800, -800},
+		{"probit", ir.Phi.Of(x), -50, logPhiOfMinus50},
+		{"1 − probit", ir.Phi.Of(x).Complement(), 50, logPhiOfMinus50},
+		{"cloglog", ir.InvCloglog.Of(x), -800, -800},
+		{"1 − cloglog", ir.InvCloglog.Of(x).Complement(), 10, -math.Exp(10)},
 	} {
-		if got := formulatest.Value(c.e.Log(), 0, []float64{c.at}); !formulatest.Near(got, c.want, 1e-14) {
+		if got := irtest.Value(c.e.Log(), 0, []float64{c.at}); !irtest.Near(got, c.want, 1e-14) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
-		formulatest.CheckGradient(t, c.name, c.e.Log(), []float64{c.at})
+		irtest.CheckGradient(t, c.name, c.e.Log(), []float64{c.at})
 	}
 }
 
 func TestRequire(t *testing.T) {
-	x := formula.Input(0, 1)
+	x := ir.Input(0, 1)
 	if !x.Exp().Require().Is(0) {
 		t.Error("a requirement that must hold was kept")
 	}
-	foreign := &formula.Unary{Name: "identity", At: func(x float64) (float64, float64) { return x, 1 }}
+	foreign := &ir.Unary{Name: "identity", At: func(x float64) (float64, float64) { return x, 1 }}
 	for at, want := range map[float64]float64{-1: math.Inf(-1), 0: 0, 1: 0} {
-		if got := formulatest.Value(foreign.Of(x).Require(), 0, []float64{at}); got != want {
+		if got := irtest.Value(foreign.Of(x).Require(), 0, []float64{at}); got != want {
 			t.Errorf("at %v: got %v, want %v", at, got, want)
 		}
 	}
