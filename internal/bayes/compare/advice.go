@@ -67,7 +67,8 @@ func SplitWarnings(names []string, units, allocation []float64) []fault.Warning 
 	for i, share := range shares {
 		gap := units[i] - total*share
 		term := gap * gap / (total * share)
-		if chiSquare += term; term > worstTerm {
+		chiSquare += term
+		if term > worstTerm {
 			worst, worstTerm = i, term
 		}
 	}

@@ -36,7 +36,8 @@ func TestRepeatedLooksInflateFalseWinners(t *testing.T) {
 		won := false
 		experiment(rng, [2]float64{0.05, 0.05}, func(day int, arms []dist.Distribution) bool {
 			if (!won || day == 20) && against(t, arms[1], arms[0]).ProbBetter(Maximize) > 0.95 {
-				if won = true; day == 20 {
+				won = true
+				if day == 20 {
 					atTheEnd++
 				}
 			}

@@ -35,7 +35,8 @@ func rank[P point](ctx context.Context, arms []arm[P], goal Goal) ([]Verdict, er
 		x, logLength := arms[0].locate(n)
 		for i := count - 1; i >= 0; i-- {
 			lower, upper := arms[i].tails(x)
-			if worse[i] = (chance{lower, upper}); goal == Minimize {
+			worse[i] = (chance{lower, upper})
+			if goal == Minimize {
 				worse[i] = chance{upper, lower}
 			}
 			allWorseFrom[i] = worse[i].and(allWorseFrom[i+1])

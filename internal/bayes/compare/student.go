@@ -56,7 +56,8 @@ func rankStudents(ctx context.Context, posteriors []dist.StudentT, goal Goal) ([
 	far, area := horizon(landmarksOf(arms)), 0.0
 	for _, posterior := range posteriors {
 		_, tail := newStudentArm(posterior).centred.Tails(far)
-		if area += tail * far / (posterior.DF - 1); math.IsNaN(posterior.Mean()) {
+		area += tail * far / (posterior.DF - 1)
+		if math.IsNaN(posterior.Mean()) {
 			area = math.NaN()
 		}
 	}

@@ -33,7 +33,8 @@ func Multinomial(prior, counts []float64) (Update[[]float64], error) {
 	}
 	posterior := make([]float64, len(counts))
 	for i, count := range counts {
-		if posterior[i] = prior[i] + count; posterior[i] == 0 {
+		posterior[i] = prior[i] + count
+		if posterior[i] == 0 {
 			return update, improper(fmt.Sprintf("give category %d a count or a concentration above 0", i+1))
 		}
 	}

@@ -27,7 +27,8 @@ type generator struct {
 func (g *generator) column(distinct int) *ir.Expr {
 	values := make([]float64, g.rows)
 	for i := range values {
-		if values[i] = g.NormFloat64(); distinct > 0 {
+		values[i] = g.NormFloat64()
+		if distinct > 0 {
 			values[i] = float64(g.IntN(distinct))
 		}
 	}

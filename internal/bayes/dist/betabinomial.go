@@ -110,12 +110,14 @@ const mostTrialsSummed = 4000
 // hold the mean.
 func (d BetaBinomial) summedTails(k float64) (lower, upper float64) {
 	if k < d.Mean() {
-		if lower = d.sumUpTo(k); lower <= 0.5 {
+		lower = d.sumUpTo(k)
+		if lower <= 0.5 {
 			return lower, 1 - lower
 		}
 	}
 	failures := BetaBinomial{Trials: d.Trials, Alpha: d.Beta, Beta: d.Alpha}
-	if upper = failures.sumUpTo(d.Trials - k - 1); upper <= 0.5 {
+	upper = failures.sumUpTo(d.Trials - k - 1)
+	if upper <= 0.5 {
 		return 1 - upper, upper
 	}
 	lower = d.sumUpTo(k)

@@ -71,7 +71,8 @@ func (m *Metric) FitBends(curves []Curve) {
 			return sum
 		}
 		straight := alongRidge()
-		if m.bends = append(m.bends, b); !(alongRidge() > straight+leastGain) {
+		m.bends = append(m.bends, b)
+		if !(alongRidge() > straight+leastGain) {
 			m.bends = m.bends[:len(m.bends)-1]
 		}
 	}

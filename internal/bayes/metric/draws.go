@@ -29,7 +29,8 @@ func (m *Metric) NewWindow(draws int) *Window {
 
 // Add records a draw.
 func (w *Window) Add(u, gradient []float64) {
-	if w.offered++; (w.offered-1)%w.every == 0 {
+	w.offered++
+	if (w.offered-1)%w.every == 0 {
 		for j := range u {
 			w.draws[j][w.count], w.gradients[j][w.count] = u[j], gradient[j]
 		}

@@ -103,7 +103,8 @@ func (c *climber) climb(tolerance float64) {
 		}
 		vector.Combine(s.step, 0, []float64{-1, 1}, [][]float64{s.step, c.u})
 		vector.AddScaled(s.fall, -1, c.gradient)
-		if s.product = vector.Dot(s.step, s.fall); s.product > 0 {
+		s.product = vector.Dot(s.step, s.fall)
+		if s.product > 0 {
 			c.history = append(c.history, s)
 		}
 	}

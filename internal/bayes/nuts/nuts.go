@@ -116,7 +116,8 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 		observer.tick(done + i + 1)
 		if t.diverged != nil {
 			const recorded = 20
-			if stats.Divergences++; stats.Divergences <= recorded {
+			stats.Divergences++
+			if stats.Divergences <= recorded {
 				stats.DivergedAt = append(stats.DivergedAt, slices.Clone(m.Position(t.diverged.u)))
 			}
 		}

@@ -86,7 +86,8 @@ func TestWarmUpLearnsCorrelations(t *testing.T) {
 type wall struct{}
 
 func (wall) Gradient(x, gradient []float64) float64 {
-	if gradient[0] = -x[0]; x[0] < 0 {
+	gradient[0] = -x[0]
+	if x[0] < 0 {
 		return math.Inf(-1)
 	}
 	return -x[0] * x[0] / 2

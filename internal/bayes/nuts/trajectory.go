@@ -135,7 +135,8 @@ func (s *sampler) transition(step float64) outcome {
 	for depth := 0; depth < len(s.spans) && !ended; depth++ {
 		direction := int(directions >> depth & 1)
 		s.weight = 0
-		if ended = !s.build(&s.edges[direction], float64(2*direction-1)*step, depth, &s.spans[depth]); ended {
+		ended = !s.build(&s.edges[direction], float64(2*direction-1)*step, depth, &s.spans[depth])
+		if ended {
 			break
 		}
 		// Favouring the new half moves further, and leaves the posterior invariant.
@@ -167,7 +168,8 @@ func (s *sampler) build(e *edge, step float64, depth int, built *span) bool {
 	weight := math.Exp(min(-gain, largestLog))
 	s.acceptSum += min(weight, 1)
 	// Each point replaces the candidate with its share of the weight so far, which picks in proportion to weight.
-	if s.weight += weight; weight == s.weight || s.rng.Float64()*s.weight < weight {
+	s.weight += weight
+	if weight == s.weight || s.rng.Float64()*s.weight < weight {
 		s.candidate.copyFrom(&e.point)
 	}
 	built.set(e.momentum)

@@ -73,7 +73,8 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 		heaviest := floats.MaxIdx(r.mean.weights)
 		comb := parts[heaviest].SD() < tooNarrow*gapAt(parts, heaviest)
 		var ok bool
-		if whole.merged, ok = p.family.withMoments(whole.mean, whole.variance()); !ok || (!comb && !whole.uniform()) {
+		whole.merged, ok = p.family.withMoments(whole.mean, whole.variance())
+		if !ok || (!comb && !whole.uniform()) {
 			for i, part := range parts {
 				m.includeAs(weights[i], part, p.widened(part, gapAt(parts, i)))
 			}
@@ -86,7 +87,8 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 		pair.include(1, whole.mean, whole.SD())
 		joined := pending
 		joined.include(whole.weight, whole.mean, whole.SD())
-		if joined.merged, ok = p.family.withMoments(joined.mean, joined.variance()); !ok || !pair.uniform() {
+		joined.merged, ok = p.family.withMoments(joined.mean, joined.variance())
+		if !ok || !pair.uniform() {
 			flush()
 			joined = whole
 		}

@@ -50,7 +50,8 @@ func sketch[D dist.Distribution](f family[D], full *mixture[D], loss, noise floa
 		longer := run
 		longer.include(full.weights[i], part.Mean(), part.SD())
 		var ok bool
-		if longer.merged, ok = f.withMoments(longer.mean, longer.variance()); !ok || longer.weight*longer.unevenness() > loss {
+		longer.merged, ok = f.withMoments(longer.mean, longer.variance())
+		if !ok || longer.weight*longer.unevenness() > loss {
 			m.include(run.weight, run.merged)
 			longer = cluster[D]{merged: part, noise: noise}
 			longer.include(full.weights[i], part.Mean(), part.SD())

@@ -52,7 +52,8 @@ func (e empirical) shortest(level float64) Interval {
 	best, bestWidth, bestSurplus, surplus := 0, math.Inf(1), 0, 0
 	for i, upper := range uppers {
 		// Each repeat of the same ends is one more draw between them.
-		if surplus++; i == 0 || upper != uppers[i-1] || lowers[i] != lowers[i-1] {
+		surplus++
+		if i == 0 || upper != uppers[i-1] || lowers[i] != lowers[i-1] {
 			surplus = 0
 		}
 		if width := upper - lowers[i]; width < bestWidth || width == bestWidth && surplus > bestSurplus {

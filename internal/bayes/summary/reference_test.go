@@ -64,7 +64,8 @@ func slowSplit(draws []float64, length int) (rHat, ess float64) {
 	var pairs []float64
 	tau := -1.0
 	for lag := 0; lag < n-3; lag += 2 {
-		if pairs = append(pairs, rho[lag]+rho[lag+1]); slices.Min(pairs) <= 0 {
+		pairs = append(pairs, rho[lag]+rho[lag+1])
+		if slices.Min(pairs) <= 0 {
 			tau += max(rho[lag], 0)
 			break
 		}

@@ -85,7 +85,8 @@ func TestLinearKernelsAreExactOnWholeNumbers(t *testing.T) {
 func checkLinear(t *testing.T, k linearKernels, n int, column func(n int) []float64) {
 	check := func(name string, got []float64, want func(i int) float64, run func()) {
 		wanted := tabulate(len(got), want)
-		if run(); slices.Compare(got, wanted) != 0 {
+		run()
+		if slices.Compare(got, wanted) != 0 {
 			t.Fatalf("%s %s of %d rows = %v, want %v", k.name, name, n, got, wanted)
 		}
 	}
