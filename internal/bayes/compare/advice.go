@@ -60,10 +60,13 @@ func SkewWarnings(samples []conjugate.Sample, values [][]float64) []fault.Warnin
 // usually means that units were lost from one arm, and not at random.
 func SplitWarnings(names []string, units, allocation []float64) []fault.Warning {
 	const falseAlarm = 0.001
-	total, scale := floats.Sum(units), floats.Max(allocation)
+	total := floats.Sum(units)
+	scale := floats.Max(allocation)
 	shares := floats.ScaleTo(make([]float64, len(units)), 1/scale, allocation)
 	floats.Scale(1/floats.Sum(shares), shares)
-	chiSquare, worst, worstTerm := 0.0, 0, 0.0
+	chiSquare := 0.0
+	worst := 0
+	worstTerm := 0.0
 	for i, share := range shares {
 		gap := units[i] - total*share
 		term := gap * gap / (total * share)

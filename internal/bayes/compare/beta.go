@@ -82,7 +82,8 @@ func (b betaArm) tails(p unitPoint) (lower, upper float64) {
 
 func betaContrasts(x, y betaArm) Contrasts {
 	arm, control := x.dist, y.dist
-	both, total := pair{arm, control}, control.Alpha+control.Beta
+	both := pair{arm, control}
+	total := control.Alpha + control.Beta
 	xMean, _, xSD := x.bulk()
 	yMean, _, ySD := y.bulk()
 	return Contrasts{

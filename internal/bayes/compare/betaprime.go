@@ -87,7 +87,8 @@ func (b betaPrimeArm) tails(p positivePoint) (lower, upper float64) {
 
 func betaPrimeContrasts(x, y betaPrimeArm) Contrasts {
 	arm, control := x.dist, y.dist
-	both, shapes := pair{arm, control}, arm.alpha+control.alpha
+	both := pair{arm, control}
+	shapes := arm.alpha + control.alpha
 	xMean, xSD := x.bulk()
 	yMean, ySD := y.bulk()
 	return Contrasts{

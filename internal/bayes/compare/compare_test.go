@@ -128,7 +128,9 @@ func TestNormalLimit(t *testing.T) {
 
 func TestCauchyDifferenceIsCauchy(t *testing.T) {
 	for _, scale := range []float64{1e-9, 1, 1e6} {
-		x, y, want := student(1, 1e9, scale), student(1, 0, 2), student(1, 1e9, scale+2)
+		x := student(1, 1e9, scale)
+		y := student(1, 0, 2)
+		want := student(1, 1e9, scale+2)
 		got := mustContrast(t, x, y, summary.Options{Thresholds: summary.Thresholds{All: []float64{-1e60, 0, 1e9 + 1}}, Quantiles: []float64{1e-30}})[0]
 		for _, threshold := range got.Thresholds {
 			below, _ := want.Tails(threshold.Value)
@@ -153,7 +155,8 @@ func TestLossOfAHeavyTail(t *testing.T) {
 
 func TestRatioMoments(t *testing.T) {
 	// For Beta(5, 2), E[1/Y] = 3/2 and E[1/Y²] = 5/2; for Gamma(5, 2) they are 1/2 and 1/3.
-	betas, gammas := mustContrast(t, beta(1, 1), beta(5, 2), summary.Options{}), mustContrast(t, gamma(1, 1), gamma(5, 2), summary.Options{})
+	betas := mustContrast(t, beta(1, 1), beta(5, 2), summary.Options{})
+	gammas := mustContrast(t, gamma(1, 1), gamma(5, 2), summary.Options{})
 	checkClose(t, "beta mean", betas[1].Mean, 0.75, 1e-14)
 	checkClose(t, "beta SD", betas[1].SD, math.Sqrt(2.5/3-0.75*0.75), 1e-14)
 	checkClose(t, "gamma mean", gammas[1].Mean, 0.5, 1e-14)

@@ -74,7 +74,8 @@ func (d difference) UpperQuantile(q float64) float64 { return d.atScore(special.
 func (d difference) atScore(z float64) float64 {
 	centre := d.atOrigin()
 	miss := z - special.NormalInverse(centre.lower, centre.upper)
-	side, limit := math.Copysign(1, miss), d.Support().Upper
+	side := math.Copysign(1, miss)
+	limit := d.Support().Upper
 	switch {
 	case math.IsInf(z, 0):
 		return math.Copysign(limit, z)

@@ -53,7 +53,8 @@ func (g gammaArm) tails(p positivePoint) (lower, upper float64) {
 
 func gammaContrasts(x, y gammaArm) Contrasts {
 	arm, control := x.dist, y.dist
-	both, shapes := pair{arm, control}, arm.Shape+control.Shape
+	both := pair{arm, control}
+	shapes := arm.Shape + control.Shape
 	xMean, xSD := x.bulk()
 	yMean, ySD := y.bulk()
 	return Contrasts{

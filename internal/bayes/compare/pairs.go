@@ -63,7 +63,8 @@ func (p Pairs) residualSquares(slope float64) float64 {
 // where R = ȳ/x̄ (the delta method; Deng, Knoblich and Lu 2018), and that mean has the reference posterior of a normal's.
 func (p Pairs) RatioOfMeans(arms []Pairs) (dist.StudentT, error) {
 	const clear = 3 // standard errors, below which 1/x̄ is far from linear
-	n, scale := p.Y.N, p.X.Mean()
+	n := p.Y.N
+	scale := p.X.Mean()
 	if n > 1 && !(scale > clear*math.Sqrt(p.X.SumSquares/(n-1)/n)) {
 		return dist.StudentT{}, fault.At("/data", "the mean of x is not clearly above 0, so a ratio to it could be anything; x is the denominator, such as each user's views")
 	}
@@ -83,7 +84,8 @@ func (p Pairs) hedgedSquares(arms []Pairs, slope func(Pairs) float64) float64 {
 			users += arm.Y.N
 		}
 	}
-	own, events := p.residualSquares(slope(p)), 0.0
+	own := p.residualSquares(slope(p))
+	events := 0.0
 	if p.Y.Mean() != 0 {
 		events = math.Pow(p.Y.N*p.Y.Mean(), 2) / p.Y.SumSquares
 	}
@@ -106,7 +108,9 @@ func meanX(arms []Pairs) float64 {
 // AdjustedMean is the posterior of the mean of y at the mean x of all the arms, under this arm's own regression line and the
 // reference prior (Gelman et al., Bayesian Data Analysis, §14.2). A slope for each arm never does worse than no adjustment (Lin 2013).
 func (p Pairs) AdjustedMean(arms []Pairs) (dist.StudentT, error) {
-	n, gap, squares := p.Y.N, meanX(arms)-p.X.Mean(), p.hedgedSquares(arms, Pairs.slope)
+	n := p.Y.N
+	gap := meanX(arms) - p.X.Mean()
+	squares := p.hedgedSquares(arms, Pairs.slope)
 	if p.X.SumSquares == 0 { // there is nothing to adjust by
 		return posteriorOf(p.Y.Mean(), squares, n-1, 1/n)
 	}

@@ -74,7 +74,8 @@ func TestStoppingOnExpectedLossBoundsTheLoss(t *testing.T) {
 			if verdicts[chosen].ExpectedLoss >= bearable && day < 20 {
 				return false
 			}
-			lost, days = lost+max(rates[0], rates[1])-rates[chosen], days+float64(day)
+			lost = lost + max(rates[0], rates[1]) - rates[chosen]
+			days = days + float64(day)
 			return true
 		})
 	}

@@ -60,7 +60,8 @@ type cell struct {
 
 func (c cell) node(v float64) node {
 	within := min(math.Abs(v), c.horizon)
-	growth, beyond := math.Exp(within), math.Abs(v)-within
+	growth := math.Exp(within)
+	beyond := math.Abs(v) - within
 	return node{
 		anchor:     c.anchor,
 		offset:     math.Copysign(c.scale*(growth-1/growth)/2, v),
@@ -177,7 +178,8 @@ func (q *quadrature) refine(ctx context.Context, splits int) {
 			middle := (p.from + p.to) / 2
 			q.panels[i] = q.measure(p.cell, p.from, middle)
 			q.panels = append(q.panels, q.measure(p.cell, middle, p.to))
-			settled, splits = false, splits-1
+			settled = false
+			splits = splits - 1
 			floats.Sub(q.totals, p.sums)
 		}
 		// Summing afresh drops the rounding of a first estimate that was far too large.

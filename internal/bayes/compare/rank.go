@@ -29,7 +29,8 @@ func (c chance) and(other chance) chance {
 // The loss stops at the horizon.
 func rank[P point](ctx context.Context, arms []arm[P], goal Goal) ([]Verdict, error) {
 	count := len(arms)
-	worse, allWorseFrom := make([]chance, count), make([]chance, count+1)
+	worse := make([]chance, count)
+	allWorseFrom := make([]chance, count+1)
 	allWorseFrom[count] = certain
 	integrals := integrate(ctx, landmarksOf(arms), 2*count, func(n node, values []float64) {
 		x, logLength := arms[0].locate(n)
@@ -42,7 +43,8 @@ func rank[P point](ctx context.Context, arms []arm[P], goal Goal) ([]Verdict, er
 			allWorseFrom[i] = worse[i].and(allWorseFrom[i+1])
 		}
 		clear(values)
-		length, allWorseBefore := math.Exp(logLength), certain
+		length := math.Exp(logLength)
+		allWorseBefore := certain
 		for i, a := range arms {
 			others := allWorseBefore.and(allWorseFrom[i+1])
 			if others.yes > 0 {
@@ -58,7 +60,8 @@ func rank[P point](ctx context.Context, arms []arm[P], goal Goal) ([]Verdict, er
 		return nil, err
 	}
 	// Dividing by the sum, which is 1 but for rounding, keeps a sure winner from passing 1.
-	verdicts, total := make([]Verdict, count), floats.Sum(integrals[:count])
+	verdicts := make([]Verdict, count)
+	total := floats.Sum(integrals[:count])
 	for i := range verdicts {
 		verdicts[i] = Verdict{ProbBest: integrals[i] / total, ExpectedLoss: integrals[count+i]}
 	}

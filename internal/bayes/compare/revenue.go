@@ -36,15 +36,18 @@ func Revenues(arms []Sales, priorBuyers float64) ([]Revenue, error) {
 	for i, arm := range arms {
 		s := arm.Spending
 		tallies[i] = conjugate.Tally{Events: s.N, Size: arm.Visitors}
-		buyers, takings = buyers+s.N, takings+s.N*s.Mean()
+		buyers = buyers + s.N
+		takings = takings + s.N*s.Mean()
 		if s.N > 1 {
-			squares, freedom = squares+s.SumSquares/s.Mean()/s.Mean(), freedom+s.N-1
+			squares = squares + s.SumSquares/s.Mean()/s.Mean()
+			freedom = freedom + s.N - 1
 		}
 	}
 	if buyers == 0 {
 		return nil, fault.At("/arms", "no visitor in any arm has bought, so nothing is known of what a buyer spends; wait for a sale, or use /v1/compare/binomial")
 	}
-	pooledShape, pooledMean := freedom/squares, takings/buyers
+	pooledShape := freedom / squares
+	pooledMean := takings / buyers
 	if !(pooledMean > 1e-100 && pooledMean < 1e100 && pooledShape > 0) {
 		return nil, fault.At("/arms", "the amounts are outside the range 1e-100 to 1e100; use other units")
 	}

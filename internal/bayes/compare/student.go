@@ -53,7 +53,8 @@ func rankStudents(ctx context.Context, posteriors []dist.StudentT, goal Goal) ([
 	if err != nil || len(arms) == 1 {
 		return verdicts, err
 	}
-	far, area := horizon(landmarksOf(arms)), 0.0
+	far := horizon(landmarksOf(arms))
+	area := 0.0
 	for _, posterior := range posteriors {
 		_, tail := newStudentArm(posterior).centred.Tails(far)
 		area += tail * far / (posterior.DF - 1)

@@ -35,14 +35,16 @@ const observations = 12
 // models has, for each conjugate model, a random proper prior and data set.
 var models = map[string]func(*rand.Rand) ([]float64, step){
 	"poisson": func(rng *rand.Rand) ([]float64, step) {
-		y, x := draws(rng, dist.Poisson{Rate: 7}, observations), positives(rng, observations)
+		y := draws(rng, dist.Poisson{Rate: 7}, observations)
+		x := positives(rng, observations)
 		return positives(rng, 2), func(p []float64, i, j int) ([]float64, Evidence) {
 			u := must(Poisson(dist.Gamma{Shape: p[0], Rate: p[1]}, Counts{y[i:j], x[i:j]}))
 			return []float64{u.Posterior.Shape, u.Posterior.Rate}, u.Evidence
 		}
 	},
 	"exponential": func(rng *rand.Rand) ([]float64, step) {
-		times, censored := positives(rng, observations), make([]bool, observations)
+		times := positives(rng, observations)
+		censored := make([]bool, observations)
 		for i := range censored {
 			censored[i] = rng.IntN(3) == 0
 		}
@@ -52,7 +54,8 @@ var models = map[string]func(*rand.Rand) ([]float64, step){
 		}
 	},
 	"binomial": func(rng *rand.Rand) ([]float64, step) {
-		y, n := draws(rng, dist.Poisson{Rate: 9}, observations), draws(rng, dist.Poisson{Rate: 9}, observations)
+		y := draws(rng, dist.Poisson{Rate: 9}, observations)
+		n := draws(rng, dist.Poisson{Rate: 9}, observations)
 		floats.Add(n, y)
 		return positives(rng, 2), func(p []float64, i, j int) ([]float64, Evidence) {
 			u := must(Binomial(dist.Beta{Alpha: p[0], Beta: p[1]}, Batches{y[i:j], n[i:j]}))

@@ -30,7 +30,8 @@ func (d *dispersion) add(residual, variance, share, p, trials float64) {
 	if !(variance > 0) || trials < 2 {
 		return
 	}
-	skew, weight := 1-2*p, 1/(variance+1)
+	skew := 1 - 2*p
+	weight := 1 / (variance + 1)
 	pairs := variance * variance * (1 - 1/trials)
 	// Estimating the rate from these same data takes share × variance off r², on average.
 	d.statistic += weight * (residual*residual - skew*residual - variance*(1-share))

@@ -38,7 +38,8 @@ func Normal(prior MeanVariance, data Sample) (Update[MeanVariance], error) {
 	if count == 0 {
 		return Update[MeanVariance]{}, improper(remedy)
 	}
-	weight, gap := prior.Count/count, data.meanMinus(prior.Mean)
+	weight := prior.Count / count
+	gap := data.meanMinus(prior.Mean)
 	variance, err := updateVariance(prior.Variance, data.N, data.SumSquares+weight*data.N*gap*gap, remedy)
 	if err := cmp.Or(err, checkSize("count", count)); err != nil {
 		return Update[MeanVariance]{}, err

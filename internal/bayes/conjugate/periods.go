@@ -80,7 +80,8 @@ func withoutPeriodEffects(members []Rows) (adjusted []Rows, shares []float64) {
 			sizes[row] += m.size(row)
 		}
 	}
-	factors, expected := slices.Repeat([]float64{1}, rows), make([]float64, rows)
+	factors := slices.Repeat([]float64{1}, rows)
+	expected := make([]float64, rows)
 	for range rounds {
 		clear(expected)
 		for _, m := range members {
@@ -105,7 +106,8 @@ func withoutPeriodEffects(members []Rows) (adjusted []Rows, shares []float64) {
 		if m.areTrials {
 			standard.total.Size = max(standard.total.Size, standard.total.Events)
 		}
-		adjusted, shares = append(adjusted, standard), append(shares, m.total.Events/sum(events))
+		adjusted = append(adjusted, standard)
+		shares = append(shares, m.total.Events/sum(events))
 	}
 	return adjusted, shares
 }

@@ -47,7 +47,8 @@ func WeightedSampleOf(values, sds []float64) (s Sample, sd float64) {
 		weights.add(square(least / sds[i]))
 		offsets.add(square(least/sds[i]) * (y - s.origin))
 	}
-	s.offset, sd = offsets.value()/weights.value(), least*math.Sqrt(s.N/weights.value())
+	s.offset = offsets.value() / weights.value()
+	sd = least * math.Sqrt(s.N/weights.value())
 	for i, y := range values {
 		squares.add(square(((y - s.origin) - s.offset) * (sd / sds[i])))
 	}

@@ -96,11 +96,15 @@ type scatter struct {
 func (r Rows) scatter(periodShare float64) (s scatter) {
 	squaredShares := 0.0
 	for row, events := range r.events {
-		expected, p, trials := r.total.rate()*r.size(row), 0.0, math.Inf(1)
+		expected := r.total.rate() * r.size(row)
+		p := 0.0
+		trials := math.Inf(1)
 		if r.areTrials {
 			p, trials = r.total.rate(), r.size(row)
 		}
-		residual, variance, share := events-expected, expected*(1-p), r.size(row)/r.total.Size
+		residual := events - expected
+		variance := expected * (1 - p)
+		share := r.size(row) / r.total.Size
 		if !(variance > 0) {
 			continue
 		}

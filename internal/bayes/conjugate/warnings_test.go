@@ -50,8 +50,10 @@ func lifetimes(n int, shape, followUp float64) scenario {
 		prior := dist.Gamma{Shape: 8, Rate: 8}
 		rate, data := prior.Rand(rng), Lifetimes{}
 		for range n {
-			time, end := math.Pow(rng.ExpFloat64(), 1/shape)/rate, followUp*rng.Float64()
-			data.Times, data.Censored = append(data.Times, min(time, end)), append(data.Censored, end < time)
+			time := math.Pow(rng.ExpFloat64(), 1/shape) / rate
+			end := followUp * rng.Float64()
+			data.Times = append(data.Times, min(time, end))
+			data.Censored = append(data.Censored, end < time)
 		}
 		return must(Exponential(prior, data)).Warnings
 	}

@@ -60,7 +60,8 @@ func widened(members []Rows, noun string) (tallies []Tally, warnings []fault.War
 	if !isOverdispersed(all) {
 		return tallies, warnings
 	}
-	effects, usual := designEffects(all), medianRate(tallies)
+	effects := designEffects(all)
+	usual := medianRate(tallies)
 	for i, m := range members {
 		effects[i] = min(effects[i], m.greatestEffect(usual))
 		tallies[i] = m.discounted(effects[i], all[i].modelled)
@@ -109,7 +110,8 @@ func designEffects(members []scatter) []float64 {
 	for i, s := range members {
 		// A lone row may be a total of many, so it is taken for no larger than the others' rows.
 		effect := 1 + rateVariance*min(s.rowVariance(), largest)
-		own, borrowed := s.freedom, min(max(freedom-s.freedom, 0), mostBorrowed)
+		own := s.freedom
+		borrowed := min(max(freedom-s.freedom, 0), mostBorrowed)
 		if own > 0 {
 			effect = (own*s.observed/s.modelled + borrowed*effect) / (own + borrowed)
 		}

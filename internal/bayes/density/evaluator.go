@@ -107,7 +107,8 @@ func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoi
 		if n.op == ir.OpUnary || n.op == ir.OpCall {
 			r.slope = make([]float64, rows(n)*len(n.args))
 		}
-		b.registers[n.id], next = r, end
+		b.registers[n.id] = r
+		next = end
 	}
 	return adjoints
 }
@@ -133,7 +134,8 @@ func (b *binder) bindAll(nodes []*node) (forward, backward []func()) {
 	for _, n := range nodes {
 		if n.op != ir.OpInput {
 			f, g := b.bind(n)
-			forward, backward = append(forward, f), append(backward, g)
+			forward = append(forward, f)
+			backward = append(backward, g)
 		}
 	}
 	slices.Reverse(backward)
@@ -163,7 +165,8 @@ func (b *binder) bindLoop(l loop, density *float64) []func() {
 // EvaluatorBytes is about the memory that an Evaluator takes: its registers, and its steps for every tile.
 func (p *Program) EvaluatorBytes() int {
 	const perValue, perStep, perPart = 3 * 8, 500, 100
-	s, bytes := p.plan, 16*p.inputs
+	s := p.plan
+	bytes := 16 * p.inputs
 	for _, n := range s.shared {
 		bytes += perValue*n.length + perStep + perPart*len(n.parts)
 	}

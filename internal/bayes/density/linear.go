@@ -99,7 +99,8 @@ func (c *compiler) plus(l combination, parts ...part) combination {
 		i := slices.IndexFunc(l, func(q part) bool { return q.scalar == p.scalar && q.atom == p.atom })
 		switch {
 		case i < 0:
-			i, l = len(l), append(l, p)
+			i = len(l)
+			l = append(l, p)
 		case l[i].column == p.column:
 			l[i].k += p.k
 		default:
@@ -182,7 +183,8 @@ func (c *compiler) materialise(l combination, length int) *node {
 		if p.atom != nil {
 			p.column, p.atom = nil, c.product(p.column, p.atom)
 		}
-		n.parts, n.args = append(n.parts, p), append(n.args, p.factors()...)
+		n.parts = append(n.parts, p)
+		n.args = append(n.args, p.factors()...)
 	}
 	if len(l) == 1 && l[0].k == 1 && len(n.args) == 1 && n.args[0].length == length {
 		return n.args[0]

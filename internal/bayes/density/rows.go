@@ -61,7 +61,8 @@ func (c *compiler) partition(rows int, sums []sum, nodes ...*node) (partition, b
 		p.first = nil
 		for row, cell := range p.cellOf {
 			if cell >= 0 {
-				p.cellOf[row], p.first = int32(len(p.first)), append(p.first, int32(row))
+				p.cellOf[row] = int32(len(p.first))
+				p.first = append(p.first, int32(row))
 			}
 		}
 	}
@@ -75,7 +76,8 @@ func (p *partition) refine(limit int, value func(row int) uint64) bool {
 	for size < 2*len(p.cellOf) {
 		size, shift = 2*size, shift-1
 	}
-	table, old := make([]int32, size), slices.Clone(p.cellOf)
+	table := make([]int32, size)
+	old := slices.Clone(p.cellOf)
 	p.first = p.first[:0]
 	for row, cell := range old {
 		if cell < 0 {
@@ -94,7 +96,9 @@ func (p *partition) refine(limit int, value func(row int) uint64) bool {
 		if len(p.first) == limit {
 			return false
 		}
-		table[slot], p.cellOf[row], p.first = int32(row+1), int32(len(p.first)), append(p.first, int32(row))
+		table[slot] = int32(row + 1)
+		p.cellOf[row] = int32(len(p.first))
+		p.first = append(p.first, int32(row))
 	}
 	return true
 }
@@ -139,7 +143,8 @@ func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
 		result = c.materialise(c.takeParts(n.parts, rows, taken), len(rows))
 	default:
 		copied := *n
-		copied.length, copied.args = len(rows), nil
+		copied.length = len(rows)
+		copied.args = nil
 		for _, arg := range n.args {
 			copied.args = append(copied.args, c.take(arg, rows, taken))
 		}

@@ -47,7 +47,8 @@ func (p *Program) schedule() schedule {
 	loopOf := func(rows int) *loop {
 		i := slices.IndexFunc(s.loops, func(l loop) bool { return l.rows == rows })
 		if i < 0 {
-			i, s.loops = len(s.loops), append(s.loops, loop{rows: rows})
+			i = len(s.loops)
+			s.loops = append(s.loops, loop{rows: rows})
 		}
 		return &s.loops[i]
 	}

@@ -27,11 +27,13 @@ func (c *compiler) reduceSquares(s sum) bool {
 		if p.column != nil {
 			data = append(data, p)
 		} else {
-			rest, restAtoms = append(rest, p), append(restAtoms, p.atom)
+			rest = append(rest, p)
+			restAtoms = append(restAtoms, p.atom)
 		}
 	}
 	if s.column != nil && slices.Max(s.column.values) <= 0 {
-		s.k, s.column = -s.k, c.constant(ir.Column(s.column.values).Neg().Values)
+		s.k = -s.k
+		s.column = c.constant(ir.Column(s.column.values).Neg().Values)
 	}
 	rows := s.atom.length
 	if len(data) == 0 || 2*len(data) > rows || s.column != nil && slices.Min(s.column.values) < 0 {

@@ -101,17 +101,20 @@ func (b *binder) bindCombination(n *node, out register) (forward, backward func(
 			switch {
 			case (p.scalar != nil) != withScalar:
 			case column == nil:
-				base, variableBase = append(base, b.factorOf(p)), variableBase || withScalar
+				base = append(base, b.factorOf(p))
+				variableBase = variableBase || withScalar
 			default:
 				r := b.view(column)
 				if r.adjoint != nil {
 					atoms = append(atoms, atom{len(scaled), r.adjoint})
 				}
-				scaled, columns = append(scaled, b.factorOf(p)), append(columns, r.value)
+				scaled = append(scaled, b.factorOf(p))
+				columns = append(columns, r.value)
 			}
 		}
 	}
-	weights, dots := make([]float64, len(scaled)), make([]float64, variable)
+	weights := make([]float64, len(scaled))
+	dots := make([]float64, variable)
 	return func() {
 			for j := range weights {
 				weights[j] = scaled[j].k * *scaled[j].value
@@ -136,7 +139,10 @@ func (b *binder) bindCombination(n *node, out register) (forward, backward func(
 func bindProduct(out, x, y register) (forward, backward func()) {
 	if len(out.value) == 1 {
 		value, adjoint := &out.value[0], &out.adjoint[0]
-		a, da, b, db := &x.value[0], &x.orScratch().adjoint[0], &y.value[0], &y.orScratch().adjoint[0]
+		a := &x.value[0]
+		da := &x.orScratch().adjoint[0]
+		b := &y.value[0]
+		db := &y.orScratch().adjoint[0]
 		return func() { *value = *a * *b }, func() {
 			*da += *adjoint * *b
 			*db += *adjoint * *a
@@ -155,15 +161,21 @@ func bindProduct(out, x, y register) (forward, backward func()) {
 func bindUnary(u *ir.Unary, out, x register) (forward, backward func()) {
 	x = x.orScratch()
 	if len(out.value) == 1 {
-		value, adjoint, slope, arg, argAdjoint := &out.value[0], &out.adjoint[0], &out.slope[0], &x.value[0], &x.adjoint[0]
+		value := &out.value[0]
+		adjoint := &out.adjoint[0]
+		slope := &out.slope[0]
+		arg := &x.value[0]
+		argAdjoint := &x.adjoint[0]
 		return func() { *value, *slope = u.At(*arg) }, func() { *argAdjoint += *adjoint * *slope }
 	}
 	return func() { u.Column(out.value, out.slope, x.value) }, func() { vector.AddProduct(x.adjoint, out.adjoint, out.slope) }
 }
 
 func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
-	arity, rows := len(n.args), len(out.value)
-	args, wanted := make([]register, arity), make([]bool, arity)
+	arity := len(n.args)
+	rows := len(out.value)
+	args := make([]register, arity)
+	wanted := make([]bool, arity)
 	for k, arg := range n.args {
 		args[k] = b.view(arg)
 		wanted[k] = args[k].adjoint != nil
@@ -260,12 +272,15 @@ var ones = func() (column [tileRows]float64) {
 
 // bindSum adds a tile of a sum to the density. Its adjoint is known to be 1, so the same step goes backwards.
 func (b *binder) bindSum(s sum, density *float64) func() {
-	atom, f, weights := b.view(s.atom).orScratch(), b.factorOf(s), ones[:]
+	atom := b.view(s.atom).orScratch()
+	f := b.factorOf(s)
+	weights := ones[:]
 	if s.column != nil {
 		weights = b.view(s.column).value
 	}
 	return func() {
-		total, scale := vector.Dot(atom.value, weights), f.k**f.value
+		total := vector.Dot(atom.value, weights)
+		scale := f.k * *f.value
 		*density += scale * total
 		*f.adjoint += f.k * total
 		vector.AddScaled(atom.adjoint, scale, weights)

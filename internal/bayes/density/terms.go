@@ -101,7 +101,8 @@ func (c *compiler) reduceRising(s sum) bool {
 		weights[int(k)] += s.weight(row)
 	}
 	for j := most - 1; j >= 0; j-- {
-		offsets[j], weights[j] = float64(j), weights[j]+weights[j+1]
+		offsets[j] = float64(j)
+		weights[j] = weights[j] + weights[j+1]
 	}
 	shifted := c.plus(c.combinationOfNode(s.atom.args[0]), c.constantPart(offsets))
 	c.addUnary(c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights[1:])), most, ir.Log, shifted)

@@ -41,7 +41,8 @@ func normalHalfWidth(level float64) float64 { return math.Sqrt2 * math.Erfinv(le
 
 // shortestRun is the highest-density interval of a unimodal distribution on whole numbers.
 func shortestRun(d Distribution, level float64) (first, last float64) {
-	support, mode := d.Support(), d.Mode()
+	support := d.Support()
+	mode := d.Mode()
 	switch {
 	case math.IsNaN(mode):
 		return math.NaN(), math.NaN()

@@ -8,7 +8,9 @@ import (
 )
 
 func TestFunctionsDoNotAllocate(t *testing.T) {
-	args, slopes, wanted := []float64{3, 9, 0.4, 0.6}, make([]float64, 4), slices.Repeat([]bool{true}, 4)
+	args := []float64{3, 9, 0.4, 0.6}
+	slopes := make([]float64, 4)
+	wanted := slices.Repeat([]bool{true}, 4)
 	for _, f := range []*ir.Function{
 		ir.LogRising, logLowerGamma, logUpperGamma, logLowerBeta, logLowerStudentT, logLowerBetaBinomial, logInflated, logTailDifference,
 	} {

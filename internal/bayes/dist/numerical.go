@@ -30,7 +30,8 @@ func (d Numerical) UpperQuantile(q float64) float64 { return d.invert(1-q, q, ma
 
 // invert searches from near, or if that is NaN from a normal approximation.
 func (d Numerical) invert(lower, upper, near float64) float64 {
-	support, z := d.Support(), special.NormalInverse(lower, upper)
+	support := d.Support()
+	z := special.NormalInverse(lower, upper)
 	switch {
 	case support.Discrete:
 		return discreteQuantile(d, lower, upper, d.Mean()+z*d.SD())
@@ -68,7 +69,8 @@ func (d Numerical) highestDensity(level float64) (lower, upper float64) {
 	moveEnds := func(ratio float64) {
 		below, above := special.FromOdds(ratio)
 		below, above = below*(1-level), above*(1-level)
-		lower, upper = d.invert(below, 1-below, lower), d.invert(1-above, above, upper)
+		lower = d.invert(below, 1-below, lower)
+		upper = d.invert(1-above, above, upper)
 	}
 	lastRatio, lastGap := math.NaN(), math.NaN()
 	moveEnds(special.FindRoot(1, func(ratio float64) special.Residual {

@@ -33,7 +33,9 @@ func TestTruncatedQuantilesAndDraws(t *testing.T) {
 		}
 
 		const n = 1000
-		rng, median, below := rand.New(rand.NewPCG(1, 2)), QuantileBetween(in.d, c.lower, c.upper, 0.5), 0.0
+		rng := rand.New(rand.NewPCG(1, 2))
+		median := QuantileBetween(in.d, c.lower, c.upper, 0.5)
+		below := 0.0
 		for range n {
 			x := DrawBetween(in.d, c.lower, c.upper, rng)
 			if !(c.lower <= x && x <= c.upper) || in.d.Support().excludes(x) {

@@ -72,7 +72,9 @@ func (d Weibull) highestDensity(level float64) (lower, upper float64) {
 var weibullFamily = &Family{
 	Bounds: fromZero,
 	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
-		shape, logScale, logX := p[0], p[1].Log(), x.Log()
+		shape := p[0]
+		logScale := p[1].Log()
+		logX := x.Log()
 		hazard := shape.Mul(logX.Sub(logScale)).Exp()
 		return shape.Log().Sub(shape.Mul(logScale)).Add(shape.Plus(-1).Mul(logX)).Sub(hazard)
 	},

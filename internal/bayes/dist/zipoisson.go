@@ -100,7 +100,9 @@ var ziPoissonFamily = &Family{
 	Discrete: true,
 	Bounds:   fromZero,
 	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
-		pZero, pCount, rate := p[0], p[0].Complement(), p[1]
+		pZero := p[0]
+		pCount := p[0].Complement()
+		rate := p[1]
 		counted := isPositive.Of(k)
 		ifZero := logInflated.Of(pZero, pCount, rate.Neg())
 		ifCounted := counted.Mul(pCount.Log()).Add(k.Mul(rate.Log())).Sub(counted.Mul(rate)).Sub(logFactorial(k))

@@ -44,11 +44,13 @@ func (b Belief) check(family string, lower, upper float64) error {
 // verify refuses a belief that the best prior in range does not meet.
 func (b Belief) verify(d dist.Distribution, family string, shapes ...float64) error {
 	const tolerance = 1e-6
-	pointer, miss := "/sd", max(math.Abs(d.SD()/b.SD-1), math.Abs(d.Mean()-b.Mean)/b.SD)
+	pointer := "/sd"
+	miss := max(math.Abs(d.SD()/b.SD-1), math.Abs(d.Mean()-b.Mean)/b.SD)
 	if !b.isMoments() {
 		below, _ := d.Tails(b.Lower)
 		_, above := d.Tails(b.Upper)
-		pointer, miss = "/upper", max(math.Abs(below/b.tail()-1), math.Abs(above/b.tail()-1))
+		pointer = "/upper"
+		miss = max(math.Abs(below/b.tail()-1), math.Abs(above/b.tail()-1))
 	}
 	for _, shape := range shapes {
 		if !(shape <= conjugate.MaxSize) {

@@ -13,7 +13,9 @@ import (
 func TestBeliefsGiveBackTheirDistributions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 40 {
-		a, b, level := 2.5+50*rng.Float64(), math.Exp(4*rng.Float64()), 0.5+0.49*rng.Float64()
+		a := 2.5 + 50*rng.Float64()
+		b := math.Exp(4 * rng.Float64())
+		level := 0.5 + 0.49*rng.Float64()
 		for name, c := range map[string]struct {
 			truth interface {
 				Quantile(float64) float64

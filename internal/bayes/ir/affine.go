@@ -36,7 +36,8 @@ func (f affineForms) of(e *Expr) *Affine {
 }
 
 func (f affineForms) derive(e *Expr) *Affine {
-	args, depends := make([]*Affine, len(e.Args)), false
+	args := make([]*Affine, len(e.Args))
+	depends := false
 	for i, arg := range e.Args {
 		args[i] = f.of(arg)
 		if args[i] == nil {
@@ -48,7 +49,8 @@ func (f affineForms) derive(e *Expr) *Affine {
 		return &Affine{Intercept: e, Slope: Number(0)}
 	}
 	if e.Op == OpGather {
-		a, index := args[0], args[0].Index
+		a := args[0]
+		index := args[0].Index
 		if len(index) > 1 {
 			index = make([]int32, len(e.Index))
 			for row, element := range e.Index {

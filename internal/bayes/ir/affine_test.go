@@ -10,7 +10,9 @@ import (
 
 func TestAffineForms(t *testing.T) {
 	x, b := ir.Input(0, 3), ir.Input(3, 1)
-	inputs, data, index := []float64{2, 3, 5, 0.7}, ir.Column([]float64{1, -2, 4, 8}), []int32{2, 0, 0, 1}
+	inputs := []float64{2, 3, 5, 0.7}
+	data := ir.Column([]float64{1, -2, 4, 8})
+	index := []int32{2, 0, 0, 1}
 	picked := x.Gather(index)
 	for name, e := range map[string]*ir.Expr{
 		"a line":            b.Exp().Add(picked.Mul(data).Mul(b)).Sub(picked),

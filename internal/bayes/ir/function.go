@@ -22,7 +22,9 @@ func (f *Function) Of(args ...*Expr) *Expr {
 		return &Expr{Op: OpCall, Len: length(args...), Args: args, Function: f, bounds: unbounded}
 	}
 	values := make([]float64, length(args...))
-	row, slopes, wanted := make([]float64, len(args)), make([]float64, len(args)), make([]bool, len(args))
+	row := make([]float64, len(args))
+	slopes := make([]float64, len(args))
+	wanted := make([]bool, len(args))
 	for i := range values {
 		for k, arg := range args {
 			row[k] = arg.At(i)

@@ -127,8 +127,10 @@ func generate(rng *rand.Rand, inputs [rows]float64, depth int) sample {
 	case 0:
 		s = sample{s.expr.Gather([]int32{2, 0, 0}), s.text + "[2 0 0]", [rows]float64{s.plain[2], s.plain[0], s.plain[0]}}
 	case 1, 2, 3:
-		op, other := binaries[rng.IntN(len(binaries))], generate(rng, inputs, rng.IntN(depth))
-		s.expr, s.text = op.build(s.expr, other.expr), "("+s.text+op.name+other.text+")"
+		op := binaries[rng.IntN(len(binaries))]
+		other := generate(rng, inputs, rng.IntN(depth))
+		s.expr = op.build(s.expr, other.expr)
+		s.text = "(" + s.text + op.name + other.text + ")"
 		for i := range rows {
 			s.plain[i] = op.plain(s.plain[i], other.plain[i])
 			if math.IsNaN(other.plain[i]) {

@@ -38,7 +38,8 @@ func (u *Unary) Of(e *Expr) *Expr {
 		u.Column(values, make([]float64, e.Len), e.Values)
 		result := Draws(values)
 		if u == Exp || u.bounds == unit { // a link, whose value may have rounded to 0 or 1: Log needs its argument
-			result.Unary, result.Args = u, []*Expr{e}
+			result.Unary = u
+			result.Args = []*Expr{e}
 		}
 		return result
 	}

@@ -50,7 +50,8 @@ func (s *Smoother) Point(logLikelihood []float64) Point {
 	p.Variance = max(vector.Dot(s.shifted, s.shifted)-draws*mean*mean, 0) / (draws - 1)
 
 	// The greatest weight is 1. Weight × likelihood is exp(least) for every draw whose weight is left as it is.
-	weights, products := s.exp(logLikelihood, -1, least), draws
+	weights := s.exp(logLikelihood, -1, least)
+	products := draws
 	const leastTail = 5
 	if size := int(math.Ceil(min(draws/5, 3*math.Sqrt(draws)))); size < leastTail {
 		p.ParetoK = math.Inf(1)
@@ -60,7 +61,8 @@ func (s *Smoother) Point(logLikelihood []float64) Point {
 		shape, scale := s.fitPareto(excess)
 		for i, x := range excess {
 			smoothed := min(cutoff+scale*math.Expm1(-shape*math.Log1p(-(float64(i)+0.5)/float64(size)))/shape, 1)
-			weights, products = weights+smoothed-(cutoff+x), products+smoothed/(cutoff+x)-1
+			weights = weights + smoothed - (cutoff + x)
+			products = products + smoothed/(cutoff+x) - 1
 		}
 		p.ParetoK = shape
 	}
@@ -101,7 +103,8 @@ func (s *Smoother) fitPareto(x []float64) (shape, scale float64) {
 		vector.Log1p(s.terms[:len(x)], s.slopes, s.shifted)
 		return vector.Sum(s.terms[:len(x)]) / n
 	}
-	points, quartile := 30+int(math.Sqrt(n)), x[int(n/4+0.5)-1]
+	points := 30 + int(math.Sqrt(n))
+	quartile := x[int(n/4+0.5)-1]
 	if quartile == 0 {
 		quartile = x[len(x)/4]
 	}

@@ -27,7 +27,10 @@ func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
 		}
 	}
 	weights := slices.Repeat([]float64{1 / float64(len(elpds))}, len(elpds))
-	mixture, inverse, gap, gradient := make([]float64, rows), make([]float64, rows), make([]float64, rows), make([]float64, len(elpds))
+	mixture := make([]float64, rows)
+	inverse := make([]float64, rows)
+	gap := make([]float64, rows)
+	gradient := make([]float64, len(elpds))
 	for i := 0; i < exchanges && ctx.Err() == nil; i++ {
 		vector.Combine(mixture, 0, weights, densities)
 		vector.Reciprocal(inverse, gap, mixture)

@@ -44,7 +44,8 @@ func (m *Metric) FitCurvature(rng *rand.Rand, probe Probe) Curvature {
 	p := m.newProber(probe)
 	m.slack = slack{}
 	p.evaluateCentre()
-	rest, restChange := n-dense, 1.0
+	rest := n - dense
+	restChange := 1.0
 	if rest > 0 {
 		restChange = p.fitScales(rng)
 		p.fitSlack(rng)
@@ -55,7 +56,9 @@ func (m *Metric) FitCurvature(rng *rand.Rand, probe Probe) Curvature {
 	}
 
 	c := correction{scales: slices.Repeat([]float64{1}, rest), slopes: matrix(dense, rest)}
-	axes, bends, unaided := matrix(dense, n), matrix(dense, n), make([]float64, dense)
+	axes := matrix(dense, n)
+	bends := matrix(dense, n)
+	unaided := make([]float64, dense)
 	for k, axis := range axes {
 		axis[k] = 1
 		p.bend(bends[k], axis)
@@ -66,7 +69,8 @@ func (m *Metric) FitCurvature(rng *rand.Rand, probe Probe) Curvature {
 		}
 	}
 	along := func(k, l int) float64 { return (vector.Dot(axes[k], bends[l]) + vector.Dot(axes[l], bends[k])) / 2 }
-	scales, scaled := make([]float64, dense), mat.NewSymDense(dense, nil)
+	scales := make([]float64, dense)
+	scaled := mat.NewSymDense(dense, nil)
 	for k := range scales {
 		own := along(k, k)
 		size := p.damped(k, max(math.Abs(own), leastCurvature*unaided[k]))
@@ -125,7 +129,9 @@ func (p *prober) evaluateCentre() {
 func (p *prober) fitScales(rng *rand.Rand) (change float64) {
 	const probes = 2
 	n := p.Dimension()
-	curvatures, direction, bend := make([]float64, n), make([]float64, n), make([]float64, n)
+	curvatures := make([]float64, n)
+	direction := make([]float64, n)
+	bend := make([]float64, n)
 	from := p.Dense()
 	for _, size := range p.blocks {
 		for range probes {
@@ -136,7 +142,8 @@ func (p *prober) fitScales(rng *rand.Rand) (change float64) {
 			vector.AddProduct(curvatures, bend, direction)
 		}
 		for j := from; j < from+size; j++ {
-			curvatures[j], direction[j] = p.damped(j, math.Abs(curvatures[j])/probes), 0
+			curvatures[j] = p.damped(j, math.Abs(curvatures[j])/probes)
+			direction[j] = 0
 		}
 		from += size
 	}
@@ -187,9 +194,11 @@ func (p *prober) damped(axis int, curvature float64) float64 {
 // which may take a while before the first fit: a slope on salaries moves in units of 1e-5.
 func (p *prober) bend(result, direction []float64) {
 	const attempts = 40
-	step, tolerated := 1e-3, 1e-5*(vector.Dot(direction, direction)+math.Abs(p.density))
+	step := 1e-3
+	tolerated := 1e-5 * (vector.Dot(direction, direction) + math.Abs(p.density))
 	if p.probe == Wide {
-		step, tolerated = 1, 10*vector.Dot(direction, direction)
+		step = 1
+		tolerated = 10 * vector.Dot(direction, direction)
 	}
 	isGentle := func(result []float64, step float64) bool {
 		return p.difference(result, direction, step) && math.Abs(vector.Dot(result, direction))*step*step <= tolerated

@@ -84,14 +84,17 @@ func (w *Window) fitRest(dense int) correction {
 	if dense > 0 && w.count > 2*dense {
 		regress = w.regression(dense)
 	}
-	coefficients, combined := make([]float64, len(regress)), make([]float64, w.count)
+	coefficients := make([]float64, len(regress))
+	combined := make([]float64, w.count)
 	residual := func(dst, y []float64) []float64 {
 		vector.Dots(coefficients, y, regress)
 		vector.Combine(dst, 0, coefficients, w.draws)
 		vector.AddScaled(dst, -1, y)
 		return dst
 	}
-	first, second, noise := make([]float64, w.count), make([]float64, w.count), 0.0
+	first := make([]float64, w.count)
+	second := make([]float64, w.count)
+	noise := 0.0
 	for j := range rest {
 		draws, gradients := w.draws[dense+j], w.gradients[dense+j]
 		scale := balance(residual(first, draws), residual(second, gradients))

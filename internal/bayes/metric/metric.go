@@ -50,7 +50,8 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 		dense -= size
 	}
 	m := &Metric{blocks: blocks, Centre: slices.Clone(centre), target: target, x: make([]float64, n), g: make([]float64, n)}
-	m.columns, m.scales = matrix(dense, n), slices.Repeat([]float64{1}, n-dense)
+	m.columns = matrix(dense, n)
+	m.scales = slices.Repeat([]float64{1}, n-dense)
 	for k, column := range m.columns {
 		column[k] = 1
 	}
@@ -59,7 +60,8 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 
 // CopyFor is a copy of m for another target, without its auxiliary blocks and its bends.
 func (m *Metric) CopyFor(target Target) *Metric {
-	blocks, dimension := m.blocks[:len(m.blocks)-m.Auxiliary], m.Dense()
+	blocks := m.blocks[:len(m.blocks)-m.Auxiliary]
+	dimension := m.Dense()
 	for _, size := range blocks {
 		dimension += size
 	}
@@ -117,7 +119,8 @@ func (m *Metric) Position(u []float64) []float64 {
 
 // Gradient returns the target's log density at u, and fills the gradient with respect to u.
 func (m *Metric) Gradient(u, gradient []float64) float64 {
-	density, dense := m.target.Gradient(m.Position(u), m.g), m.Dense()
+	density := m.target.Gradient(m.Position(u), m.g)
+	dense := m.Dense()
 	for i := range m.bends {
 		b := &m.bends[i]
 		m.g[b.Coordinate] += b.steepness * vector.Dot(b.direction, m.g)
@@ -177,7 +180,8 @@ type correction struct {
 // any axis grew or shrank.
 func (m *Metric) compose(c correction) (change float64) {
 	dense, n := m.Dense(), m.Dimension()
-	columns, u := matrix(dense, n), make([]float64, n)
+	columns := matrix(dense, n)
+	u := make([]float64, n)
 	change = 1
 	for k, column := range columns {
 		mat.Col(u[:dense], k, c.factor)

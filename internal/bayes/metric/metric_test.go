@@ -20,7 +20,9 @@ func (f function) Gradient(x, gradient []float64) float64 { return f(x, gradient
 func widths(t *testing.T, m *Metric) (least, greatest float64) {
 	t.Helper()
 	n := m.Dimension()
-	curvature, u, centre := mat.NewDense(n, n, nil), make([]float64, n), make([]float64, n)
+	curvature := mat.NewDense(n, n, nil)
+	u := make([]float64, n)
+	centre := make([]float64, n)
 	m.Gradient(u, centre)
 	for k := range n {
 		u[k] = 1
@@ -62,7 +64,9 @@ func TestDrawsMakeANormalStandard(t *testing.T) {
 		target := metrictest.NewNormal(rng, shape[0], shape[1])
 		m := NewDiagonal(target, target.Mean, []int{shape[1]}, rng)
 		for range 4 {
-			window, u, gradient := m.NewWindow(200), make([]float64, n), make([]float64, n)
+			window := m.NewWindow(200)
+			u := make([]float64, n)
+			gradient := make([]float64, n)
 			for range 200 {
 				offset := mat.NewVecDense(n, target.Draw(rng))
 				offset.SubVec(offset, mat.NewVecDense(n, m.Centre))

@@ -50,7 +50,8 @@ func (p *prober) fitSlack(rng *rand.Rand) {
 	for _, size := range p.blocks[:len(p.blocks)-p.Auxiliary] {
 		next = append(next, slices.Repeat([]float64{1 + rng.Float64()}, size)...)
 	}
-	dense, n := p.Dense(), len(next)
+	dense := p.Dense()
+	n := len(next)
 	if n == 0 {
 		return
 	}
@@ -83,7 +84,8 @@ func (p *prober) fitSlack(rng *rand.Rand) {
 		vector.Combine(axis, 0, mat.Col(nil, k, &vectors), basis)
 		vector.Combine(move, 0, []float64{1/math.Sqrt(curvature) - 1}, [][]float64{axis})
 		vector.Mul(move, move, p.scales)
-		p.slack.axes, p.slack.moves = append(p.slack.axes, axis), append(p.slack.moves, move)
+		p.slack.axes = append(p.slack.axes, axis)
+		p.slack.moves = append(p.slack.moves, move)
 	}
 }
 

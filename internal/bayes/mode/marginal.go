@@ -61,7 +61,9 @@ func (m *Marginal) Gradient(x, gradient []float64) float64 {
 		return m.target.Gradient(x, gradient)
 	}
 	n := len(m.x)
-	ahead, logSpreads, spreadSlopes := gradient[:n], x[n:], gradient[n:]
+	ahead := gradient[:n]
+	logSpreads := x[n:]
+	spreadSlopes := gradient[n:]
 	vector.Exp(m.spreads, m.offsets, logSpreads)
 	vector.Mul(m.offsets, m.spreads, m.signs)
 	bound := (m.shifted(x[:n], 1, ahead)+m.shifted(x[:n], -1, m.behind))/2 + vector.Sum(logSpreads)
@@ -117,7 +119,8 @@ func (m *Marginal) FitSpreads(x []float64) {
 		return
 	}
 	n := len(m.x)
-	trial, gradient := slices.Clone(x), make([]float64, len(x))
+	trial := slices.Clone(x)
+	gradient := make([]float64, len(x))
 	best := math.Inf(-1)
 	for range attempts {
 		bound := m.Gradient(trial, gradient)

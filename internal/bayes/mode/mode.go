@@ -55,7 +55,8 @@ func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 		}
 		c.climb(settings.Tolerance / 2)
 		m.Recentre(c.u)
-		gained, result.Density = c.density-result.Density, c.density
+		gained = c.density - result.Density
+		result.Density = c.density
 	}
 	return result
 }

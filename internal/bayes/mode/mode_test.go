@@ -15,7 +15,8 @@ import (
 func TestFindsTheModeAndCurvatureOfANormal(t *testing.T) {
 	for _, shape := range [][2]int{{1, 0}, {8, 0}, {0, 30}, {4, 200}} {
 		rng := rand.New(rand.NewPCG(1, 1))
-		target, n := metrictest.NewNormal(rng, shape[0], shape[1]), shape[0]+shape[1]
+		target := metrictest.NewNormal(rng, shape[0], shape[1])
+		n := shape[0] + shape[1]
 		m := metric.New(target, make([]float64, n), []int{shape[1]})
 		if result := Find(m, rng, Settings{Tolerance: 1e-6, Rounds: 20, Probe: metric.Precise}); !result.Settled || !result.Concave {
 			t.Fatalf("%v: %+v", shape, result)

@@ -57,7 +57,8 @@ type hill struct {
 
 func (p profile) hills() []hill {
 	var found []hill
-	from, rising := math.Inf(-1), false
+	from := math.Inf(-1)
+	rising := false
 	for i := 1; i < len(p); i++ {
 		a, b := p[i-1], p[i]
 		rises, noise := a.risesTo(b)
@@ -66,7 +67,8 @@ func (p profile) hills() []hill {
 			case rise > noise && !rising:
 				rising = true
 				if len(found) > 0 {
-					found[len(found)-1].to, from = b.at, a.at
+					found[len(found)-1].to = b.at
+					from = a.at
 				}
 			case rise < -noise && rising:
 				rising = false

@@ -33,7 +33,8 @@ type Move struct {
 
 // Scan evaluates a target at about that many points of a line through the mode x. It returns the peaks other than the mode's own.
 func Scan(target metric.Target, x []float64, line Line, points int) []Peak {
-	moved, gradient := slices.Clone(x), make([]float64, len(x))
+	moved := slices.Clone(x)
+	gradient := make([]float64, len(x))
 	var along profile
 	for _, at := range line.grid(x[line.Coordinate], points) {
 		moved[line.Coordinate] = at
@@ -49,11 +50,13 @@ func Scan(target metric.Target, x []float64, line Line, points int) []Peak {
 // line's profile is the integral of its own slope. It returns one peak, which moves every coordinate that has a higher one than
 // its own, or failing that, the coordinate that loses least.
 func ScanTogether(target metric.Target, x []float64, lines []Line, points int) []Peak {
-	grids, profiles := make([][]float64, len(lines)), make([]profile, len(lines))
+	grids := make([][]float64, len(lines))
+	profiles := make([]profile, len(lines))
 	for k, line := range lines {
 		grids[k] = line.grid(x[line.Coordinate], points)
 	}
-	moved, gradient := slices.Clone(x), make([]float64, len(x))
+	moved := slices.Clone(x)
+	gradient := make([]float64, len(x))
 	for i := range grids[0] {
 		for k, line := range lines {
 			moved[line.Coordinate] = grids[k][i]

@@ -129,8 +129,12 @@ func (s *sampler) leapfrog(e *edge, step float64) float64 {
 func (s *sampler) transition(step float64) outcome {
 	s.refresh()
 	s.whole.set(s.edges[0].momentum)
-	s.steps, s.acceptSum, s.diverged = 0, 0, nil
-	weight, facing, ended := 1.0, 1, false
+	s.steps = 0
+	s.acceptSum = 0
+	s.diverged = nil
+	weight := 1.0
+	facing := 1
+	ended := false
 	directions := s.rng.Uint64()
 	for depth := 0; depth < len(s.spans) && !ended; depth++ {
 		direction := int(directions >> depth & 1)

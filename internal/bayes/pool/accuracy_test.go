@@ -11,7 +11,8 @@ import (
 // TestAgreesWithDenseGrid integrates the Poisson model in its own coordinates, log μ and log s,
 // with no adaptation and no merging.
 func TestAgreesWithDenseGrid(t *testing.T) {
-	events, exposures := []float64{3, 11, 0, 25, 9, 14, 6, 31}, []float64{1, 2, 0.5, 3, 2.5, 1.5, 2, 4}
+	events := []float64{3, 11, 0, 25, 9, 14, 6, 31}
+	exposures := []float64{1, 2, 0.5, 3, 2.5, 1.5, 2, 4}
 	got, err := Poisson(t.Context(), events, exposures, Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -66,7 +66,8 @@ func (tr traffic) history(rng *rand.Rand, family string, periods, incidents int,
 			times = 1
 		}
 		size := math.Round(usualSize * (0.5 + rng.Float64()))
-		s.Counts, s.Sizes = append(s.Counts, tr.count(rng, family, size, times)), append(s.Sizes, size)
+		s.Counts = append(s.Counts, tr.count(rng, family, size, times))
+		s.Sizes = append(s.Sizes, size)
 	}
 	return s
 }
@@ -148,7 +149,8 @@ func TestFalseAlarmsWithIncidents(t *testing.T) {
 }
 
 func TestIncidentsDoNotBlind(t *testing.T) {
-	near5, near900 := []float64{7, 3, 4, 4, 8, 5, 5, 5, 6, 5, 8}, []float64{910, 850, 1010, 880, 940, 790, 960, 905, 870}
+	near5 := []float64{7, 3, 4, 4, 8, 5, 5, 5, 6, 5, 8}
+	near900 := []float64{910, 850, 1010, 880, 940, 790, 960, 905, 870}
 	for _, c := range []struct {
 		usual, incidents []float64
 		current          float64
@@ -159,8 +161,10 @@ func TestIncidentsDoNotBlind(t *testing.T) {
 		{make([]float64, 11), []float64{50}, 10}, {slices.Repeat(near5, 130), slices.Repeat([]float64{2000}, 10), 30},
 	} {
 		for family, a := range alerters {
-			history, current := evenly(slices.Concat(c.incidents, c.usual), 1e4), evenly([]float64{c.current}, 1e4)
-			got, want := a.must(t, history, current, summary.Options{}), a.must(t, evenly(c.usual, 1e4), current, summary.Options{})
+			history := evenly(slices.Concat(c.incidents, c.usual), 1e4)
+			current := evenly([]float64{c.current}, 1e4)
+			got := a.must(t, history, current, summary.Options{})
+			want := a.must(t, evenly(c.usual, 1e4), current, summary.Options{})
 			tail := min(got.Current[0].AtLeast, got.Current[0].AtMost)
 			if len(got.Incidents) != len(c.incidents) || len(want.Incidents) != 0 || !(tail < 0.005) {
 				t.Errorf("%s %v: a tail of %v, with the incidents %v", family, c.incidents, tail, got.Incidents)
@@ -216,7 +220,8 @@ func denseTail(family string, history Series, k float64) float64 {
 		return special.LogGammaRatio(a, y) + special.LogGammaRatio(b, n-y) - special.LogGammaRatio(a+b, n) - mathext.Lbeta(y+1, n-y+1) - math.Log(n+1)
 	}
 	events := floats.Sum(history.Counts) + 0.5
-	overall, width := events/floats.Sum(history.Sizes), math.Sqrt(1/events+0.5/float64(len(history.Counts)))
+	overall := events / floats.Sum(history.Sizes)
+	width := math.Sqrt(1/events + 0.5/float64(len(history.Counts)))
 	var tails, weights []float64
 	for z := -10.0; z < 6; z += 0.3 {
 		for logS := -6.0; logS < 2.5; logS += 0.06 {
@@ -276,7 +281,8 @@ func TestAlertExtremes(t *testing.T) {
 	for _, counts := range [][]float64{{0, 0, 0}, {1e12, 1e12}, {1, 2, 1e12}, {7}, {0, 1e12}, {3e11}} {
 		for _, repeats := range []int{1, LongHistory} {
 			for family, size := range map[string]float64{"poisson": 1, "binomial": 1e12} {
-				history, current := evenly(slices.Repeat(counts, repeats), size), Series{[]float64{0, 0, 3}, []float64{0, size, size}}
+				history := evenly(slices.Repeat(counts, repeats), size)
+				current := Series{[]float64{0, 0, 3}, []float64{0, size, size}}
 				for i, p := range alerters[family].must(t, history, current, summary.Options{Draws: 2}).Current {
 					s := p.Summary[0]
 					figures := append([]float64{s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper}, s.Draws...)

@@ -16,7 +16,8 @@ import (
 func Binomial(ctx context.Context, successes, trials []float64, o Options) (*Result, error) {
 	if 2*floats.Sum(successes) > floats.Sum(trials) { // the model is the same for failures, and keeps its digits near 0
 		successes = floats.SubTo(make([]float64, len(trials)), trials, successes)
-		o.Minimize, o.ofComplement = !o.Minimize, true
+		o.Minimize = !o.Minimize
+		o.ofComplement = true
 	}
 	return analyse(ctx, newBetaBinomial(successes, trials), "probability", observations(successes, trials), o)
 }

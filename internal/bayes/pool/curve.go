@@ -63,7 +63,8 @@ func (c *curve) last() float64                  { return float64(len(c.heights) 
 func (c *curve) height(index float64) float64 {
 	var values [6]float64
 	from := max(min(int(index)-2, len(c.heights)-len(values)), 0)
-	n, t := copy(values[:], c.heights[from:]), index-float64(from)
+	n := copy(values[:], c.heights[from:])
+	t := index - float64(from)
 	for span := 1; span < n; span++ {
 		for i := range n - span {
 			values[i] += (values[i+1] - values[i]) * (t - float64(i)) / float64(span)

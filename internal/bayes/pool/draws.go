@@ -68,7 +68,8 @@ func (p *posterior[D]) drawNewUnit(population D, rng *rand.Rand) float64 {
 
 // addDraws gives every summary its share of the same joint draws.
 func (p *posterior[D]) addDraws(ctx context.Context, result *Result, o Options) error {
-	rng, l := summary.NewRand(o.Seed, 0), p.newLeague()
+	rng := summary.NewRand(o.Seed, 0)
+	l := p.newLeague()
 	keep := func(entry *summary.Entry, x float64) { entry.Draws = append(entry.Draws, x) }
 	for range o.Summary.Draws {
 		if err := ctx.Err(); err != nil {
@@ -104,7 +105,8 @@ func (a entrant) compare(b entrant) int {
 }
 
 func (p *posterior[D]) addRanks(ctx context.Context, result *Result, o Options) error {
-	units, sign := len(p.kinds), -1.0
+	units := len(p.kinds)
+	sign := -1.0
 	if o.Minimize {
 		sign = 1
 	}

@@ -24,7 +24,8 @@ func group(units []observation) sample {
 		if !ok {
 			kind = len(s.distinct)
 			seen[unit] = kind
-			s.distinct, s.repeats = append(s.distinct, unit), append(s.repeats, 0)
+			s.distinct = append(s.distinct, unit)
+			s.repeats = append(s.repeats, 0)
 		}
 		s.kinds[i] = kind
 		s.repeats[kind]++
@@ -68,7 +69,9 @@ func newColumns[D dist.Distribution](f family[D], units []observation) *columns 
 		sum: column(), argument: column(), value: column(), slope: column(),
 	}
 	for i, unit := range units {
-		c.values[i], c.sizes[i], c.shortfall[i] = unit.value, unit.size, unit.size-unit.value
+		c.values[i] = unit.value
+		c.sizes[i] = unit.size
+		c.shortfall[i] = unit.size - unit.value
 	}
 	if fast, ok := f.(columnar[D]); ok {
 		for i, unit := range units {

@@ -124,7 +124,8 @@ func (p *posterior[D]) layRows(ctx context.Context, outer, inner peak) (ok bool)
 		logMasses[i] = r.logMass
 	}
 	_, axis := p.family.axes()
-	p.rows, p.sd = rows, newCurve(axis, outer.at-float64(before)*step, step, logMasses)
+	p.rows = rows
+	p.sd = newCurve(axis, outer.at-float64(before)*step, step, logMasses)
 	for i := range rows {
 		rows[i].weight = p.sd.weights[i]
 	}
@@ -136,7 +137,8 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 	if !top.found {
 		return row[D]{logMass: math.Inf(-1)}
 	}
-	step, fall := min(p.step*top.width, longestStep), min(max(top.height-floor, leastDepth), depth)
+	step := min(p.step*top.width, longestStep)
+	fall := min(max(top.height-floor, leastDepth), depth)
 	density := func(u float64) float64 { return p.logDensity(ctx, u, w) }
 	follow := func(through float64) ([]float64, int) {
 		at := func(k int, _ float64) float64 { return density(top.at + float64(k)*step) }
@@ -169,7 +171,8 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 
 // roughness is the share of a row's mass by which its odd and even nodes disagree.
 func roughness(heights []float64) float64 {
-	total, difference := floats.LogSumExp(heights), 0.0
+	total := floats.LogSumExp(heights)
+	difference := 0.0
 	for _, height := range heights {
 		difference = math.Exp(height-total) - difference
 	}
@@ -179,7 +182,8 @@ func roughness(heights []float64) float64 {
 // spread makes the items at k = ±1, ±2, … until they fall that far below the highest, crossing any
 // valley up to k = through. It returns them in order, with the number that come before the centre.
 func spread[T any](centre T, fall float64, through int, height func(T) float64, next func(k int, last T) T) (items []T, before int) {
-	items, highest := []T{centre}, height(centre)
+	items := []T{centre}
+	highest := height(centre)
 	for _, direction := range []int{-1, 1} {
 		slices.Reverse(items)
 		before = len(items) - 1
@@ -189,7 +193,8 @@ func spread[T any](centre T, fall float64, through int, height func(T) float64, 
 			if !crossing && !(height(item) > highest-fall) {
 				break
 			}
-			items, highest = append(items, item), max(highest, height(item))
+			items = append(items, item)
+			highest = max(highest, height(item))
 		}
 	}
 	return items, before

@@ -107,7 +107,8 @@ func climbByTurns[D dist.Distribution](f family[D], periods sample, logDensity f
 	}
 	axis, _ := f.axes()
 	pooled, se := f.estimate(total)
-	mean, logSpread = peak{at: axis.Position(pooled), width: se / axis.Slope(pooled)}, peak{at: -1.5, width: 1}
+	mean = peak{at: axis.Position(pooled), width: se / axis.Slope(pooled)}
+	logSpread = peak{at: -1.5, width: 1}
 	for range mostTurns {
 		before := mean.at
 		logSpread = climb(func(t float64) float64 { return t + logDensity(before, math.Exp(t)) }, logSpread.at, 0.7*logSpread.width, 1)
@@ -126,7 +127,8 @@ func tailStretch(periods sample, fitted moments, unitNoise float64) float64 {
 	var excess moments
 	for i, period := range periods.distinct {
 		if period.size > 0 {
-			gap, noise := period.value/period.size-fitted.Mean(), unitNoise/period.size
+			gap := period.value/period.size - fitted.Mean()
+			noise := unitNoise / period.size
 			signal := fitted.variance() / (fitted.variance() + noise)
 			excess.add(periods.repeats[i]*signal*signal, gap*gap-noise, 0)
 		}

@@ -67,7 +67,8 @@ func lineUp(periods []observation) (suspects []suspect, rest baseline) {
 	roots, noises := make([]float64, 0, len(periods)), make([]float64, 0, len(periods))
 	for _, period := range periods {
 		if period.size > 0 {
-			roots, noises = append(roots, math.Sqrt(period.value/period.size)), append(noises, 0.25/period.size)
+			roots = append(roots, math.Sqrt(period.value/period.size))
+			noises = append(noises, 0.25/period.size)
 		}
 	}
 	centre, sd := medianAndSD(roots)
@@ -75,7 +76,8 @@ func lineUp(periods []observation) (suspects []suspect, rest baseline) {
 	between := max(sd*sd-noise, 0)
 
 	rest.floor = 4 * (between + noise)
-	distances, sides := make([]float64, len(periods)), make([]int, len(periods))
+	distances := make([]float64, len(periods))
+	sides := make([]int, len(periods))
 	for i, period := range periods {
 		gap := math.Sqrt(period.value/period.size) - centre
 		distances[i] = math.Abs(gap) / math.Sqrt(between+0.25/period.size)
@@ -143,7 +145,8 @@ func (b *baseline) rejects(period observation, chance float64) bool {
 func lognormalDeviance(count, expected, squaredCV float64) float64 {
 	const mostSteps, precision = 50, 1e-9
 	v := math.Log1p(squaredCV)
-	m, t := math.Log(expected)-v/2, math.Log(count)
+	m := math.Log(expected) - v/2
+	t := math.Log(count)
 	for range mostSteps {
 		mean := math.Exp(t)
 		step := (mean - count + (t-m)/v) / (mean + 1/v)

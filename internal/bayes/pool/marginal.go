@@ -55,7 +55,8 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 	var parts []D
 	var weights []float64
 	for _, r := range p.rows {
-		parts, weights = slices.Grow(parts[:0], len(r.nodes)), weights[:0]
+		parts = slices.Grow(parts[:0], len(r.nodes))
+		weights = weights[:0]
 		var whole cluster[D]
 		for i, node := range r.nodes {
 			weight := r.weight * r.mean.weights[i]
@@ -64,7 +65,8 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 				outlying += weight * other
 				weight *= ordinary
 			}
-			parts, weights = append(parts, p.family.update(node, unit)), append(weights, weight)
+			parts = append(parts, p.family.update(node, unit))
+			weights = append(weights, weight)
 			whole.include(weight, parts[i].Mean(), parts[i].SD())
 		}
 		if whole.weight < negligible {

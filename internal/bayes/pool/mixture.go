@@ -20,7 +20,8 @@ func (m *moments) add(weight, mean, sd float64) {
 	if weight == 0 {
 		return
 	}
-	before, gap := m.weight, mean-m.mean
+	before := m.weight
+	gap := mean - m.mean
 	m.weight += weight
 	share := weight / m.weight
 	m.mean += share * gap
@@ -44,7 +45,8 @@ func (m *mixture[D]) include(weight float64, part D) { m.includeAs(weight, part,
 // includeAs takes the moments of part, and the shape of its stand-in.
 func (m *mixture[D]) includeAs(weight float64, part, standIn D) {
 	if weight > 0 {
-		m.weights, m.parts = append(m.weights, weight), append(m.parts, standIn)
+		m.weights = append(m.weights, weight)
+		m.parts = append(m.parts, standIn)
 		m.add(weight, part.Mean(), part.SD())
 	}
 }

@@ -57,7 +57,8 @@ func (p *posterior[D]) bulk() (centre, spread, farthest float64) {
 	for _, kind := range p.kinds {
 		if unit := p.distinct[kind]; unit.size > 0 {
 			estimate, se := p.family.estimate(unit)
-			estimates, ses = append(estimates, estimate), append(ses, se)
+			estimates = append(estimates, estimate)
+			ses = append(ses, se)
 		}
 	}
 	centre, spread = medianAndSD(estimates)
@@ -104,7 +105,8 @@ func (o *outliers[D]) mix(c *columns, ifOrdinary []float64) (mixed, ordinary []f
 // estimateShare takes steps of the EM algorithm.
 func (p *posterior[D]) estimateShare(population D) {
 	const steps = 20
-	ifOrdinary, units := logEvidences(p.family, p.columns, population), float64(len(p.kinds))
+	ifOrdinary := logEvidences(p.family, p.columns, population)
+	units := float64(len(p.kinds))
 	for range steps {
 		_, ordinary := p.outliers.mix(p.columns, ifOrdinary)
 		p.outliers.share = min(max(1-vector.Dot(p.repeats, ordinary)/units, 0.5/units), mostOutlying)

@@ -29,7 +29,9 @@ var measured = map[string]func(rng *rand.Rand, times float64) (truth, value, siz
 func (s scenario) measure(rng *rand.Rand, units int, times func(unit int) float64) (truths, values, sizes []float64) {
 	for i := range units {
 		truth, value, size := measured[s.name](rng, times(i))
-		truths, values, sizes = append(truths, truth), append(values, value), append(sizes, size)
+		truths = append(truths, truth)
+		values = append(values, value)
+		sizes = append(sizes, size)
 	}
 	return truths, values, sizes
 }

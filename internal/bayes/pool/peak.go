@@ -12,7 +12,9 @@ type peak struct {
 // stride is at most the given share of the hump's width. NaN counts as −Inf.
 func climb(f func(float64) float64, start, stride, share float64) peak {
 	const maxSteps = 100
-	x, height, bend := start, f(start), share*share
+	x := start
+	height := f(start)
+	bend := share * share
 	for range maxSteps {
 		left, right := f(x-stride), f(x+stride)
 		if left > height || right > height {

@@ -66,7 +66,8 @@ func (f gammaPoisson) withSpread(u, s float64) (dist.Gamma, float64) {
 
 // logEvidence is the negative binomial's log mass in saddle-point form, for events that need not be whole.
 func (gammaPoisson) logEvidence(population dist.Gamma, unit observation) float64 {
-	shape, expected := population.Shape, population.Mean()*unit.size
+	shape := population.Shape
+	expected := population.Mean() * unit.size
 	deviance := gammaDeviance(unit.value, expected, shape)
 	return special.LogBinomialPeak(shape, unit.value) - deviance/2 - math.Log1p(unit.value/shape)
 }

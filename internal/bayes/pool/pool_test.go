@@ -77,7 +77,8 @@ func TestAgreesWithFit(t *testing.T) {
 			var ends summary.Options
 			for quantity := range strings.FieldsSeq("mu tau theta[1] theta[2] theta[3] theta[4] theta[5] theta[6] theta[7] theta[8]") {
 				s := fit.Summary[slices.IndexFunc(fit.Summary, func(e summary.Entry) bool { return e.Name == quantity })]
-				sampled, ends.Thresholds.All = append(sampled, s), append(ends.Thresholds.All, s.Interval.Lower, s.Interval.Upper)
+				sampled = append(sampled, s)
+				ends.Thresholds.All = append(ends.Thresholds.All, s.Interval.Lower, s.Interval.Upper)
 			}
 			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{Summary: ends})
 			for i, got := range slices.Delete(all, 2, 3) {

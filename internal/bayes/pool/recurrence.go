@@ -32,7 +32,8 @@ func seasonal(sides []int, place int) bool {
 // tooFrequent reports whether the suspects, in order of place, make more separate runs than could all be incidents: three, and
 // one in forty periods. A page at 1% would be wrong far more often than that, were they all set aside.
 func tooFrequent(suspects []suspect, periods int) bool {
-	runs, last := 0, math.MinInt
+	runs := 0
+	last := math.MinInt
 	for _, s := range suspects {
 		if s.isGross {
 			continue

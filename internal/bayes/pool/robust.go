@@ -10,7 +10,9 @@ func median(values []float64) float64 {
 	values = slices.Clone(values)
 	middle := (len(values) - 1) / 2
 	for first, last := 0, len(values)-1; first < last; {
-		pivot, i, j := values[middle], first, last
+		pivot := values[middle]
+		i := first
+		j := last
 		for i <= j {
 			for values[i] < pivot {
 				i++

@@ -34,7 +34,8 @@ var scenarios = []scenario{
 	{
 		"binomial", Binomial,
 		func(rng *rand.Rand, spread, size float64) (float64, float64, float64) {
-			p, trials := dist.Beta{Alpha: 1 / (spread * spread * 0.8), Beta: 1 / (spread * spread * 0.2)}.Rand(rng), math.Round(50*size)
+			p := dist.Beta{Alpha: 1 / (spread * spread * 0.8), Beta: 1 / (spread * spread * 0.2)}.Rand(rng)
+			trials := math.Round(50 * size)
 			return p, dist.Binomial{Trials: trials, Prob: p}.Rand(rng), trials
 		},
 		func(t *testing.T, truths, values, sizes []float64) int {
@@ -56,7 +57,9 @@ var scenarios = []scenario{
 func (s scenario) simulate(rng *rand.Rand, units int, spread float64) (truths, values, sizes []float64) {
 	for range units {
 		truth, value, size := s.unit(rng, spread, 0.5+2*rng.Float64())
-		truths, values, sizes = append(truths, truth), append(values, value), append(sizes, size)
+		truths = append(truths, truth)
+		values = append(values, value)
+		sizes = append(sizes, size)
 	}
 	return truths, values, sizes
 }
@@ -158,7 +161,9 @@ func BenchmarkPool(b *testing.B) {
 func BenchmarkPoolWithoutEvents(b *testing.B) {
 	for _, s := range scenarios[:2] {
 		for _, events := range []float64{0, 1} {
-			rng, values, sizes := summary.NewRand(3, 0), make([]float64, 1000), make([]float64, 1000)
+			rng := summary.NewRand(3, 0)
+			values := make([]float64, 1000)
+			sizes := make([]float64, 1000)
 			for i := range sizes {
 				sizes[i] = math.Round(1000 * math.Exp(rng.NormFloat64()))
 			}

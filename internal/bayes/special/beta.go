@@ -108,7 +108,8 @@ func betaStartOdds(a, b, lower, upper float64) float64 {
 		// A Cornish–Fisher expansion of the log odds (Abramowitz and Stegun 26.5.22).
 		z := NormalInverse(lower, upper)
 		ra, rb := 1/(2*a-1), 1/(2*b-1)
-		h, l := 2/(ra+rb), (z*z-3)/6
+		h := 2 / (ra + rb)
+		l := (z*z - 3) / 6
 		if l < h {
 			return a / b * math.Exp(2*(z*math.Sqrt(h+l)/h+(rb-ra)*(l+5.0/6-2/(3*h))))
 		}

@@ -74,9 +74,11 @@ func FindRoot(start float64, g func(x float64) Residual) float64 {
 		case i < halleySteps && low < next && next < high:
 			x = next
 		case low == 0:
-			x, reach = high/reach, reach*reach
+			x = high / reach
+			reach = reach * reach
 		case math.IsInf(high, 1):
-			x, reach = low*reach, reach*reach
+			x = low * reach
+			reach = reach * reach
 		default:
 			// Positive floats are ordered as their bits are, so this mean is nearly geometric.
 			x = math.Float64frombits((math.Float64bits(low) + math.Float64bits(high)) / 2)

@@ -66,7 +66,8 @@ func checkInverse(t *testing.T, shapes []float64, target, root float64, tail fun
 func TestInversesInvert(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 20000 {
-		a, b := logUniform(rng, 1e-3, logUniform(rng, 1, 1e15)), logUniform(rng, 1e-3, logUniform(rng, 1, 1e15))
+		a := logUniform(rng, 1e-3, logUniform(rng, 1, 1e15))
+		b := logUniform(rng, 1e-3, logUniform(rng, 1, 1e15))
 		p := math.Exp(-logUniform(rng, math.Ln2, 690))
 		checkInverse(t, values(a), p, GammaInverse(a, p, 1-p), func(x float64) float64 {
 			lower, _ := GammaTails(a, x)

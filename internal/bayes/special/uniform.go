@@ -37,7 +37,8 @@ func uniformUpperTail(deviance, skew, shrink float64) float64 {
 		return 0
 	}
 	z := math.Sqrt(2 * deviance)
-	previousMoment, moment := 0.5*math.Erfc(math.Sqrt(deviance)), edge
+	previousMoment := 0.5 * math.Erfc(math.Sqrt(deviance))
+	moment := edge
 
 	// The coefficients of ζⁿ in u, u² and ζ/u.
 	var u, square, ratio [order + 2]float64

@@ -45,7 +45,8 @@ func (d *diagnoser) diagnose(r ranking, deviations []float64, sd float64) Conver
 
 	d.scores.assign(d.values, r)
 	bulk := d.series.load(d.values)
-	c.ESSBulk, c.RHat = d.series.ess(bulk), bulk.rHat()
+	c.ESSBulk = d.series.ess(bulk)
+	c.RHat = bulk.rHat()
 
 	if median := (empirical{sorted: r.values}).interpolate(0.5); special.IsFinite(median) {
 		r.fold(d.folded, median)
@@ -63,7 +64,8 @@ func (d *diagnoser) diagnose(r ranking, deviations []float64, sd float64) Conver
 // quantileESS is the effective size of the indicator that a draw is at most the p-quantile.
 // Where that holds for every draw, as it can for counts, "below" takes the place of "at most".
 func (d *diagnoser) quantileESS(r ranking, p float64) float64 {
-	e, n := empirical{sorted: r.values}, len(r.values)
+	e := empirical{sorted: r.values}
+	n := len(r.values)
 	quantile := r.values[int(p*float64(n-1))]
 	cut := e.countThrough(quantile)
 	if cut == n {

@@ -38,7 +38,8 @@ func TestAutoregressiveClosedForms(t *testing.T) {
 	const chains, length = 4, 25_000
 	for _, phi := range []float64{-0.3, 0, 0.7} {
 		draws := autoregressive(chains, length, phi)
-		s, ess := diagnoseChains(chains, draws), chains*length*(1-phi)/(1+phi)
+		s := diagnoseChains(chains, draws)
+		ess := chains * length * (1 - phi) / (1 + phi)
 		near(t, "bulk", s.ESSBulk/ess, 1, 0.08)
 		near(t, "mcse", s.MCSEMean*math.Sqrt(ess), 1, 0.04)
 		near(t, "rhat", s.RHat, 1, 0.001)

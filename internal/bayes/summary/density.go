@@ -35,7 +35,8 @@ func (e empirical) density(points int, sd float64) []Point {
 	finiteQuantile := func(p float64) float64 { return min(max(e.quantile(p), least), greatest) }
 	lower, upper := finiteQuantile(gridTail), finiteQuantile(1-gridTail)
 	if points == 1 || lower == upper {
-		points, lower = 1, finiteQuantile(0.5)
+		points = 1
+		lower = finiteQuantile(0.5)
 	}
 	switch {
 	case e.discrete:
@@ -74,7 +75,8 @@ const clusterWidth, kernelReach = 0.125, 5
 func newKernelSum(sorted []float64, bandwidth float64) kernelSum {
 	k := kernelSum{bandwidth: bandwidth}
 	for len(sorted) > 0 {
-		size, offsets := 1, 0.0
+		size := 1
+		offsets := 0.0
 		for ; size < len(sorted) && sorted[size]-sorted[0] <= clusterWidth*bandwidth; size++ {
 			offsets += sorted[size] - sorted[0]
 		}

@@ -50,7 +50,8 @@ func (s *Summarizer) Describe(draws []float64) Summary {
 // Diagnose is Describe with the Convergence of the chains.
 func (s *Summarizer) Diagnose(draws []float64) Summary {
 	summary, ranked := s.describe(draws)
-	nan, sorted := math.NaN(), s.ranking.values
+	nan := math.NaN()
+	sorted := s.ranking.values
 	summary.Convergence = &Convergence{nan, nan, nan, nan}
 	if !ranked || s.layout.length < minChainLength || sorted[0] == sorted[len(sorted)-1] {
 		return summary
@@ -108,7 +109,8 @@ func (s *Summarizer) moments(draws, sorted []float64) (mean, sd float64) {
 	}
 	_, exponent := math.Frexp(magnitude)
 	scale := math.Ldexp(1, min(-exponent, 1023))
-	median, deviations := scale*sorted[len(sorted)/2], s.deviations[:len(draws)]
+	median := scale * sorted[len(sorted)/2]
+	deviations := s.deviations[:len(draws)]
 	for i, x := range draws {
 		deviations[i] = scale*x - median
 	}

@@ -82,7 +82,9 @@ func TestMomentsAtAnyScale(t *testing.T) {
 
 func TestDrawsThatAreNotFinite(t *testing.T) {
 	options := Options{Quantiles: []float64{0.25}, Thresholds: Thresholds{All: []float64{0}}, DensityPoints: 3}
-	summarizer, inf, nan := NewSummarizer(options, 1, 5), math.Inf(1), math.NaN()
+	summarizer := NewSummarizer(options, 1, 5)
+	inf := math.Inf(1)
+	nan := math.NaN()
 	s := summarizer.Diagnose([]float64{inf, 0.5, -inf, 1.5, inf})
 	near(t, "mean", s.Mean, nan, 0)
 	near(t, "sd", s.SD, nan, 0)
@@ -121,7 +123,8 @@ func TestRankingSorts(t *testing.T) {
 		"subnormal": func(x float64) float64 { return x * 1e-320 },
 	} {
 		draws := mapped(autoregressive(1, 3000, 0), f)
-		r, want := newRanking(len(draws)), slices.Sorted(slices.Values(draws))
+		r := newRanking(len(draws))
+		want := slices.Sorted(slices.Values(draws))
 		newSorter(len(draws)).rank(r, draws)
 		if distinct := slices.Compact(slices.Sorted(slices.Values(r.positions))); !slices.Equal(r.values, want) || len(distinct) != len(draws) {
 			t.Errorf("%s draws are not sorted", name)

@@ -49,7 +49,10 @@ func (e empirical) interpolate(p float64) float64 {
 // narrow ones, as counts have, it is the one that holds most.
 func (e empirical) shortest(level float64) Interval {
 	lowers, uppers := e.sorted, e.sorted[e.drawsHolding(level)-1:]
-	best, bestWidth, bestSurplus, surplus := 0, math.Inf(1), 0, 0
+	best := 0
+	bestWidth := math.Inf(1)
+	bestSurplus := 0
+	surplus := 0
 	for i, upper := range uppers {
 		// Each repeat of the same ends is one more draw between them.
 		surplus++
@@ -72,6 +75,8 @@ func (e empirical) countThrough(value float64) int {
 }
 
 func (e empirical) threshold(value float64) Threshold {
-	n, below, through := float64(len(e.sorted)), float64(e.countBelow(value)), float64(e.countThrough(value))
+	n := float64(len(e.sorted))
+	below := float64(e.countBelow(value))
+	through := float64(e.countThrough(value))
 	return Threshold{value, below / n, (through - below) / n, (n - through) / n}
 }

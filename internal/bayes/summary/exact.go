@@ -50,7 +50,8 @@ func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Tabl
 		}
 	}
 	if options.Draws > 0 {
-		rng, draw := NewRand(seed, 0), make([]float64, len(table))
+		rng := NewRand(seed, 0)
+		draw := make([]float64, len(table))
 		for i := range table {
 			table[i].Draws = make([]float64, options.Draws)
 		}
@@ -102,7 +103,8 @@ func (o Options) CheckSize(quantities int) error {
 
 // describe leaves its lists unfinished if ctx ends: a beta-binomial's take milliseconds an item.
 func describe(ctx context.Context, quantity Quantity, options Options) Summary {
-	d, level := quantity.Distribution, options.IntervalLevel()
+	d := quantity.Distribution
+	level := options.IntervalLevel()
 	tail := (1 - level) / 2
 	s := Summary{
 		Mean:     d.Mean(),
@@ -112,7 +114,8 @@ func describe(ctx context.Context, quantity Quantity, options Options) Summary {
 		Density:  exactDensity(ctx, d, options.DensityPoints),
 	}
 	if !quantity.OmitPeak {
-		s.Mode, s.HDI = new(d.Mode()), &Interval{Level: level}
+		s.Mode = new(d.Mode())
+		s.HDI = &Interval{Level: level}
 		s.HDI.Lower, s.HDI.Upper = dist.HDI(d, level)
 	}
 	for i := 0; i < len(options.Quantiles) && ctx.Err() == nil; i++ {

@@ -11,7 +11,8 @@ type indicator struct {
 }
 
 func newIndicator(l layout) indicator {
-	sets, words := make([]bitSet, l.halves()), (l.halfLength()+63)/64+1
+	sets := make([]bitSet, l.halves())
+	words := (l.halfLength()+63)/64 + 1
 	for half := range sets {
 		sets[half] = make(bitSet, words)
 	}
@@ -44,7 +45,8 @@ func (d *indicator) ess(marked []uint32) (ess float64, ok bool) {
 // autocovariance expands Σ (xᵢ − m)(xᵢ₊ₜ − m) to Σ xᵢxᵢ₊ₜ − m·(Σ xᵢ + Σ xᵢ₊ₜ) + (n − t)·m²,
 // each sum over i < n − t.
 func (d *indicator) autocovariance(lag int) float64 {
-	n, sum := d.halfLength(), 0.0
+	n := d.halfLength()
+	sum := 0.0
 	for half, set := range d.sets {
 		mean := d.ones[half] / float64(n)
 		early, late := d.ones[half]-float64(set.countFrom(n-lag)), float64(set.countFrom(lag))
@@ -69,7 +71,9 @@ func (b bitSet) countFrom(start int) int {
 
 // countPairs counts the members i for which i + lag is a member too.
 func (b bitSet) countPairs(lag int) int {
-	later, shift, count := b[lag/64:], uint(lag)%64, 0
+	later := b[lag/64:]
+	shift := uint(lag) % 64
+	count := 0
 	for i := range len(later) - 1 {
 		count += bits.OnesCount64(b[i] & (later[i]>>shift | later[i+1]<<(64-shift)))
 	}

@@ -118,7 +118,8 @@ func (r ranking) fold(dst ranking, centre float64) {
 			fromLeft = 1
 		}
 		farthest := right - i&-fromLeft // right − left = i
-		dst.values[i], dst.positions[i] = math.Abs(r.values[farthest]-centre), r.positions[farthest]
+		dst.values[i] = math.Abs(r.values[farthest] - centre)
+		dst.positions[i] = r.positions[farthest]
 		left, right = left+fromLeft, right+fromLeft-1
 	}
 }

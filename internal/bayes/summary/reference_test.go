@@ -47,7 +47,8 @@ func slowSplit(draws []float64, length int) (rHat, ess float64) {
 	}
 	var means, variances []float64
 	for _, half := range halves {
-		means, variances = append(means, stat.Mean(half, nil)), append(variances, stat.Variance(half, nil))
+		means = append(means, stat.Mean(half, nil))
+		variances = append(variances, stat.Variance(half, nil))
 	}
 	size, within := float64(n*len(halves)), stat.Mean(variances, nil)
 	pooled := within*float64(n-1)/float64(n) + stat.Variance(means, nil)

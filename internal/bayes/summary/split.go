@@ -48,7 +48,8 @@ func (l layout) effectiveSize(v variances, maxLag int, autocovariance func(lag i
 		}
 		return 1 - (v.within-autocovariance(lag))/v.pooled
 	}
-	tau, ceiling := -1.0, math.Inf(1)
+	tau := -1.0
+	ceiling := math.Inf(1)
 	// The last lags rest on too few products, but even the shortest chain gets one pair.
 	for lag := 0; lag == 0 || lag+3 < l.halfLength(); lag += 2 {
 		if lag > maxLag {

@@ -75,7 +75,8 @@ func evaluate(e *ir.Expr, row int, inputs []float64) (float64, pullback) {
 		}
 		return evaluate(parts[0], row, inputs)
 	}
-	args, backs := make([]float64, len(e.Args)), make([]pullback, len(e.Args))
+	args := make([]float64, len(e.Args))
+	backs := make([]pullback, len(e.Args))
 	for k, arg := range e.Args {
 		args[k], backs[k] = evaluate(arg, row, inputs)
 		if e.Op == ir.OpMul && arg.IsConstant() && args[k] == 0 {
@@ -102,7 +103,8 @@ func apply(e *ir.Expr, args []float64) (value float64, slopes []float64) {
 		value, slope := e.Unary.At(args[0])
 		return value, []float64{slope}
 	}
-	slopes, wanted := make([]float64, len(args)), make([]bool, len(args))
+	slopes := make([]float64, len(args))
+	wanted := make([]bool, len(args))
 	for k, arg := range e.Args {
 		wanted[k] = !arg.IsConstant()
 	}

@@ -23,7 +23,9 @@ func NewNormal(rng *rand.Rand, dense, rest int) *Normal {
 		for k := range slopes {
 			slopes[k] = 2 * rng.NormFloat64() * unit / n.noise[k] / float64(dense)
 		}
-		n.Mean, n.noise, n.slopes = append(n.Mean, 30*unit*rng.NormFloat64()), append(n.noise, unit), append(n.slopes, slopes)
+		n.Mean = append(n.Mean, 30*unit*rng.NormFloat64())
+		n.noise = append(n.noise, unit)
+		n.slopes = append(n.slopes, slopes)
 	}
 	return n
 }

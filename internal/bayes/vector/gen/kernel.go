@@ -82,7 +82,8 @@ func repeat(left reg.Register, step int, body func()) {
 // sweep covers length rows with blocks: of each of the given numbers of vectors in turn, then
 // of one vector, then of the one to three rows that remain.
 func sweep(length reg.Register, widths []int, body func(block)) {
-	row, left := build.GP64(), clone(length)
+	row := build.GP64()
+	left := clone(length)
 	build.XORL(row.As32(), row.As32())
 	for _, vectors := range append(widths, 1) {
 		repeat(left, vectors*lanes, func() {

@@ -98,7 +98,8 @@ func total(sums pack) reg.Register {
 		sums = add(sums[:len(sums)/2], sums[len(sums)/2:])
 	}
 	vector := sums[0].(reg.VecVirtual)
-	pair, second := upperHalf(vector), build.XMM()
+	pair := upperHalf(vector)
+	second := build.XMM()
 	build.VADDPD(vector.AsX(), pair, pair)
 	build.VUNPCKHPD(pair, pair, second)
 	build.VADDSD(second, pair, pair)
