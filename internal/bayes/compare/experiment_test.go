@@ -72,7 +72,7 @@ func (s *sides) add(probHigher float64) {
 func (s sides) expectAtMost(t *testing.T, share float64) {
 	t.Helper()
 	t.Logf("called higher in %.1f%% and lower in %.1f%%", 100*s.higher/s.tests, 100*s.lower/s.tests)
-	if max(s.higher, s.lower) > share*s.tests {
+	if !(max(s.higher, s.lower) <= share*s.tests) {
 		t.Errorf("want at most %v on each side", share)
 	}
 }
@@ -119,7 +119,7 @@ func TestRevenueIsCalibratedOnAnUnevenSplit(t *testing.T) {
 				equal.expectAtMost(t, 0.05)
 				coverage := 1 - (lifted.higher+lifted.lower)/lifted.tests
 				t.Logf("%v visitors: the lift's interval covers in %.1f%%", visitors, 100*coverage)
-				if coverage < 0.9 {
+				if !(coverage >= 0.9) {
 					t.Fail()
 				}
 			})
@@ -170,7 +170,7 @@ func TestRowsThatVaryTooMuchGiveNoMoreFalseVerdicts(t *testing.T) {
 				equal.add(against(t, arms[1], arms[0]).ProbBetter(Maximize))
 			}
 			equal.expectAtMost(t, 0.04)
-			if equal.higher+equal.lower < 0.015*equal.tests {
+			if !(equal.higher+equal.lower >= 0.015*equal.tests) {
 				t.Error("the answers are far wider than they need be")
 			}
 		})

@@ -48,7 +48,7 @@ func TestRepeatedLooksInflateFalseWinners(t *testing.T) {
 		}
 	}
 	t.Logf("equal arms: the variant passes 95%% in %.1f%% of tests at the end, and in %.1f%% at some look", 100*atTheEnd/runs, 100*atAnyLook/runs)
-	if math.Abs(atTheEnd/runs-0.05) > 0.025 || atAnyLook/runs < 0.17 || atAnyLook/runs > 0.3 {
+	if !(math.Abs(atTheEnd/runs-0.05) <= 0.025) || !(atAnyLook/runs >= 0.17) || !(atAnyLook/runs <= 0.3) {
 		t.Error("want about 5% and four or five times that")
 	}
 }
@@ -80,7 +80,7 @@ func TestStoppingOnExpectedLossBoundsTheLoss(t *testing.T) {
 		})
 	}
 	t.Logf("stopped after %.1f days on average, having lost %.5f", days/runs, lost/runs)
-	if lost/runs > 2*bearable {
+	if !(lost/runs <= 2*bearable) {
 		t.Errorf("want a loss of the order of %v", bearable)
 	}
 }

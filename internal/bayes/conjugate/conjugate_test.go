@@ -147,7 +147,7 @@ func TestJointDrawsMatchTheMarginals(t *testing.T) {
 		}
 		for i, q := range joint.Quantities {
 			mean, variance := stat.MeanVariance(ranks[i], nil)
-			if math.Abs(mean-0.5) > 4*math.Sqrt(1.0/12/n) || math.Abs(variance-1.0/12) > 4*math.Sqrt(1.0/180/n) {
+			if !(math.Abs(mean-0.5) <= 4*math.Sqrt(1.0/12/n)) || !(math.Abs(variance-1.0/12) <= 4*math.Sqrt(1.0/180/n)) {
 				t.Errorf("%s, %s: ranks have mean %v and variance %v, so are not uniform", name, q.Name, mean, variance)
 			}
 		}

@@ -123,7 +123,7 @@ func TestWarningsAreRareUnderTheModel(t *testing.T) {
 		"unequal three shares": categories([]float64{30, 5, 1}, []float64{30, 5, 1}, 100),
 	} {
 		for _, code := range []string{CodePriorConflict, CodeOverdispersion, codeHazard} {
-			if rate := firingRate(code, s, 2000); rate > 0.01 {
+			if rate := firingRate(code, s, 2000); !(rate <= 0.01) {
 				t.Errorf("%s: %s fires in %.1f%% of requests", name, code, 100*rate)
 			}
 		}
@@ -147,7 +147,7 @@ func TestWarningsFireWhenTheModelIsWrong(t *testing.T) {
 		"variance":             {CodePriorConflict, measurements(20, 0, 5, knownMean)},
 		"shares":               {CodePriorConflict, categories([]float64{30, 30, 30}, []float64{700, 200, 100}, 200)},
 	} {
-		if rate := firingRate(c.code, c.scenario, 300); rate < 0.9 {
+		if rate := firingRate(c.code, c.scenario, 300); !(rate >= 0.9) {
 			t.Errorf("%s: %s fires in only %.0f%% of requests", name, c.code, 100*rate)
 		}
 	}

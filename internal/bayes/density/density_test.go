@@ -173,7 +173,7 @@ func TestSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
 	}
 	e := compile(t, 1, Term{ir.Column(y).Sub(ir.Input(0, 1).Mul(ir.Column(x))).Square(), rows}).NewEvaluator()
 	e.Inputs[0] = 2
-	if got := e.Run(); math.Abs(got-rows) > 1e-6 {
+	if got := e.Run(); !(math.Abs(got-rows) <= 1e-6) {
 		t.Errorf("the sum of squares is %v, want %v", got, rows)
 	}
 }

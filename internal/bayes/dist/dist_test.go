@@ -94,7 +94,7 @@ func TestTailsSumToOne(t *testing.T) {
 	forEachExample(t, func(t *testing.T, d Distribution) {
 		for _, p := range probabilities {
 			for _, x := range []float64{d.Quantile(p), d.UpperQuantile(p)} {
-				if lower, upper := d.Tails(x); lower < 0 || upper < 0 || !near(lower+upper, 1, 1e-15) {
+				if lower, upper := d.Tails(x); !(lower >= 0) || !(upper >= 0) || !near(lower+upper, 1, 1e-15) {
 					t.Errorf("Tails(%v) = %v, %v", x, lower, upper)
 				}
 			}
@@ -156,7 +156,7 @@ func TestModeIsHighest(t *testing.T) {
 			step = 1e-4 * (d.Quantile(0.75) - d.Quantile(0.25))
 		}
 		for _, x := range []float64{mode - step, mode + step, d.Quantile(0.1), d.Quantile(0.9)} {
-			if !math.IsNaN(mode) && d.LogDensity(x) > d.LogDensity(mode)+1e-13 {
+			if !math.IsNaN(mode) && !(d.LogDensity(x) <= d.LogDensity(mode)+1e-13) {
 				t.Errorf("the density is higher at %v than at the mode %v", x, mode)
 			}
 		}
@@ -193,7 +193,7 @@ func TestDrawsMatchMomentsAndTails(t *testing.T) {
 			before, after := neighbours(d, draws[int(p*n)])
 			least, _ := d.Tails(before)
 			greatest, _ := d.Tails(after)
-			if margin := 4.5 * math.Sqrt(p*(1-p)/n); p < least-margin || p > greatest+margin {
+			if margin := 4.5 * math.Sqrt(p*(1-p)/n); !(p >= least-margin) || !(p <= greatest+margin) {
 				t.Errorf("the draws' %v quantile has the lower tail %v", p, greatest)
 			}
 		}

@@ -66,7 +66,7 @@ func checkDiscreteHDI(t *testing.T, d Distribution, level float64) {
 	if !(max(compareMass(d, first, last, level), compareMass(d, first-1, last-1, level)) < 1e-9) {
 		t.Errorf("HDI(%v) = %v, %v is not the shortest", level, first, last)
 	}
-	if d.LogDensity(first-1) > d.LogDensity(last)+1e-12 || d.LogDensity(last+1) > d.LogDensity(first)+1e-12 {
+	if !(d.LogDensity(first-1) <= d.LogDensity(last)+1e-12) || !(d.LogDensity(last+1) <= d.LogDensity(first)+1e-12) {
 		t.Errorf("HDI(%v) = %v, %v would hold more if moved", level, first, last)
 	}
 }

@@ -45,7 +45,7 @@ func TestTruncatedQuantilesAndDraws(t *testing.T) {
 				below++
 			}
 		}
-		if math.Abs(below/n-share(median)) > 4.5*math.Sqrt(0.25/n) {
+		if !(math.Abs(below/n-share(median)) <= 4.5*math.Sqrt(0.25/n)) {
 			t.Errorf("%v: %v of the draws are at most the median, want %v", c, below/n, share(median))
 		}
 	}

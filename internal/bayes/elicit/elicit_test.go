@@ -42,7 +42,7 @@ func TestBeliefsGiveBackTheirDistributions(t *testing.T) {
 }
 
 func TestTheUniformAndRareShares(t *testing.T) {
-	if d, err := Beta(Belief{Lower: 0.025, Upper: 0.975, Level: 0.95}); err != nil || math.Abs(d.Alpha-1)+math.Abs(d.Beta-1) > 1e-10 {
+	if d, err := Beta(Belief{Lower: 0.025, Upper: 0.975, Level: 0.95}); err != nil || !(math.Abs(d.Alpha-1)+math.Abs(d.Beta-1) <= 1e-10) {
 		t.Errorf("%v, %v", d, err)
 	}
 	// A rare share is all but gamma.

@@ -24,7 +24,7 @@ func TestAgreesWithLeavingOutExactly(t *testing.T) {
 			ELPD: dist.Normal{Mu: -y / (n - 1), Sigma: math.Sqrt(1 + 1.0/(n-1))}.LogDensity(y),
 			LPPD: dist.Normal{Sigma: math.Sqrt(1 + 1.0/n)}.LogDensity(y), Variance: y*y/n + 0.5/n/n,
 		}
-		if !floats.EqualApprox([]float64{got.ELPD, got.LPPD, got.Variance}, []float64{want.ELPD, want.LPPD, want.Variance}, 0.015) || got.ParetoK > 0.5 {
+		if !floats.EqualApprox([]float64{got.ELPD, got.LPPD, got.Variance}, []float64{want.ELPD, want.LPPD, want.Variance}, 0.015) || !(got.ParetoK <= 0.5) {
 			t.Errorf("y = %v: %+v, want %+v", y, got, want)
 		}
 	}
@@ -39,7 +39,7 @@ func TestFindsTheShapeOfTheTail(t *testing.T) {
 		for i := range logLikelihood {
 			logLikelihood[i] = k * math.Log(rng.Float64())
 		}
-		if got := smoother.Point(logLikelihood).ParetoK; math.Abs(got-k) > 3*(1+k)/math.Sqrt(3*math.Sqrt(draws)) {
+		if got := smoother.Point(logLikelihood).ParetoK; !(math.Abs(got-k) <= 3*(1+k)/math.Sqrt(3*math.Sqrt(draws))) {
 			t.Errorf("k = %v, want %v", got, k)
 		}
 	}

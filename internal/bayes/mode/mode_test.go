@@ -21,13 +21,13 @@ func TestFindsTheModeAndCurvatureOfANormal(t *testing.T) {
 		if result := Find(m, rng, Settings{Tolerance: 1e-6, Rounds: 20, Probe: metric.Precise}); !result.Settled || !result.Concave {
 			t.Fatalf("%v: %+v", shape, result)
 		}
-		if distance := floats.Norm(target.Standardise(m.Centre), 2); distance > 1e-5 {
+		if distance := floats.Norm(target.Standardise(m.Centre), 2); !(distance <= 1e-5) {
 			t.Errorf("%v: %v standard deviations from the mode", shape, distance)
 		}
 		for k := range n {
 			u := make([]float64, n)
 			u[k] = 1
-			if length := floats.Norm(target.Standardise(m.Position(u)), 2); math.Abs(length-1) > 1e-5 {
+			if length := floats.Norm(target.Standardise(m.Position(u)), 2); !(math.Abs(length-1) <= 1e-5) {
 				t.Errorf("%v: axis %d is %v standard deviations long", shape, k, length)
 			}
 		}
@@ -43,7 +43,7 @@ func (f function) Gradient(x, gradient []float64) (density float64) {
 
 func TestClimbsDownAnExponentialFlank(t *testing.T) {
 	m := metric.New(function(func(x float64) (float64, float64) { return 5*x - math.Exp(x), 5 - math.Exp(x) }), []float64{600}, nil)
-	if result := Find(m, nil, Settings{Tolerance: 1e-6, Rounds: 12}); !result.Settled || math.Abs(m.Centre[0]-math.Log(5)) > 1e-6 {
+	if result := Find(m, nil, Settings{Tolerance: 1e-6, Rounds: 12}); !result.Settled || !(math.Abs(m.Centre[0]-math.Log(5)) <= 1e-6) {
 		t.Errorf("%+v at %v", result, m.Centre)
 	}
 }
@@ -53,7 +53,7 @@ func TestAWideProbeSeesThroughACusp(t *testing.T) {
 	laplace := function(func(x float64) (float64, float64) { return -math.Abs(x-3) / scale, math.Copysign(1/scale, 3-x) })
 	m := metric.New(laplace, []float64{0}, nil)
 	Find(m, nil, Settings{Tolerance: 0.1, Rounds: 24, Probe: metric.Wide})
-	if width := math.Exp(m.LogVolume([]int{0})) / scale; math.Abs(m.Centre[0]-3) > scale || width < 0.2 || width > 5 {
+	if width := math.Exp(m.LogVolume([]int{0})) / scale; !(math.Abs(m.Centre[0]-3) <= scale) || !(width >= 0.2) || !(width <= 5) {
 		t.Errorf("at %v, with a width of %v scales", m.Centre, width)
 	}
 }

@@ -50,16 +50,16 @@ func TestSamplesANormalEfficiently(t *testing.T) {
 				draws[j] = append(draws[j], z)
 			}
 		}})
-		if err != nil || stats.Divergences > 0 || stats.Saturated > 0 || summary.EBFMI(stats.Energy) < 0.7 {
+		if err != nil || stats.Divergences > 0 || stats.Saturated > 0 || !(summary.EBFMI(stats.Energy) >= 0.7) {
 			t.Fatalf("%v: %v, %d divergences, %d saturated", c, err, stats.Divergences, stats.Saturated)
 		}
 		summarizer := summary.NewSummarizer(summary.Options{}, 1, usual.Draws)
 		for j, z := range draws {
 			s := summarizer.Diagnose(z)
-			if math.Abs(s.Mean) > 4.5*s.MCSEMean || math.Abs(s.SD-1) > 4.5/math.Sqrt(float64(usual.Draws)/2) {
+			if !(math.Abs(s.Mean) <= 4.5*s.MCSEMean) || !(math.Abs(s.SD-1) <= 4.5/math.Sqrt(float64(usual.Draws)/2)) {
 				t.Errorf("%v: coordinate %d has mean %v and sd %v", c, j, s.Mean, s.SD)
 			}
-			if rate := s.ESSBulk / float64(target.Gradients); rate < c.perGradientOver {
+			if rate := s.ESSBulk / float64(target.Gradients); !(rate >= c.perGradientOver) {
 				t.Errorf("%v: coordinate %d has %.3f effective draws for each gradient", c, j, rate)
 			}
 		}
@@ -77,7 +77,7 @@ func TestWarmUpLearnsCorrelations(t *testing.T) {
 		if _, err := Run(t.Context(), learner, rng, Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}, Observer{Keep: func(int, []float64) {}}); err != nil {
 			t.Fatal(err)
 		}
-		if change := learner.FitCurvature(rng, metric.Precise).Change; change > 1.25 {
+		if change := learner.FitCurvature(rng, metric.Precise).Change; !(change <= 1.25) {
 			t.Errorf("%v: an axis was still off by a factor of %v", shape, change)
 		}
 	}
@@ -99,7 +99,7 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 	var draws []float64
 	stats, err := Run(t.Context(), metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(4, 4)), settings, Observer{Keep: func(_ int, x []float64) { draws = append(draws, x[0]) }})
 	s := summary.NewSummarizer(summary.Options{}, 1, len(draws)).Diagnose(draws)
-	if err != nil || stats.Divergences == 0 || math.Abs(s.Mean-math.Sqrt(2/math.Pi)) > 4*s.MCSEMean {
+	if err != nil || stats.Divergences == 0 || !(math.Abs(s.Mean-math.Sqrt(2/math.Pi)) <= 4*s.MCSEMean) {
 		t.Errorf("%v, %d divergences, mean %v ± %v", err, stats.Divergences, s.Mean, s.MCSEMean)
 	}
 }

@@ -45,11 +45,11 @@ func TestUnitsAtBothExtremes(t *testing.T) {
 				t.Fatal(err)
 			}
 			got, newUnit := p.populationMean(), p.marginal(observation{})
-			if math.Abs(got.Mean()-mean) > 2e-5 || math.Abs(got.SD()-sd) > 2e-5 || math.Abs(newUnit.Mean()-mean) > 2e-5 {
+			if !(math.Abs(got.Mean()-mean) <= 2e-5) || !(math.Abs(got.SD()-sd) <= 2e-5) || !(math.Abs(newUnit.Mean()-mean) <= 2e-5) {
 				t.Errorf("the mean is %v ± %v, and a new unit's %v; want %v ± %v", got.Mean(), got.SD(), newUnit.Mean(), mean, sd)
 			}
 			below, _ := got.Tails(0.5 - 2*sd)
-			if _, above := got.Tails(0.5 + 2*sd); c.none == c.all && math.Abs(below-above) > 1e-4 {
+			if _, above := got.Tails(0.5 + 2*sd); c.none == c.all && !(math.Abs(below-above) <= 1e-4) {
 				t.Errorf("equal tails hold %v and %v", below, above)
 			}
 		})

@@ -83,12 +83,12 @@ func TestAgreesWithFit(t *testing.T) {
 			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{Summary: ends})
 			for i, got := range slices.Delete(all, 2, 3) {
 				want, quantity := sampled[i], sampled[i].Name
-				if math.Abs(got.Mean-want.Mean) > 4*want.MCSEMean || math.Abs(got.Median-want.Median) > 5*want.MCSEMean {
+				if !(math.Abs(got.Mean-want.Mean) <= 4*want.MCSEMean) || !(math.Abs(got.Median-want.Median) <= 5*want.MCSEMean) {
 					t.Errorf("%s: mean %v and median %v; sampled %v ± %v and %v", quantity, got.Mean, got.Median, want.Mean, want.MCSEMean, want.Median)
 				}
 				// Tails stand in for the sd, which a sampler estimates poorly when they are long.
 				at := got.Thresholds[2*i:]
-				if tolerance := 4 * math.Sqrt(0.025*0.975/want.ESSTail); math.Abs(at[0].Below-0.025) > tolerance || math.Abs(at[1].Above-0.025) > tolerance {
+				if tolerance := 4 * math.Sqrt(0.025*0.975/want.ESSTail); !(math.Abs(at[0].Below-0.025) <= tolerance) || !(math.Abs(at[1].Above-0.025) <= tolerance) {
 					t.Errorf("%s: the sampled interval leaves out %v and %v", quantity, at[0].Below, at[1].Above)
 				}
 			}
@@ -108,11 +108,11 @@ func TestDrawsAgreeWithSummaries(t *testing.T) {
 			below := func(x float64) float64 { return stat.CDF(x, stat.Empirical, s.Draws, nil) }
 			inHDI := below(s.HDI.Upper) - below(math.Nextafter(s.HDI.Lower, math.Inf(-1)))
 			for _, miss := range []float64{below(s.Median) - 0.5, below(s.Interval.Lower) - 0.1, below(s.Interval.Upper) - 0.9, inHDI - 0.8} {
-				if math.Abs(miss) > 4*0.5/math.Sqrt(draws) {
+				if !(math.Abs(miss) <= 4*0.5/math.Sqrt(draws)) {
 					t.Errorf("%v, quantity %d: off by %v", c.values, i, miss)
 				}
 			}
-			if s.HDI.Upper-s.HDI.Lower > (s.Interval.Upper-s.Interval.Lower)*(1+1e-9) || *s.Mode < s.HDI.Lower || *s.Mode > s.HDI.Upper {
+			if !(s.HDI.Upper-s.HDI.Lower <= (s.Interval.Upper-s.Interval.Lower)*(1+1e-9)) || !(*s.Mode >= s.HDI.Lower) || !(*s.Mode <= s.HDI.Upper) {
 				t.Errorf("%v, quantity %d: mode %v, hdi %v, interval %v", c.values, i, *s.Mode, s.HDI, s.Interval)
 			}
 		}
@@ -176,7 +176,7 @@ func TestAwkwardData(t *testing.T) {
 			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{})
 			for i, s := range all {
 				finite := !slices.ContainsFunc(append(figures(s), s.SD), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-				if !finite || s.SD <= 0 || s.Interval.Lower > s.Median || s.Median > s.Interval.Upper || s.HDI.Lower > s.HDI.Upper {
+				if !finite || !(s.SD > 0) || !(s.Interval.Lower <= s.Median) || !(s.Median <= s.Interval.Upper) || !(s.HDI.Lower <= s.HDI.Upper) {
 					t.Errorf("quantity %d: %v, sd %v", i, figures(s), s.SD)
 				}
 			}
@@ -187,7 +187,7 @@ func TestAwkwardData(t *testing.T) {
 func TestRanks(t *testing.T) {
 	values, errs := []float64{0, 100, 100, 50}, []float64{1, 1, 1, 1}
 	_, r := run(t, pool.Normal, values, errs, pool.Options{})
-	if r.Units[0].Rank != (pool.Rank{Median: 4, Lower: 4, Upper: 4}) || r.Units[1].Rank.Upper != 2 || math.Abs(r.Units[1].ProbTop-0.5) > 0.015 {
+	if r.Units[0].Rank != (pool.Rank{Median: 4, Lower: 4, Upper: 4}) || r.Units[1].Rank.Upper != 2 || !(math.Abs(r.Units[1].ProbTop-0.5) <= 0.015) {
 		t.Errorf("highest first: %+v", r.Units)
 	}
 	_, r = run(t, pool.Normal, values, errs, pool.Options{Minimize: true, Top: 2})

@@ -94,7 +94,7 @@ func TestCoverage(t *testing.T) {
 				}
 				coverage := float64(count) / (leagues * units)
 				t.Logf("coverage %.3f", coverage)
-				if coverage < 0.92 {
+				if !(coverage >= 0.92) {
 					t.Fail()
 				}
 			})
@@ -125,7 +125,7 @@ func TestFalseAlarms(t *testing.T) {
 					t.Fatal(err)
 				}
 				for _, period := range a.Current[:ordinary] {
-					if period.AtLeast < 0.01 {
+					if !(period.AtLeast >= 0.01) {
 						alarms++
 					}
 				}
@@ -133,7 +133,7 @@ func TestFalseAlarms(t *testing.T) {
 			}
 			rate := float64(alarms) / float64(histories*ordinary)
 			t.Logf("false alarms %.4f; at_least for 250 is at most %.2g", rate, worst)
-			if rate > 0.02 || !(worst < 0.01) {
+			if !(rate <= 0.02) || !(worst < 0.01) {
 				t.Fail()
 			}
 		})

@@ -53,7 +53,7 @@ func TestAutoregressiveClosedForms(t *testing.T) {
 func TestFoldingFindsAChainOfAnotherScale(t *testing.T) {
 	draws := autoregressive(4, 1000, 0)
 	copy(draws, mapped(draws[:1000], func(x float64) float64 { return x / 3 }))
-	if s := diagnoseChains(4, draws); s.RHat < 1.05 {
+	if s := diagnoseChains(4, draws); !(s.RHat >= 1.05) {
 		t.Errorf("rhat = %v", s.RHat)
 	}
 }
