@@ -1,13 +1,15 @@
-// Package density compiles a log density, given as formulas, to a program over whole columns
-// that gives its value and gradient without allocating.
+// Package density takes a log density, as a sum of ir expressions over rows, and gives a Program whose Evaluator
+// computes the value and the gradient, by reverse-mode differentiation and without allocating.
 //
-// Compiling first shrinks the problem, by rewrites that leave the value unchanged and know
-// nothing of distributions:
+// Compile first shrinks the problem, by rewrites that keep the value and know nothing of distributions:
 //
-//   - every sum becomes a linear combination, and equal subexpressions are shared (linear.go);
-//   - whatever is linear in a sum over rows is summed in advance, as are rising factorials (terms.go);
-//   - rows that differ only in their weight are merged (rows.go);
-//   - a sum of squares of linear combinations is reduced by QR (squares.go).
+//  1. Each expression becomes a linear combination (linear.go) of nodes, and equal nodes are shared (node.go).
+//  2. The linear parts of a sum over rows are summed in advance, as are rising factorials (terms.go).
+//  3. A sum of squares of linear combinations is reduced by a QR factorisation (squares.go).
+//  4. Rows that differ only in their weight are merged (rows.go).
+//  5. The nodes that remain are put in order, and grouped into loops over rows (schedule.go).
+//
+// NewEvaluator then gives each node its memory (evaluator.go), and a forward and a backward step (steps.go).
 package density
 
 import (
@@ -16,7 +18,7 @@ import (
 	"bayesd/internal/bayes/ir"
 )
 
-// Term is a formula summed over that many rows. A formula of length 1 counts once for each.
+// Term is an expression summed over that many rows. An expression of length 1 counts once for each row.
 type Term struct {
 	Formula *ir.Expr
 	Rows    int
@@ -34,7 +36,12 @@ type Program struct {
 
 // Compile makes a program of that many inputs for the sum of the terms. It also computes the outputs.
 func Compile(ctx context.Context, inputs int, terms []Term, outputs []*ir.Expr) (*Program, error) {
-	c := &compiler{ctx: ctx, interned: map[key][]*node{}, combinations: map[*ir.Expr]combination{}, pending: map[*node]*pendingSums{}}
+	c := &compiler{
+		ctx:          ctx,
+		interned:     map[key][]*node{},
+		combinations: map[*ir.Expr]combination{},
+		pending:      map[*node]*pendingSums{},
+	}
 	for _, term := range terms {
 		c.addSum(part{k: 1}, term.Rows, c.combinationOf(term.Formula))
 	}

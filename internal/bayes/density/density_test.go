@@ -9,14 +9,14 @@ import (
 	"bayesd/internal/bayes/ir/irtest"
 )
 
-// The inputs of generated formulas: a few scalars, and then a vector with an element for each group.
+// The inputs of generated expressions: a few scalars, and then a vector with an element for each group.
 const (
 	scalars = 4
 	groups  = 5
 	inputs  = scalars + groups
 )
 
-// generator makes formulas with the structure that the rewrites look for: repeated rows, zero weights,
+// generator makes expressions with the structure that the rewrites look for: repeated rows, zero weights,
 // linear parts, squares, gathers and shared subexpressions.
 type generator struct {
 	*rand.Rand
@@ -68,7 +68,7 @@ func (g *generator) linear() *ir.Expr {
 	return sum
 }
 
-func (g *generator) formula(depth int) *ir.Expr {
+func (g *generator) expression(depth int) *ir.Expr {
 	choices := []func() *ir.Expr{
 		g.scalar, g.effects, g.linear,
 		func() *ir.Expr { return g.column(g.IntN(4)) },
@@ -82,7 +82,7 @@ func (g *generator) formula(depth int) *ir.Expr {
 		choices = append(choices, func() *ir.Expr { return g.made[g.IntN(len(g.made))] })
 	}
 	if depth > 0 {
-		inner := func() *ir.Expr { return g.formula(depth - 1) }
+		inner := func() *ir.Expr { return g.expression(depth - 1) }
 		choices = append(choices[len(choices)-3:],
 			func() *ir.Expr { return inner().Add(inner()) },
 			func() *ir.Expr { return inner().Sub(inner()) },
@@ -115,7 +115,7 @@ func TestRewritesKeepValueAndGradient(t *testing.T) {
 		if g.rows > tileRows && seed > 150 {
 			continue
 		}
-		terms := []Term{{g.formula(g.IntN(4)), g.rows}, {g.formula(g.IntN(2)), g.rows}}
+		terms := []Term{{g.expression(g.IntN(4)), g.rows}, {g.expression(g.IntN(2)), g.rows}}
 		e := compile(t, inputs, terms...).NewEvaluator()
 		for range 2 { // a second run must not see the first
 			for i := range e.Inputs {
@@ -149,9 +149,11 @@ func TestRewritesKeepValueAndGradient(t *testing.T) {
 func TestCostDoesNotGrowWithRowsThatReduce(t *testing.T) {
 	a, b := ir.Input(0, 1), ir.Input(1, 1)
 	for name, build := range map[string]func(*generator) *ir.Expr{
-		"least squares":              func(g *generator) *ir.Expr { return g.column(0).Sub(a.Add(b.Mul(g.column(0)))).Square() },
-		"least squares with effects": func(g *generator) *ir.Expr { return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square() },
-		"linear":                     func(g *generator) *ir.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
+		"least squares": func(g *generator) *ir.Expr { return g.column(0).Sub(a.Add(b.Mul(g.column(0)))).Square() },
+		"least squares with effects": func(g *generator) *ir.Expr {
+			return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square()
+		},
+		"linear": func(g *generator) *ir.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
 		"few distinct predictors": func(g *generator) *ir.Expr {
 			return g.column(0).Mul(ir.InvLogit.Of(a.Add(b.Mul(g.column(3)))).Log())
 		},
@@ -183,7 +185,9 @@ func TestARowOfNoWeightMayBeInfinite(t *testing.T) {
 	for _, log := range []*ir.Expr{rate.Log(), rate.Add(ir.Input(0, 1).Mul(ir.Column([]float64{0, 1, 1}))).Log()} {
 		e := compile(t, 1, Term{ir.Column([]float64{0, 1, 1}).Mul(log), 3}).NewEvaluator()
 		e.Inputs[0] = 1
-		if got, want := e.Run(), irtest.Value(log, 1, e.Inputs)+irtest.Value(log, 2, e.Inputs); !irtest.Near(got, want, 1e-14) || math.IsNaN(e.Gradient[0]) {
+		got := e.Run()
+		want := irtest.Value(log, 1, e.Inputs) + irtest.Value(log, 2, e.Inputs)
+		if !irtest.Near(got, want, 1e-14) || math.IsNaN(e.Gradient[0]) {
 			t.Errorf("density %v with gradient %v, want %v", got, e.Gradient, want)
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"bayesd/internal/bayes/ir"
 )
 
-// tileRows is how many rows a loop takes at a time: a dozen such columns fit a level-1 cache.
+// tileRows is how many rows a loop takes at a time. A column of a tile is then 4 KiB, so that about a dozen fit a
+// level-1 cache. A smaller tile would spend more of its time on calling steps.
 const tileRows = 512
 
 // register is where a node keeps its value, and the derivative of the density with respect to it.
@@ -51,11 +52,15 @@ func (p *Program) NewEvaluator() *Evaluator {
 		case ir.OpConstant:
 			b.registers[n.id].value = n.values
 		case ir.OpInput:
-			b.registers[n.id] = register{value: e.Inputs[n.offset:][:n.length], adjoint: e.Gradient[n.offset:][:n.length]}
+			value, adjoint := e.Inputs[n.offset:][:n.length], e.Gradient[n.offset:][:n.length]
+			b.registers[n.id] = register{value: value, adjoint: adjoint}
 			if n.isSetting {
 				b.registers[n.id].adjoint = nil
 			}
+		case ir.OpAdd, ir.OpMul, ir.OpUnary, ir.OpCall, ir.OpGather, ir.OpConcat, ir.OpScatter:
+			// These are computed, and get their registers from allocate.
 		default:
+			panic(unknownOp(n.op))
 		}
 	}
 
@@ -88,7 +93,8 @@ type binder struct {
 	from, to int
 }
 
-// allocate gives the nodes registers, and returns their adjoints as one slice after spare elements.
+// allocate gives each node a register of rows(n) elements. It returns all their adjoints as one slice, so that one
+// call clears them. The slice begins with spare elements for the caller's use.
 func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoints []float64) {
 	size := spare
 	for _, n := range nodes {
@@ -164,6 +170,8 @@ func (b *binder) bindLoop(l loop, density *float64) []func() {
 
 // EvaluatorBytes is about the memory that an Evaluator takes: its registers, and its steps for every tile.
 func (p *Program) EvaluatorBytes() int {
+	// A value takes three float64s: itself, its adjoint and its slope. The other two are rough allowances for
+	// closures.
 	const perValue, perStep, perPart = 3 * 8, 500, 100
 	s := p.plan
 	bytes := 16 * p.inputs

@@ -7,7 +7,8 @@ import (
 	"bayesd/internal/budget"
 )
 
-// part is k × column × scalar × atom, where a nil factor is 1.
+// part is one term of a linear combination: k × column × scalar × atom, where a nil factor is 1. The factors are kept
+// apart by what they depend on, since only the atom has to be computed for every row of every gradient.
 type part struct {
 	k      float64
 	column *node // a constant that varies by row
@@ -30,9 +31,11 @@ func (l combination) isConstant() bool {
 	return len(l) == 0 || len(l) == 1 && l[0].scalar == nil && l[0].atom == nil
 }
 
+// longestScalarSum is the most parts that a sum of scalars may have before it becomes one node. The value is a
+// judgement: separate parts can cancel or merge with others, but are computed again wherever the sum is used.
 const longestScalarSum = 16
 
-// combinationOf finds the linear structure of a formula.
+// combinationOf finds the linear structure of an expression.
 func (c *compiler) combinationOf(e *ir.Expr) combination {
 	l, done := c.combinations[e]
 	if done || c.ctx.Err() != nil {
@@ -45,7 +48,7 @@ func (c *compiler) combinationOf(e *ir.Expr) combination {
 		l = c.plus(slices.Clone(c.combinationOf(e.Args[0])), c.combinationOf(e.Args[1])...)
 		// A running total of parameters would otherwise be written out afresh at each of its uses.
 		if len(l) > longestScalarSum && !l.variesByRow() {
-			l = c.single(l)
+			l = c.asOnePart(l)
 		}
 	case ir.OpMul:
 		l = c.times(c.combinationOf(e.Args[0]), c.combinationOf(e.Args[1]))
@@ -53,14 +56,16 @@ func (c *compiler) combinationOf(e *ir.Expr) combination {
 		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
 	case ir.OpScatter:
 		l = c.scatter(c.combinationOf(e.Args[0]), e.Index, e.Len)
-	default:
+	case ir.OpInput, ir.OpUnary, ir.OpCall, ir.OpConcat:
 		n := node{op: e.Op, length: e.Len, offset: e.Offset, isSetting: e.IsSetting, unary: e.Unary, function: e.Function}
 		for _, arg := range e.Args {
 			n.args = append(n.args, c.nodeOf(arg))
 		}
 		l = c.combinationOfNode(c.intern(n))
+	default:
+		panic(unknownOp(e.Op))
 	}
-	const perPart = 32
+	const perPart = 32                                      // bytes: a float64 and three pointers
 	_ = budget.Spend(c.ctx, perPart*cap(l), "its formulas") // a refusal ends the context
 	c.combinations[e] = l
 	return l
@@ -115,7 +120,12 @@ func (c *compiler) plus(l combination, parts ...part) combination {
 }
 
 func (c *compiler) timesPart(p, q part) part {
-	return part{ir.Times(p.k, q.k), c.product(p.column, q.column), c.product(p.scalar, q.scalar), c.product(p.atom, q.atom)}
+	return part{
+		k:      ir.Times(p.k, q.k),
+		column: c.product(p.column, q.column),
+		scalar: c.product(p.scalar, q.scalar),
+		atom:   c.product(p.atom, q.atom),
+	}
 }
 
 // times multiplies out only where that adds no work by row. In particular it never expands a
@@ -123,16 +133,16 @@ func (c *compiler) timesPart(p, q part) part {
 func (c *compiler) times(a, b combination) combination {
 	if !a.isConstant() && !b.isConstant() {
 		if !a.variesByRow() {
-			a = c.single(a)
+			a = c.asOnePart(a)
 		}
 		if !b.variesByRow() {
-			b = c.single(b)
+			b = c.asOnePart(b)
 		}
 		if len(a) > len(b) {
 			a, b = b, a
 		}
 		if len(a) > 1 || a.hasAtoms() && (b.hasAtoms() || len(b) > 2) {
-			a, b = c.single(a), c.single(b)
+			a, b = c.asOnePart(a), c.asOnePart(b)
 		}
 	}
 	var product combination
@@ -147,8 +157,8 @@ func (c *compiler) times(a, b combination) combination {
 	return product
 }
 
-// single is l as one part.
-func (c *compiler) single(l combination) combination {
+// asOnePart returns l as a combination of one part, by making a node of it if it has several.
+func (c *compiler) asOnePart(l combination) combination {
 	if len(l) == 1 {
 		return l
 	}
@@ -181,7 +191,8 @@ func (c *compiler) materialise(l combination, length int) *node {
 	n := node{op: ir.OpAdd, length: length}
 	for _, p := range l {
 		if p.atom != nil {
-			p.column, p.atom = nil, c.product(p.column, p.atom)
+			p.atom = c.product(p.column, p.atom)
+			p.column = nil
 		}
 		n.parts = append(n.parts, p)
 		n.args = append(n.args, p.factors()...)

@@ -2,6 +2,7 @@ package density
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -29,10 +30,21 @@ func (n *node) isConstant() bool { return n.op == ir.OpConstant }
 
 // isElementwise reports whether each row of n comes from the same row of its arguments.
 func (n *node) isElementwise() bool {
-	return n.op == ir.OpAdd || n.op == ir.OpMul || n.op == ir.OpUnary || n.op == ir.OpCall
+	switch n.op {
+	case ir.OpAdd, ir.OpMul, ir.OpUnary, ir.OpCall:
+		return true
+	case ir.OpConstant, ir.OpInput, ir.OpGather, ir.OpConcat, ir.OpScatter:
+		return false
+	default:
+		panic(unknownOp(n.op))
+	}
 }
 
-// key identifies a node, except that it holds only a sample of its values or index.
+// unknownOp is the message of the panic at an operation that package ir has and this package lacks.
+func unknownOp(op ir.Op) string { return fmt.Sprintf("density: unknown operation %d", op) }
+
+// key is a node's hash key. It holds only a sample of the node's values and none of its index, so nodes with one key
+// must still be compared in full.
 type key struct {
 	op             ir.Op
 	length, offset int
@@ -41,7 +53,9 @@ type key struct {
 	rest           string
 }
 
+// intern returns the existing node that equals n, or else adds n to the program.
 func (c *compiler) intern(n node) *node {
+	// More sampled values make a key slower to build, and fewer leave more columns to compare in full.
 	const sampled = 16
 	var rest []byte
 	for _, arg := range n.args {
@@ -55,13 +69,15 @@ func (c *compiler) intern(n node) *node {
 	}
 	k := key{n.op, n.length, n.offset, n.unary, n.function, string(rest)}
 	for _, known := range c.interned[k] {
-		if slices.Equal(known.values, n.values) && slices.Equal(known.index, n.index) && slices.Equal(known.parts, n.parts) {
+		sameData := slices.Equal(known.values, n.values) && slices.Equal(known.index, n.index)
+		if sameData && slices.Equal(known.parts, n.parts) {
 			return known
 		}
 	}
-	// Columns that the formulas brought with them are counted again, which leaves room for scratch copies.
+	// Columns that the expressions brought with them are counted again, which leaves room for scratch copies.
 	const perNode, perPart = 400, 100
-	_ = budget.Spend(c.ctx, perNode+perPart*len(n.parts)+8*len(n.values)+4*len(n.index), "its formulas") // a refusal ends the context
+	bytes := perNode + perPart*len(n.parts) + 8*len(n.values) + 4*len(n.index)
+	_ = budget.Spend(c.ctx, bytes, "its formulas") // a refusal ends the context
 	n.id = len(c.nodes)
 	c.nodes = append(c.nodes, &n)
 	c.interned[k] = append(c.interned[k], &n)

@@ -7,8 +7,9 @@ import (
 	"bayesd/internal/bayes/ir"
 )
 
-// worthwhile is the share of rows that a rewrite must get below to pay for its copy of the data.
-const worthwhile = 0.9
+// maxCellShare is the most cells, as a share of the rows, at which rows are merged. The value is a judgement: merging
+// saves work in every gradient, but costs a copy of the data.
+const maxCellShare = 0.9
 
 // partition puts the rows of a sum in cells, numbered in order of appearance.
 type partition struct {
@@ -22,14 +23,14 @@ func (c *compiler) mergeRows(atom *node, sums []sum) bool {
 	if !atom.isElementwise() {
 		return false
 	}
-	cells, few := c.partition(atom.length, sums, atom)
-	if !few && !slices.Contains(cells.cellOf, -1) {
+	cells, shrinks := c.partition(atom.length, sums, atom)
+	if !shrinks && !slices.Contains(cells.cellOf, -1) {
 		return false
 	}
 	if len(cells.first) > 0 {
-		merged := c.combinationOfNode(c.take(atom, cells.first, map[*node]*node{}))
+		merged := c.combinationOfNode(c.selectRows(atom, cells.first, map[*node]*node{}))
 		for _, s := range sums {
-			c.addSum(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), merged)
+			c.addSum(c.weightsByCell(s, cells.cellOf, len(cells.first)), len(cells.first), merged)
 		}
 	}
 	return true
@@ -44,20 +45,20 @@ func (c *compiler) partition(rows int, sums []sum, nodes ...*node) (partition, b
 			p.cellOf[row] = -1
 		}
 	}
-	limit := int(worthwhile * float64(rows))
-	few := p.refine(limit, func(int) uint64 { return 0 })
+	limit := int(maxCellShare * float64(rows))
+	shrinks := p.refine(limit, func(int) uint64 { return 0 })
 	for _, leaf := range leaves(nodes) {
 		switch {
-		case !few || c.ctx.Err() != nil:
+		case !shrinks || c.ctx.Err() != nil:
 		case leaf.isConstant():
-			few = p.refine(limit, func(row int) uint64 { return math.Float64bits(leaf.values[row]) })
+			shrinks = p.refine(limit, func(row int) uint64 { return math.Float64bits(leaf.values[row]) })
 		case leaf.op == ir.OpGather:
-			few = p.refine(limit, func(row int) uint64 { return uint64(leaf.index[row]) })
+			shrinks = p.refine(limit, func(row int) uint64 { return uint64(leaf.index[row]) })
 		default:
-			few = false
+			shrinks = false
 		}
 	}
-	if !few {
+	if !shrinks {
 		p.first = nil
 		for row, cell := range p.cellOf {
 			if cell >= 0 {
@@ -66,7 +67,7 @@ func (c *compiler) partition(rows int, sums []sum, nodes ...*node) (partition, b
 			}
 		}
 	}
-	return p, few
+	return p, shrinks
 }
 
 // refine splits the cells by a value, and gives up once there are more than limit.
@@ -83,6 +84,7 @@ func (p *partition) refine(limit int, value func(row int) uint64) bool {
 		if cell < 0 {
 			continue
 		}
+		// This is 2⁶⁴ over the golden ratio, the multiplier of Fibonacci hashing.
 		const golden = 0x9e3779b97f4a7c15
 		v := value(row)
 		slot := int(((v^v>>32)*golden + uint64(cell)) * golden >> shift)
@@ -127,8 +129,8 @@ func leaves(nodes []*node) []*node {
 	return found
 }
 
-// take is n in the given rows only.
-func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
+// selectRows returns n in the given rows only. taken holds the results so far, so that shared nodes stay shared.
+func (c *compiler) selectRows(n *node, rows []int32, taken map[*node]*node) *node {
 	if n.length == 1 {
 		return n
 	}
@@ -140,13 +142,13 @@ func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
 	case !n.isElementwise():
 		result = c.gather(n, rows)
 	case n.op == ir.OpAdd:
-		result = c.materialise(c.takeParts(n.parts, rows, taken), len(rows))
+		result = c.materialise(c.selectRowsOfParts(n.parts, rows, taken), len(rows))
 	default:
 		copied := *n
 		copied.length = len(rows)
 		copied.args = nil
 		for _, arg := range n.args {
-			copied.args = append(copied.args, c.take(arg, rows, taken))
+			copied.args = append(copied.args, c.selectRows(arg, rows, taken))
 		}
 		result = c.intern(copied)
 	}
@@ -154,13 +156,13 @@ func (c *compiler) take(n *node, rows []int32, taken map[*node]*node) *node {
 	return result
 }
 
-func (c *compiler) takeParts(parts combination, rows []int32, taken map[*node]*node) combination {
+func (c *compiler) selectRowsOfParts(parts combination, rows []int32, taken map[*node]*node) combination {
 	var l combination
 	for _, p := range parts {
 		product := combination{{k: p.k, scalar: p.scalar}}
 		for _, factor := range []*node{p.column, p.atom} {
 			if factor != nil {
-				product = c.times(product, c.combinationOfNode(c.take(factor, rows, taken)))
+				product = c.times(product, c.combinationOfNode(c.selectRows(factor, rows, taken)))
 			}
 		}
 		l = c.plus(l, product...)
@@ -168,14 +170,14 @@ func (c *compiler) takeParts(parts combination, rows []int32, taken map[*node]*n
 	return l
 }
 
-// scatter sums the rows of l by element. Data are summed here and now, and rows that differ only in their weight are merged, so
-// that it costs no more than the sums of squares that it stands beside.
+// scatter adds each row of l to the element that its index names. Constant parts are summed at once, and rows that
+// differ only in their weight are merged, so that the cost of a gradient follows the number of distinct rows.
 func (c *compiler) scatter(l combination, index []int32, length int) combination {
 	var sums combination
 	var elements *node
 	for _, p := range l {
 		if p.atom == nil {
-			sums = c.plus(sums, c.regroup(p, index, length))
+			sums = c.plus(sums, c.weightsByCell(p, index, length))
 			continue
 		}
 		if elements == nil {
@@ -189,9 +191,10 @@ func (c *compiler) scatter(l combination, index []int32, length int) combination
 		if len(cells.first) == 0 {
 			continue
 		}
-		weights := c.regroup(part{k: 1, column: p.column}, cells.cellOf, len(cells.first))
-		merged := c.times(combination{weights}, c.combinationOfNode(c.take(p.atom, cells.first, map[*node]*node{})))
-		n := node{op: ir.OpScatter, length: length, args: []*node{c.materialise(merged, len(cells.first))}, index: pick(index, cells.first)}
+		weights := c.weightsByCell(part{k: 1, column: p.column}, cells.cellOf, len(cells.first))
+		distinct := c.combinationOfNode(c.selectRows(p.atom, cells.first, map[*node]*node{}))
+		merged := c.materialise(c.times(combination{weights}, distinct), len(cells.first))
+		n := node{op: ir.OpScatter, length: length, args: []*node{merged}, index: pick(index, cells.first)}
 		sums = c.plus(sums, c.times(combination{{k: p.k, scalar: p.scalar}}, c.combinationOfNode(c.intern(n)))...)
 	}
 	return sums

@@ -39,19 +39,19 @@ func (c *compiler) reduceSquares(s sum) bool {
 	if len(data) == 0 || 2*len(data) > rows || s.column != nil && slices.Min(s.column.values) < 0 {
 		return false
 	}
-	cells, few := c.partition(rows, []sum{s}, restAtoms...)
-	if !few || len(cells.first) == 0 {
+	cells, shrinks := c.partition(rows, []sum{s}, restAtoms...)
+	if !shrinks || len(cells.first) == 0 {
 		return false
 	}
 
-	between := c.takeParts(rest, cells.first, map[*node]*node{})
+	between := c.selectRowsOfParts(rest, cells.first, map[*node]*node{})
 	columns := make([]centred, len(data))
 	for j, p := range data {
 		columns[j] = centre(p.column.values, s, cells)
 		means := ir.Column(columns[j].origins).Add(ir.Column(columns[j].offsets))
 		between = c.plus(between, c.timesPart(part{k: p.k, scalar: p.scalar}, c.constantPart(means.Values)))
 	}
-	c.addUnary(c.regroup(s, cells.cellOf, len(cells.first)), len(cells.first), ir.Square, between)
+	c.addUnary(c.weightsByCell(s, cells.cellOf, len(cells.first)), len(cells.first), ir.Square, between)
 
 	var within combination
 	for j, column := range c.triangularFactor(columns, s, cells) {
@@ -86,6 +86,7 @@ func centre(values []float64, s sum, cells partition) centred {
 // under the factor so far, by modified Gram–Schmidt, whose R is as stable as Householder's
 // (Björck and Paige 1992).
 func (c *compiler) triangularFactor(columns []centred, s sum, cells partition) [][]float64 {
+	// The size of a block bounds the scratch memory. Smaller blocks would refactorise R more often.
 	const blockRows = 512
 	k := len(columns)
 	factor, stacked := make([][]float64, k), make([][]float64, k)

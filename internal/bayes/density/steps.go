@@ -26,23 +26,25 @@ func (b *binder) bind(n *node) (forward, backward func()) {
 		return bindScatter(n.index, out, b.registers[n.args[0].id].orScratch())
 	case ir.OpConcat:
 		return b.bindConcat(n, out)
-	default:
+	case ir.OpConstant, ir.OpInput:
 		panic("density: a constant or an input has no steps")
+	default:
+		panic(unknownOp(n.op))
 	}
 }
 
-// factor is the k × scalar of a part.
-type factor struct {
+// multiplier is the k × scalar of a part, with the places of the scalar's value and adjoint.
+type multiplier struct {
 	k              float64
 	value, adjoint *float64
 }
 
-func (b *binder) factorOf(p part) factor {
+func (b *binder) multiplierOf(p part) multiplier {
 	if p.scalar == nil {
-		return factor{p.k, new(1.0), new(0.0)}
+		return multiplier{p.k, new(1.0), new(0.0)}
 	}
 	r := b.registers[p.scalar.id].orScratch()
-	return factor{p.k, &r.value[0], &r.adjoint[0]}
+	return multiplier{p.k, &r.value[0], &r.adjoint[0]}
 }
 
 // orScratch gives a constant an adjoint that nothing reads.
@@ -53,9 +55,9 @@ func (r register) orScratch() register {
 	return r
 }
 
-type factors []factor
+type multipliers []multiplier
 
-func (f factors) sum() float64 {
+func (f multipliers) sum() float64 {
 	sum := 0.0
 	for i := range f {
 		sum += f[i].k * *f[i].value
@@ -63,36 +65,38 @@ func (f factors) sum() float64 {
 	return sum
 }
 
-func (f factors) propagate(adjoint float64) {
+func (f multipliers) propagate(adjoint float64) {
 	for i := range f {
 		*f[i].adjoint += f[i].k * adjoint
 	}
 }
 
 func (b *binder) bindScalarSum(n *node, out register) (forward, backward func()) {
-	var terms factors
+	var terms multipliers
 	for _, p := range n.parts {
-		terms = append(terms, b.factorOf(p))
+		terms = append(terms, b.multiplierOf(p))
 	}
 	value, adjoint := &out.value[0], &out.adjoint[0]
 	return func() { *value = terms.sum() }, func() { terms.propagate(*adjoint) }
 }
 
+// bindCombination computes a linear combination of columns. The parts that are the same in every row add up to its
+// base, and each of the others scales one column.
 func (b *binder) bindCombination(n *node, out register) (forward, backward func()) {
 	type atom struct {
 		part    int
 		adjoint []float64
 	}
 	var (
-		base, scaled factors
+		base, scaled multipliers
 		columns      [][]float64
 		atoms        []atom
 		variableBase bool
 	)
 	// The parts whose scalars need a derivative come first.
-	variable := 0
+	withScalars := 0
 	for _, withScalar := range []bool{true, false} {
-		variable = len(scaled)
+		withScalars = len(scaled)
 		for _, p := range n.parts {
 			column := p.column
 			if p.atom != nil {
@@ -101,20 +105,20 @@ func (b *binder) bindCombination(n *node, out register) (forward, backward func(
 			switch {
 			case (p.scalar != nil) != withScalar:
 			case column == nil:
-				base = append(base, b.factorOf(p))
+				base = append(base, b.multiplierOf(p))
 				variableBase = variableBase || withScalar
 			default:
 				r := b.view(column)
 				if r.adjoint != nil {
 					atoms = append(atoms, atom{len(scaled), r.adjoint})
 				}
-				scaled = append(scaled, b.factorOf(p))
+				scaled = append(scaled, b.multiplierOf(p))
 				columns = append(columns, r.value)
 			}
 		}
 	}
 	weights := make([]float64, len(scaled))
-	dots := make([]float64, variable)
+	dots := make([]float64, withScalars)
 	return func() {
 			for j := range weights {
 				weights[j] = scaled[j].k * *scaled[j].value
@@ -168,7 +172,9 @@ func bindUnary(u *ir.Unary, out, x register) (forward, backward func()) {
 		argAdjoint := &x.adjoint[0]
 		return func() { *value, *slope = u.At(*arg) }, func() { *argAdjoint += *adjoint * *slope }
 	}
-	return func() { u.Column(out.value, out.slope, x.value) }, func() { vector.AddProduct(x.adjoint, out.adjoint, out.slope) }
+	forward = func() { u.Column(out.value, out.slope, x.value) }
+	backward = func() { vector.AddProduct(x.adjoint, out.adjoint, out.slope) }
+	return forward, backward
 }
 
 func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
@@ -204,9 +210,10 @@ func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
 		}
 }
 
-// bindGather goes backwards by runs of one element where those are long, as in rows that are sorted by group. Row by row, each
-// addition would wait for the last to be stored.
+// bindGather computes source[index]. Where the index has long runs of one element, as in rows sorted by group, the
+// backward step sums each run first. Row by row, each addition would have to wait for the last to be stored.
 func bindGather(index []int32, out, source register) (forward, backward func()) {
+	// The value is a judgement: over shorter runs, a call of vector.Sum for each costs more than it saves.
 	const leastMeanRun = 8
 	forward = func() { vector.Gather(out.value, source.value, index) }
 	if source.adjoint == nil {
@@ -273,7 +280,7 @@ var ones = func() (column [tileRows]float64) {
 // bindSum adds a tile of a sum to the density. Its adjoint is known to be 1, so the same step goes backwards.
 func (b *binder) bindSum(s sum, density *float64) func() {
 	atom := b.view(s.atom).orScratch()
-	f := b.factorOf(s)
+	f := b.multiplierOf(s)
 	weights := ones[:]
 	if s.column != nil {
 		weights = b.view(s.column).value

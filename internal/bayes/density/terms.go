@@ -36,7 +36,7 @@ func (c *compiler) addSum(factor part, rows int, l combination) {
 			c.addSum(p, rows, atom.parts)
 		case atom.op == ir.OpGather:
 			source := atom.args[0]
-			c.addSum(c.regroup(p, atom.index, source.length), source.length, c.combinationOfNode(source))
+			c.addSum(c.weightsByCell(p, atom.index, source.length), source.length, c.combinationOfNode(source))
 		default:
 			if c.pending[atom] == nil {
 				c.pending[atom] = &pendingSums{atom: atom}
@@ -47,8 +47,8 @@ func (c *compiler) addSum(factor part, rows int, l combination) {
 	}
 }
 
-// regroup is s without its atom, and with its weights added up by cell. A row of cell −1 is left out.
-func (c *compiler) regroup(s sum, cellOf []int32, cells int) part {
+// weightsByCell returns s without its atom, and with its weights added up by cell. A row of cell −1 is left out.
+func (c *compiler) weightsByCell(s sum, cellOf []int32, cells int) part {
 	weights := make([]float64, cells)
 	for row, cell := range cellOf {
 		if cell >= 0 {
@@ -84,12 +84,15 @@ func (c *compiler) shrinkSums() []sum {
 // reduceRising replaces, if that helps, Σ wᵢ log[x(x+1)…(x+kᵢ−1)], for a scalar x and counts k, by Σ Wⱼ log(x+j),
 // where Wⱼ is the weight of the counts above j. A log costs a small fraction of a log-gamma.
 func (c *compiler) reduceRising(s sum) bool {
+	// The rewrite costs one log for each whole number up to the greatest count, and saves one log-gamma for each row.
+	// logsPerRow is a cautious judgement of how many logs a log-gamma is worth.
 	const logsPerRow = 4
 	if s.atom.function != ir.LogRising || s.atom.args[0].length > 1 || !s.atom.args[1].isConstant() {
 		return false
 	}
 	counts := s.atom.args[1].values
-	if slices.ContainsFunc(counts, func(k float64) bool { return k < 0 || k != math.Trunc(k) || k > float64(logsPerRow*len(counts)) }) {
+	unsuited := func(k float64) bool { return k < 0 || k != math.Trunc(k) || k > float64(logsPerRow*len(counts)) }
+	if slices.ContainsFunc(counts, unsuited) {
 		return false
 	}
 	most := int(slices.Max(counts))
@@ -116,5 +119,6 @@ func (c *compiler) addUnary(factor part, rows int, u *ir.Unary, l combination) {
 		c.addSum(factor, rows, c.combinationOf(u.Of(ir.Column(arg.values))))
 		return
 	}
-	c.addSum(factor, rows, c.combinationOfNode(c.intern(node{op: ir.OpUnary, length: rows, args: []*node{arg}, unary: u})))
+	applied := c.intern(node{op: ir.OpUnary, length: rows, args: []*node{arg}, unary: u})
+	c.addSum(factor, rows, c.combinationOfNode(applied))
 }
