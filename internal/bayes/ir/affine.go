@@ -9,7 +9,8 @@ type Affine struct {
 	Index []int32
 }
 
-// AffineIn writes e as an affine function of the column x. It reports false if e is none, or if a row reads two elements of x.
+// AffineIn writes e as an affine function of the column x. It reports false if e is none, or if a row reads two
+// elements of x.
 func (e *Expr) AffineIn(x *Expr) (Affine, bool) {
 	identity := make([]int32, x.Len)
 	for i := range identity {

@@ -11,7 +11,7 @@ var (
 	unit        = bounds{0, 1}
 )
 
-func (e *Expr) span() bounds {
+func (e *Expr) valueBounds() bounds {
 	if !e.IsConstant() {
 		return e.bounds
 	}
@@ -35,7 +35,7 @@ func (a bounds) times(b bounds) bounds {
 }
 
 // NonNegative reports whether e is known never to be below zero.
-func (e *Expr) NonNegative() bool { return e.span().lower >= 0 }
+func (e *Expr) NonNegative() bool { return e.valueBounds().lower >= 0 }
 
 // Require is the log of the indicator that e ≥ 0: a term that is 0 or −∞.
 func (e *Expr) Require() *Expr {

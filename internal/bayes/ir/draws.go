@@ -5,7 +5,8 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// Leaving rows out folds a few sums and products of all the draws for every row, so those use the vector kernels.
+// Leave-one-out cross-validation evaluates a row's log likelihood at all the draws at once, by constant folding.
+// It does so for every row, so sums and products of draws use the vector kernels.
 
 // signedSum is a ± b, for constants.
 func signedSum(a *Expr, sign float64, b *Expr) *Expr {
@@ -25,7 +26,8 @@ func product(a, b *Expr) *Expr {
 	if b.Len == 1 {
 		a, b = b, a
 	}
-	if a.Len == 1 && b.isDraws && special.IsFinite(a.Values[0]) { // or a draw of zero would need Times
+	// The kernel would make ∞ × 0 NaN, where Times makes it 0.
+	if a.Len == 1 && b.isDraws && special.IsFinite(a.Values[0]) {
 		return combined(0, a.Values, b.Values)
 	}
 	return Zip(a, b, Times)

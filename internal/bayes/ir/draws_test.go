@@ -12,7 +12,8 @@ func TestArithmeticOfDrawsIsThatOfData(t *testing.T) {
 	for name, op := range map[string]func(a, b *Expr) *Expr{"+": (*Expr).Add, "-": (*Expr).Sub, "*": (*Expr).Mul} {
 		for _, a := range operands {
 			for _, b := range operands {
-				if got, want := op(Draws(a), Draws(b)).Values, op(Column(a), Column(b)).Values; slices.Compare(got, want) != 0 {
+				got, want := op(Draws(a), Draws(b)).Values, op(Column(a), Column(b)).Values
+				if slices.Compare(got, want) != 0 {
 					t.Errorf("%v %s %v = %v, want %v", a, name, b, got, want)
 				}
 			}

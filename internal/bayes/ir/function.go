@@ -34,8 +34,9 @@ func (f *Function) Of(args ...*Expr) *Expr {
 	return Column(values)
 }
 
-// slopeOfRoot takes an infinite slope of a power of 0 for 0. In a row of sqrt(k * t) whose t is 0, the base is 0 whatever k is,
-// and the chain rule would give ∞ × 0. A base that does move with the parameters is exactly 0 with no probability.
+// slopeOfRoot replaces the infinite slope of a root at 0 by 0. In a row of sqrt(k * t) whose t is 0, the base is 0
+// whatever k is, and the chain rule would give ∞ × 0. A base that does depend on the parameters is exactly 0 with
+// probability 0, so no sampler is misled.
 func slopeOfRoot(base, slope float64) float64 {
 	if base == 0 && math.IsInf(slope, 0) {
 		return 0

@@ -1,8 +1,15 @@
-// Package ir builds expressions over whole columns, from which log densities are compiled.
+// Package ir takes constants and a program's inputs, and gives immutable expressions over whole columns, which
+// package density compiles.
 //
-// An expression has a length, and one of length 1 stands for the same value in every row.
-// Constructors fold whatever is constant, so that an expression of data alone is just its
-// values, and undo links: Log(Exp(x)) is x.
+// An expression has a length, and one of length 1 stands for the same value in every row. Constructors fold whatever
+// is constant, so that an expression of data alone is just its values, and undo links: Log(Exp(x)) is x.
+//
+//   - ir.go has Expr, its arithmetic and its indexing.
+//   - unary.go and function.go have the functions of one number and of several, with their derivatives.
+//   - simplify.go has the constructors that rewrite, such as Log and Pow, and bounds.go the ranges that they rely
+//     on.
+//   - draws.go folds arithmetic on posterior draws with the vector kernels.
+//   - affine.go and substitute.go analyse and rewrite finished expressions.
 package ir
 
 import (
@@ -125,7 +132,8 @@ func (e *Expr) Add(other *Expr) *Expr {
 	case e.IsConstant() && other.IsConstant():
 		return signedSum(e, 1, other)
 	}
-	return &Expr{Op: OpAdd, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().plus(other.span())}
+	sumBounds := e.valueBounds().plus(other.valueBounds())
+	return &Expr{Op: OpAdd, Len: length(e, other), Args: []*Expr{e, other}, bounds: sumBounds}
 }
 
 // Times is the product in which zero times anything is zero, as 0·log 0 is in a log density.
@@ -147,7 +155,8 @@ func (e *Expr) Mul(other *Expr) *Expr {
 	case e.IsConstant() && other.IsConstant():
 		return product(e, other)
 	}
-	return &Expr{Op: OpMul, Len: length(e, other), Args: []*Expr{e, other}, bounds: e.span().times(other.span())}
+	productBounds := e.valueBounds().times(other.valueBounds())
+	return &Expr{Op: OpMul, Len: length(e, other), Args: []*Expr{e, other}, bounds: productBounds}
 }
 
 // Sub is e − other.
@@ -222,7 +231,7 @@ func Concat(parts ...*Expr) *Expr {
 	for _, part := range parts {
 		joined.Len += part.Len
 		values = append(values, part.Values...)
-		span := part.span()
+		span := part.valueBounds()
 		joined.bounds = bounds{min(joined.bounds.lower, span.lower), max(joined.bounds.upper, span.upper)}
 	}
 	if len(values) == joined.Len {
@@ -231,6 +240,6 @@ func Concat(parts ...*Expr) *Expr {
 	return joined
 }
 
-// Whole is e, computed once for all its rows. A compiler would otherwise work it out afresh for each subset of them that is used,
-// which pays for data and not for a long formula of a few effects.
+// Whole is e, computed once for all its rows. The compiler would otherwise compute it afresh for each subset of the
+// rows that is used. That pays for a column of data, but not for a long expression of a few group effects.
 func (e *Expr) Whole() *Expr { return Concat(e) }

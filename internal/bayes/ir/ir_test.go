@@ -162,8 +162,10 @@ func TestSimplificationsKeepValues(t *testing.T) {
 			if math.IsNaN(want) {
 				continue
 			}
-			if got := irtest.Value(s.expr, row, inputs[:]); !irtest.Near(got, want, 1e-8) || s.expr.NonNegative() && want < 0 {
-				t.Fatalf("row %d of %s at %v is %v, want %v; NonNegative is %v", row, s.text, inputs, got, want, s.expr.NonNegative())
+			got := irtest.Value(s.expr, row, inputs[:])
+			if !irtest.Near(got, want, 1e-8) || s.expr.NonNegative() && want < 0 {
+				t.Fatalf("row %d of %s at %v is %v, want %v; NonNegative is %v",
+					row, s.text, inputs, got, want, s.expr.NonNegative())
 			}
 		}
 	}

@@ -20,7 +20,8 @@ func (e *Expr) Square() *Expr { return Square.Of(e) }
 // Exp is exp e.
 func (e *Expr) Exp() *Expr { return Exp.Of(e) }
 
-// logDepth bounds how far Log looks into products, whose factors may share their own factors.
+// logDepth bounds how far Log looks into products. Factors may be shared, so the work can double at each level; at
+// this depth one Log makes at most 64 terms.
 const logDepth = 6
 
 // Log is log e. It undoes a link, which is both faster and right where the link's value would
@@ -87,7 +88,7 @@ func (e *Expr) Pow(exponent *Expr) *Expr {
 		return e.Reciprocal()
 	case exponent.Is(0.5):
 		return Sqrt.Of(e)
-	case e.Unary == Exp || e.IsConstant() && e.span().lower > 0:
+	case e.Unary == Exp || e.IsConstant() && e.valueBounds().lower > 0:
 		return exponent.Mul(e.Log()).Exp()
 	}
 	result := power.Of(e, exponent)

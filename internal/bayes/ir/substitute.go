@@ -2,8 +2,8 @@ package ir
 
 import "slices"
 
-// Substitution puts expressions in the places of others. It remembers what it has rewritten, so shared parts stay shared,
-// and a replacement must be set before any expression that holds its placeholder is rewritten.
+// Substitution puts expressions in the places of others. It remembers what it has rewritten, so shared parts stay
+// shared, and a replacement must be set before any expression that holds its placeholder is rewritten.
 type Substitution map[*Expr]*Expr
 
 // In is e with the replacements made. Each must be as long as its placeholder, and not constant.

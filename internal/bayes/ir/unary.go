@@ -37,7 +37,8 @@ func (u *Unary) Of(e *Expr) *Expr {
 	if e.isDraws {
 		u.Column(values, make([]float64, e.Len), e.Values)
 		result := Draws(values)
-		if u == Exp || u.bounds == unit { // a link, whose value may have rounded to 0 or 1: Log needs its argument
+		// The value of an inverse link may have rounded to 0 or 1, so its argument is kept for Log to use.
+		if u == Exp || u.bounds == unit {
 			result.Unary = u
 			result.Args = []*Expr{e}
 		}
@@ -51,17 +52,23 @@ func (u *Unary) Of(e *Expr) *Expr {
 
 // The functions of one number. Prefer the methods of Expr where there are any, since those simplify.
 var (
-	Square      = &Unary{Name: "square", bounds: nonNegative, kernel: vector.Square, At: vector.SquareAt}
-	Abs         = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) { return math.Abs(x), math.Copysign(1, x) }}
+	Square = &Unary{Name: "square", bounds: nonNegative, kernel: vector.Square, At: vector.SquareAt}
+	Abs    = &Unary{Name: "abs", bounds: nonNegative, At: func(x float64) (float64, float64) {
+		return math.Abs(x), math.Copysign(1, x)
+	}}
 	Sqrt        = &Unary{Name: "sqrt", bounds: nonNegative, kernel: sqrtColumn, At: sqrtAt}
 	InverseSqrt = &Unary{Name: "inverse_sqrt", bounds: nonNegative, kernel: vector.InverseSqrt, At: vector.InverseSqrtAt}
 	Exp         = &Unary{Name: "exp", bounds: nonNegative, kernel: vector.Exp, At: vector.ExpAt}
-	Log10       = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) { return math.Log10(x), math.Log10E / x }}
-	Log1p       = &Unary{Name: "log1p", bounds: unbounded, kernel: vector.Log1p, At: vector.Log1pAt}
-	Sin         = &Unary{Name: "sin", bounds: bounds{-1, 1}, At: math.Sincos}
-	Cos         = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) { return math.Cos(x), -math.Sin(x) }}
-	Softplus    = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
-	InvLogit    = &Unary{Name: "inv_logit", bounds: unit, kernel: vector.InvLogit, At: vector.InvLogitAt}
+	Log10       = &Unary{Name: "log10", bounds: unbounded, At: func(x float64) (float64, float64) {
+		return math.Log10(x), math.Log10E / x
+	}}
+	Log1p = &Unary{Name: "log1p", bounds: unbounded, kernel: vector.Log1p, At: vector.Log1pAt}
+	Sin   = &Unary{Name: "sin", bounds: bounds{-1, 1}, At: math.Sincos}
+	Cos   = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) {
+		return math.Cos(x), -math.Sin(x)
+	}}
+	Softplus = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
+	InvLogit = &Unary{Name: "inv_logit", bounds: unit, kernel: vector.InvLogit, At: vector.InvLogitAt}
 	// InvCloglog is 1 − exp(−eˣ).
 	InvCloglog = &Unary{Name: "inv_cloglog", bounds: unit, At: func(x float64) (float64, float64) {
 		rate := math.Exp(x)

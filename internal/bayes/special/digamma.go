@@ -13,16 +13,16 @@ func LogGammaAndDigamma(x float64) (value, slope float64) {
 	case x >= stirlingFrom:
 		return stirling(x, math.Log(x))
 	}
-	// Γ(x+1) = xΓ(x) lifts x into Stirling's range, past a product whose derivative is rise.
+	// Γ(x+1) = xΓ(x) lifts x into Stirling's range, past a product whose log and its derivative are then taken off.
 	shift := stirlingFrom - math.Floor(x)
-	product, rise := risingProduct(x, shift)
+	product, derivative := risingProduct(x, shift)
 	x += shift
 	// Now x is within ½ of the centre, where log(x/centre) = 2 artanh v needs five terms.
 	const centre, logCentre = stirlingFrom + 0.5, 2.35137525716347768708
 	v := (x - centre) / (x + centre)
 	w := v * v
 	value, slope = stirling(x, logCentre+2*v*(1+w*(1.0/3+w*(1.0/5+w*(1.0/7+w*(1.0/9))))))
-	return value - Log(product), slope - rise/product
+	return value - Log(product), slope - derivative/product
 }
 
 // stirling is Stirling's series for log Γ(x) and ψ(x) (DLMF 5.11.1–2), for x ≥ stirlingFrom.
@@ -34,6 +34,8 @@ func stirling(x, logX float64) (value, slope float64) {
 // LogGammaRatioAndSlope returns log Γ(x+d) − log Γ(x) and its derivative in x, for x ≥ 0 and
 // d ≥ 0. It gives up two digits of LogGammaRatio for speed, but none to a huge x.
 func LogGammaRatioAndSlope(x, d float64) (value, slope float64) {
+	// From cancelsFrom, a difference of two log-gammas would lose more than two digits. Below it, a product of
+	// mostFactors terms is under 124²⁴, far from overflow, and needs only one logarithm.
 	const cancelsFrom, mostFactors = 100, 24
 	switch {
 	case !(x >= 0 && d >= 0):
@@ -43,8 +45,8 @@ func LogGammaRatioAndSlope(x, d float64) (value, slope float64) {
 		_, before := stirlingErrorAndSlope(x)
 		return LogGammaRatio(x, d), math.Log1p(d/x) + 0.5*d/x/(x+d) + (after - before)
 	case d <= mostFactors && d == math.Floor(d):
-		product, rise := risingProduct(x, d)
-		return Log(product), rise / product
+		product, derivative := risingProduct(x, d)
+		return Log(product), derivative / product
 	}
 	after, afterSlope := LogGammaAndDigamma(x + d)
 	before, beforeSlope := LogGammaAndDigamma(x)
@@ -52,10 +54,10 @@ func LogGammaRatioAndSlope(x, d float64) (value, slope float64) {
 }
 
 // risingProduct is x(x+1)…(x+n−1) and its derivative.
-func risingProduct(x, n float64) (product, rise float64) {
+func risingProduct(x, n float64) (product, derivative float64) {
 	product = 1
 	for k := 0.0; k < n; k++ {
-		product, rise = product*(x+k), rise*(x+k)+product
+		product, derivative = product*(x+k), derivative*(x+k)+product
 	}
-	return product, rise
+	return product, derivative
 }

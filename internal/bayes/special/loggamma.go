@@ -32,11 +32,11 @@ func StirlingError(x float64) float64 {
 func stirlingErrorAndSlope(x float64) (value, slope float64) {
 	u := 1 / x
 	w := u * u
-	sum, rise := 0.0, 0.0 // a polynomial in w, and its derivative
+	sum, derivative := 0.0, 0.0 // a polynomial in w, and its derivative
 	for _, c := range &stirlingSeries {
-		sum, rise = sum*w+c, rise*w+sum
+		sum, derivative = sum*w+c, derivative*w+sum
 	}
-	return sum * u, -w * (sum + 2*w*rise)
+	return sum * u, -w * (sum + 2*w*derivative)
 }
 
 // stirlingErrorChange is StirlingError(x+d) − StirlingError(x) for x ≥ stirlingFrom.

@@ -10,9 +10,9 @@ type Residual struct {
 }
 
 // LogResidual is the residual of log(value/target), given value′ and value″/value′.
-func LogResidual(value, target, slope, bend float64) Residual {
+func LogResidual(value, target, slope, curvatureRatio float64) Residual {
 	slope /= value
-	return Residual{Value: math.Log(value / target), Slope: slope, Bend: bend - slope}
+	return Residual{Value: math.Log(value / target), Slope: slope, Bend: curvatureRatio - slope}
 }
 
 // Negated is the residual of −g.

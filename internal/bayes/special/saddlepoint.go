@@ -14,7 +14,8 @@ func Deviance(k, mean, gap float64) float64 {
 		return mean
 	}
 	if v := 0.5 * gap / (0.5*k + 0.5*mean); math.Abs(v) < 0.1 {
-		// log(k/mean) = 2 artanh v, whose first term cancels against the gap.
+		// log(k/mean) = 2 artanh v, whose first term cancels against the gap. For |v| < 0.1, the terms that are left
+		// out are below rounding.
 		w := v * v
 		series := 1.0/3 + w*(1.0/5+w*(1.0/7+w*(1.0/9+w*(1.0/11+w*(1.0/13+w*(1.0/15+w/17))))))
 		return v * (gap + 2*w*series*k)
@@ -34,11 +35,11 @@ func BinomialDeviance(k, l, x, y, gap float64) float64 {
 // BinomialGap is k − (k+l)x, free of the rounding of both the sum and the product.
 func BinomialGap(k, l, x, y float64) float64 {
 	n := k + l
-	lost := min(k, l) - (n - max(k, l))
+	roundoff := min(k, l) - (n - max(k, l))
 	if x <= y {
-		return math.FMA(-n, x, k) - lost*x
+		return math.FMA(-n, x, k) - roundoff*x
 	}
-	return math.FMA(n, y, -l) + lost*y
+	return math.FMA(n, y, -l) + roundoff*y
 }
 
 // wholePeaks spares the commonest counts a logarithm.

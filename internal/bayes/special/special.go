@@ -1,13 +1,16 @@
-// Package special holds the scalar functions behind the distributions: the incomplete
-// gamma and beta functions and their inverses, logs of gamma functions that do not
-// cancel, and the normal tails.
+// Package special takes numbers, and gives the scalar functions behind the distributions.
 //
-// A probability travels as two tails, and a point of the unit interval as x and
-// y = 1−x, because neither half of such a pair can be recovered from the other when
-// it is small. The smaller half is taken as exact.
+//   - normal.go, gamma.go and beta.go have tails and their inverses, and logtail.go the logs of tails that
+//     underflow.
+//   - loggamma.go and digamma.go have log Γ, its derivative, and differences of them that do not cancel.
+//   - saddlepoint.go has Poisson and binomial terms, and uniform.go the tails at large shapes.
+//   - root.go has the root finder that the inverses use.
 //
-// Accuracy is kept for parameters from 1e-3 to 1e15 and tails down to 1e-300. Every
-// loop is bounded, and an argument outside a function's domain gives NaN.
+// A probability travels as two tails, and a point of the unit interval as x and y = 1−x, because neither half of such
+// a pair can be recovered from the other when it is small. The smaller half is taken as exact.
+//
+// Accuracy is kept for parameters from 1e-3 to 1e15 and tails down to 1e-300. Every loop is bounded, and an argument
+// outside a function's domain gives NaN.
 package special
 
 import "math"

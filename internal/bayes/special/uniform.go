@@ -31,6 +31,7 @@ func uniformTails(deviance float64, below bool, skew, shrink, scale float64) (lo
 
 // uniformUpperTail integrates φ(ζ)·ζ/u from √(2·deviance) upwards.
 func uniformUpperTail(deviance, skew, shrink float64) float64 {
+	// This only bounds the loop, which stops as soon as its terms are below rounding.
 	const order = 32
 	edge := math.Exp(-deviance - LogSqrt2Pi) // zⁿ φ(z)
 	if edge == 0 {

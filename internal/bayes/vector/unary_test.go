@@ -76,11 +76,14 @@ func TestUnaryKernelsAgreeWithTheirTwins(t *testing.T) {
 				values, slopes, xs := column(), column(), column()
 				u.chosen(values, slopes, xs)
 				for i, x := range xs {
-					if value, slope := u.twin.at(x); max(ulpsApart(values[i], value, u.floor), ulpsApart(slopes[i], slope, u.floor)) > u.ulps {
+					value, slope := u.twin.at(x)
+					if max(ulpsApart(values[i], value, u.floor), ulpsApart(slopes[i], slope, u.floor)) > u.ulps {
 						t.Fatalf("at %v: %v, %v, but the twin gives %v, %v", x, values[i], slopes[i], value, slope)
 					}
-					if value, slope := u.chosen.at(x); max(ulpsApart(values[i], value, 0), ulpsApart(slopes[i], slope, 0)) > 0 {
-						t.Fatalf("at %v: %v, %v in row %d of %d, but %v, %v alone", x, values[i], slopes[i], i, n, value, slope)
+					value, slope = u.chosen.at(x)
+					if max(ulpsApart(values[i], value, 0), ulpsApart(slopes[i], slope, 0)) > 0 {
+						t.Fatalf("at %v: %v, %v in row %d of %d, but %v, %v alone",
+							x, values[i], slopes[i], i, n, value, slope)
 					}
 				}
 			}

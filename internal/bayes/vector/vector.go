@@ -1,9 +1,9 @@
-// Package vector holds the kernels that work on whole columns. None allocates. The first
-// slice sets the length, and a kernel panics if another is shorter.
+// Package vector takes columns of numbers, and gives their sums, products and elementwise functions, the last with
+// derivatives. No kernel allocates. The first slice sets the length, and a kernel panics if another is shorter.
 //
-// On amd64 with AVX2 and FMA the kernels are assembly, written by the program in gen. Each has
-// a twin in Go, named with that suffix, for other CPUs and the purego build tag. The two round
-// differently, but neither depends on alignment or on anything else besides its arguments.
+// vector.go has the kernels' signatures. On amd64 with AVX2 and FMA they are assembly, written by the program in gen.
+// Each also has a version in Go (linear.go and unary.go), with the suffix Go, for other CPUs and the purego build
+// tag. The two round differently, but neither depends on alignment or on anything else besides its arguments.
 package vector
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector

@@ -1,4 +1,4 @@
-// Package irtest evaluates formulas as plainly as possible, for tests to compare against.
+// Package irtest evaluates expressions as plainly as possible, for tests to compare against.
 package irtest
 
 import (
@@ -40,7 +40,8 @@ func CheckGradient(t *testing.T, name string, e *ir.Expr, inputs []float64) {
 			moved[i] *= 1 + change
 			return Value(e, 0, moved)
 		}
-		if want := (8*(at(step)-at(-step)) - (at(2*step) - at(-2*step))) / (12 * step); !Near(got*inputs[i], want, 1e-6) {
+		want := (8*(at(step)-at(-step)) - (at(2*step) - at(-2*step))) / (12 * step)
+		if !Near(got*inputs[i], want, 1e-6) {
 			t.Errorf("%s at %v: slope %d is %v, want %v", name, inputs, i, got, want/inputs[i])
 		}
 	}
@@ -103,7 +104,7 @@ func apply(e *ir.Expr, args []float64) (value float64, slopes []float64) {
 		value, slope := e.Unary.At(args[0])
 		return value, []float64{slope}
 	}
-	slopes := make([]float64, len(args))
+	slopes = make([]float64, len(args))
 	wanted := make([]bool, len(args))
 	for k, arg := range e.Args {
 		wanted[k] = !arg.IsConstant()
