@@ -16,11 +16,13 @@ type Window struct {
 	every            int
 }
 
-// windowNumbers bounds a window's memory. One of a large model keeps every few draws.
+// windowNumbers bounds a window's draws to 16 MiB, and its gradients to the same. A large model's window is thinned
+// to fit.
 const windowNumbers = 1 << 21
 
 // NewWindow has room for that many draws of m.
 func (m *Metric) NewWindow(draws int) *Window {
+	// However large the model, a variance needs some draws: from 30, an sd is good to about 13%.
 	const leastKept = 30
 	n := m.Dimension()
 	kept := min(draws, max(windowNumbers/n, leastKept))
@@ -38,7 +40,8 @@ func (w *Window) Add(u, gradient []float64) {
 	}
 }
 
-// priorDraws is the weight, in draws, of the belief that the metric has the right correlations.
+// priorDraws is the weight, in draws, of the belief that the metric already has the right correlations. The value is
+// a judgement: it keeps the covariance of a short window invertible, and a greater one would slow the learning.
 const priorDraws = 3
 
 // FitDraws rescales so that the window's draws and gradients have the same covariance, as a standard
@@ -61,8 +64,9 @@ func (m *Metric) FitDraws(w *Window) {
 	m.compose(c)
 }
 
-// balance is the scale at which a coordinate's draws and gradients vary equally. It is 1 if either is still.
-func balance(draws, gradients []float64) float64 {
+// matchingScale is the scale at which a coordinate's draws and gradients vary equally. It is 1 if either does not
+// vary.
+func matchingScale(draws, gradients []float64) float64 {
 	scale := math.Sqrt(math.Sqrt(vector.Dot(draws, draws) / vector.Dot(gradients, gradients)))
 	if scale == 0 || !special.IsFinite(scale) {
 		return 1
@@ -97,7 +101,7 @@ func (w *Window) fitRest(dense int) correction {
 	noise := 0.0
 	for j := range rest {
 		draws, gradients := w.draws[dense+j], w.gradients[dense+j]
-		scale := balance(residual(first, draws), residual(second, gradients))
+		scale := matchingScale(residual(first, draws), residual(second, gradients))
 		c.scales[j] = scale
 		copy(combined, draws)
 		vector.AddScaled(combined, scale*scale, gradients)
@@ -159,7 +163,7 @@ func (w *Window) fitDense(dense int, slopes [][]float64) *mat.Dense {
 	factor := mat.NewDense(dense, dense, nil)
 	if !gradients.Factorize(crossProducts(w.gradients[:dense], share)) || inverse.InverseTri(gradients.RawU()) != nil {
 		for k := range dense {
-			factor.Set(k, k, balance(w.draws[k], w.gradients[k]))
+			factor.Set(k, k, matchingScale(w.draws[k], w.gradients[k]))
 		}
 		return factor
 	}

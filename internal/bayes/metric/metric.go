@@ -1,11 +1,16 @@
-// Package metric is the change of variables under which a posterior looks like a standard
-// normal, so that optimisers and samplers need no scaling of their own.
+// Package metric takes a log density, and gives a change of variables under which it looks like a standard normal, so
+// that optimisers and samplers need no scaling of their own. It does the job of a mass matrix.
 //
-// It is x = centre + F u, where F has an arrow's shape: a few leading coordinates, the dense
-// ones, may move every other, and each of the rest moves only itself. With every coordinate
-// dense that is a dense metric. In a multilevel model the population's parameters are dense and
-// the groups' effects are not, which gives their ridges with the population at a cost linear in
-// the number of groups. Among the rest, a few directions may be stretched as well (slack.go).
+// The change is x = centre + F u, where F has an arrow's shape: a few leading coordinates, the dense ones, may move
+// every other, and each of the rest moves only itself. With every coordinate dense that is a dense metric. In a
+// multilevel model the population's parameters are dense and the groups' effects are not, which captures their
+// correlations with the population at a cost linear in the number of groups.
+//
+//   - metric.go has the change of variables, and the gradient through it.
+//   - curvature.go fits F to the second derivatives at a point, before any sampling.
+//   - lowrank.go stretches a few directions among the coordinates that are not dense.
+//   - shear.go adds a nonlinear step, which straightens ridges that a log or logit transform has curved.
+//   - draws.go refits F to draws and their gradients, during the warm-up.
 package metric
 
 import (
@@ -29,15 +34,16 @@ type Target interface {
 type Metric struct {
 	// Centre is the x at which u is 0. The owner may move it.
 	Centre []float64
-	// Auxiliary is how many of the last blocks are no part of the model, and so are given no slack.
+	// Auxiliary is how many of the last blocks are no part of the model, and so are left out of the low-rank
+	// correction.
 	Auxiliary int
 
 	target  Target
 	columns [][]float64 // F's, for the dense coordinates
 	scales  []float64   // F's diagonal, for the rest
 	blocks  []int
-	slack   slack
-	bends   []bend
+	lowRank lowRank
+	shears  []shear
 	x, g    []float64
 }
 
@@ -49,7 +55,8 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 	for _, size := range blocks {
 		dense -= size
 	}
-	m := &Metric{blocks: blocks, Centre: slices.Clone(centre), target: target, x: make([]float64, n), g: make([]float64, n)}
+	m := &Metric{target: target, Centre: slices.Clone(centre), blocks: blocks}
+	m.x, m.g = make([]float64, n), make([]float64, n)
 	m.columns = matrix(dense, n)
 	m.scales = slices.Repeat([]float64{1}, n-dense)
 	for k, column := range m.columns {
@@ -58,7 +65,7 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 	return m
 }
 
-// CopyFor is a copy of m for another target, without its auxiliary blocks and its bends.
+// CopyFor is a copy of m for another target, without its auxiliary blocks and its shears.
 func (m *Metric) CopyFor(target Target) *Metric {
 	blocks := m.blocks[:len(m.blocks)-m.Auxiliary]
 	dimension := m.Dense()
@@ -66,7 +73,7 @@ func (m *Metric) CopyFor(target Target) *Metric {
 		dimension += size
 	}
 	copied := New(target, m.Centre[:dimension], blocks)
-	copied.slack = m.slack
+	copied.lowRank = m.lowRank
 	copy(copied.scales, m.scales)
 	for k, column := range copied.columns {
 		copy(column, m.columns[k])
@@ -86,7 +93,7 @@ func (m *Metric) SD(coordinate int) float64 {
 	return math.Sqrt(variance)
 }
 
-// matrix is that many slices of a length.
+// matrix returns count slices of the given length, in one allocation.
 func matrix(count, length int) [][]float64 {
 	return slices.Collect(slices.Chunk(make([]float64, count*length), max(length, 1)))
 }
@@ -103,7 +110,7 @@ func (m *Metric) apply(x, u []float64) {
 	vector.Combine(x, 0, u[:dense], m.columns)
 	if len(m.scales) > 0 {
 		vector.AddProduct(x[dense:], m.scales, u[dense:])
-		m.slack.add(x[dense:], u[dense:])
+		m.lowRank.add(x[dense:], u[dense:])
 	}
 }
 
@@ -111,8 +118,8 @@ func (m *Metric) apply(x, u []float64) {
 func (m *Metric) Position(u []float64) []float64 {
 	m.apply(m.x, u)
 	vector.AddScaled(m.x, 1, m.Centre)
-	for i := range m.bends {
-		m.bends[i].apply(m.x)
+	for i := range m.shears {
+		m.shears[i].apply(m.x)
 	}
 	return m.x
 }
@@ -121,14 +128,14 @@ func (m *Metric) Position(u []float64) []float64 {
 func (m *Metric) Gradient(u, gradient []float64) float64 {
 	density := m.target.Gradient(m.Position(u), m.g)
 	dense := m.Dense()
-	for i := range m.bends {
-		b := &m.bends[i]
+	for i := range m.shears {
+		b := &m.shears[i]
 		m.g[b.Coordinate] += b.steepness * vector.Dot(b.direction, m.g)
 	}
 	vector.Dots(gradient[:dense], m.g, m.columns)
 	if len(m.scales) > 0 {
 		vector.Mul(gradient[dense:], m.scales, m.g[dense:])
-		m.slack.pullBack(gradient[dense:], m.g[dense:])
+		m.lowRank.pullBack(gradient[dense:], m.g[dense:])
 	}
 	return density
 }
@@ -140,8 +147,8 @@ func (m *Metric) Recentre(u []float64) {
 	clear(u)
 }
 
-// LogVolume is half the log determinant of the covariance of some coordinates of x, if u is a standard normal. Those that are not
-// dense count by their own scales.
+// LogVolume is half the log determinant of the covariance of some coordinates of x, if u is a standard normal. Those
+// that are not dense count by their own scales.
 func (m *Metric) LogVolume(coordinates []int) (volume float64) {
 	var rows []float64
 	for _, j := range coordinates {

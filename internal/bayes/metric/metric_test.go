@@ -41,7 +41,8 @@ func widths(t *testing.T, m *Metric) (least, greatest float64) {
 func expectStandard(t *testing.T, m *Metric, factor float64) {
 	t.Helper()
 	if least, greatest := widths(t, m); !(least > 1/factor && greatest < factor) {
-		t.Errorf("the standard deviations run from %v to %v, and should be within a factor of %v of 1", least, greatest, factor)
+		t.Errorf("the standard deviations run from %v to %v, and should be within a factor of %v of 1",
+			least, greatest, factor)
 	}
 }
 
@@ -57,7 +58,8 @@ func TestCurvatureMakesANormalStandard(t *testing.T) {
 	}
 }
 
-// The sampling errors of draws and gradients cancel, so that a metric which is already near is put right by a few draws.
+// The sampling errors of draws and gradients cancel, so that a metric which is already near is put right by a few
+// draws.
 func TestDrawsMakeANormalStandard(t *testing.T) {
 	for _, shape := range [][2]int{{5, 0}, {0, 20}, {2, 30}} {
 		rng, n := rand.New(rand.NewPCG(2, 2)), shape[0]+shape[1]
@@ -95,7 +97,8 @@ func (m *Metric) factor() *mat.Dense {
 	return factor
 }
 
-// crossed is an intercept and two factors with standard normal priors, and precise data on the sum for most of their pairs.
+// crossed is an intercept and two factors with standard normal priors, and precise data on the sum for most of their
+// pairs.
 func crossed(first, second int) function {
 	const precision = 20
 	return func(x, gradient []float64) (density float64) {
@@ -150,7 +153,8 @@ func TestABendStraightensARidgeThatALogCurves(t *testing.T) {
 		if fall := peak - m.Gradient(u, gradient); !(fall > 1 && fall < 3) {
 			t.Errorf("at %v the density has fallen by %v", u, fall)
 		}
-		want := fd.Gradient(nil, func(u []float64) float64 { return m.Gradient(u, make([]float64, 2)) }, u, &fd.Settings{Formula: fd.Central})
+		density := func(u []float64) float64 { return m.Gradient(u, make([]float64, 2)) }
+		want := fd.Gradient(nil, density, u, &fd.Settings{Formula: fd.Central})
 		if !floats.EqualApprox(gradient, want, 1e-6) {
 			t.Errorf("at %v the gradient is %v, want %v", u, gradient, want)
 		}

@@ -14,13 +14,15 @@ type Span struct{ From, Size int }
 
 // Marginal is a density with its latent values averaged out, which is what to climb where there are any.
 //
-// The joint density has no useful mode then. Latent values can fit their rows exactly, and the density grows without bound as
-// the rows' scale goes to 0, in a spike that holds no mass. So each latent value u is given a spread s, and the climb is on
+// The joint density has no useful mode then. Latent values can fit their rows exactly, and the density grows without
+// bound as the rows' scale goes to 0, in a spike that holds no mass. So each latent value u is given a spread s, and
+// the climb is on
 //
 //	F(θ, u, log s) = ½ log p(θ, u + s ε) + ½ log p(θ, u − s ε) + Σ log s,
 //
-// for fixed random signs ε. That is the variational bound on the marginal density of θ (Giordano, Ingram and Broderick 2024),
-// from one antithetic pair. For independent normal latent values, its greatest value over u and s is that marginal exactly.
+// for fixed random signs ε. That is the variational bound on the marginal density of θ (Giordano, Ingram and Broderick
+// 2024), from one antithetic pair. For independent normal latent values, its greatest value over u and s is that
+// marginal exactly.
 //
 // Its coordinates are the target's, and then the log spreads. With no latent values it is the target.
 type Marginal struct {
@@ -28,12 +30,13 @@ type Marginal struct {
 	latents []Span
 
 	signs, offsets, spreads []float64 // by latent value
-	x, behind               []float64 // by coordinate of the target
+	x, minusGradient        []float64 // by coordinate of the target
 }
 
 // NewMarginal takes the signs from rng. Heights are comparable only between marginals with the same signs.
 func NewMarginal(target metric.Target, dimension int, latents []Span, rng *rand.Rand) *Marginal {
-	m := &Marginal{target: target, latents: latents, x: make([]float64, dimension), behind: make([]float64, dimension)}
+	m := &Marginal{target: target, latents: latents}
+	m.x, m.minusGradient = make([]float64, dimension), make([]float64, dimension)
 	for _, span := range latents {
 		for range span.Size {
 			m.signs = append(m.signs, float64(2*rng.IntN(2)-1))
@@ -45,7 +48,8 @@ func NewMarginal(target metric.Target, dimension int, latents []Span, rng *rand.
 
 // NewMetric starts a climb from the target's coordinates x, whose last ones form the given blocks.
 func (m *Marginal) NewMetric(x []float64, blocks []int) *metric.Metric {
-	const firstLogSpread = -3 // FitSpreads soon puts it right
+	// The start is small, so that the shifted points are likely to be possible. FitSpreads soon corrects it.
+	const firstLogSpread = -3
 	blocks = slices.Clone(blocks)
 	for _, span := range m.latents {
 		blocks = append(blocks, span.Size)
@@ -61,21 +65,21 @@ func (m *Marginal) Gradient(x, gradient []float64) float64 {
 		return m.target.Gradient(x, gradient)
 	}
 	n := len(m.x)
-	ahead := gradient[:n]
+	plusGradient := gradient[:n]
 	logSpreads := x[n:]
 	spreadSlopes := gradient[n:]
 	vector.Exp(m.spreads, m.offsets, logSpreads)
 	vector.Mul(m.offsets, m.spreads, m.signs)
-	bound := (m.shifted(x[:n], 1, ahead)+m.shifted(x[:n], -1, m.behind))/2 + vector.Sum(logSpreads)
+	bound := (m.shifted(x[:n], 1, plusGradient)+m.shifted(x[:n], -1, m.minusGradient))/2 + vector.Sum(logSpreads)
 
 	k := 0
 	for _, span := range m.latents {
 		for j := span.From; j < span.From+span.Size; j++ {
-			spreadSlopes[k] = 1 + m.offsets[k]*(ahead[j]-m.behind[j])/2
+			spreadSlopes[k] = 1 + m.offsets[k]*(plusGradient[j]-m.minusGradient[j])/2
 			k++
 		}
 	}
-	vector.Combine(ahead, 0, []float64{0.5, 0.5}, [][]float64{ahead, m.behind})
+	vector.Combine(plusGradient, 0, []float64{0.5, 0.5}, [][]float64{plusGradient, m.minusGradient})
 	return bound
 }
 
@@ -89,8 +93,8 @@ func (m *Marginal) shifted(x []float64, side float64, gradient []float64) float6
 	return m.target.Gradient(m.x, gradient)
 }
 
-// LogMass is, up to a constant, the log of the mass about a summit of that height: Laplace's method for the coordinates that are
-// not latent, since F has integrated the others out.
+// LogMass is, up to a constant, the log of the mass about a mode of that log density: Laplace's method for the
+// coordinates that are not latent, since F has integrated the others out.
 func (m *Marginal) LogMass(fitted *metric.Metric, height float64) float64 {
 	isLatent := make([]bool, len(m.x))
 	for _, span := range m.latents {
@@ -108,12 +112,15 @@ func (m *Marginal) LogMass(fitted *metric.Metric, height float64) float64 {
 }
 
 // FitSpreads moves the log spreads in x towards their best values, for as long as that gains. The slope of F in one is
-// 1 − s²H, where H is the latent value's curvature, so for a normal one step is enough. Newton's method would overshoot.
+// 1 − s²H, where H is the latent value's curvature, so for a normal one step is enough. Newton's method would
+// overshoot.
 func (m *Marginal) FitSpreads(x []float64) {
 	const (
+		// Together these reach spreads up to e⁴⁸ times greater or less than the first, which covers any likely units.
 		attempts    = 12
 		longestStep = 4
-		nearEnough  = 0.5
+		// A spread within a factor of e^½ of its best is left for Find to finish.
+		nearEnough = 0.5
 	)
 	if len(m.signs) == 0 {
 		return

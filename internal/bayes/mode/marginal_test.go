@@ -11,8 +11,8 @@ import (
 	"bayesd/internal/bayes/metric"
 )
 
-// noisy is y ~ Normal(u, σ), u ~ Normal(0, 1), with a u for each row and a flat prior on log σ, the first coordinate. Its joint
-// density has no bound as σ goes to 0. With u integrated out, y ~ Normal(0, √(1 + σ²)).
+// noisy is y ~ Normal(u, σ), u ~ Normal(0, 1), with a u for each row and a flat prior on log σ, the first coordinate.
+// Its joint density has no bound as σ goes to 0. With u integrated out, y ~ Normal(0, √(1 + σ²)).
 type noisy []float64
 
 func (y noisy) Gradient(x, gradient []float64) (density float64) {
@@ -40,7 +40,8 @@ func TestTheMarginalOfNormalLatentValuesIsExact(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	y, marginal := newNoisy(rng, rows)
 	m := marginal.NewMetric(make([]float64, 1+rows), []int{rows})
-	result := Find(m, rng, Settings{Tolerance: 1e-4, Rounds: 20, Probe: metric.Precise, BeforeRound: func() { marginal.FitSpreads(m.Centre) }})
+	fitSpreads := func() { marginal.FitSpreads(m.Centre) }
+	result := Find(m, rng, Settings{Tolerance: 1e-4, Rounds: 20, Probe: metric.Precise, BeforeRound: fitSpreads})
 
 	total := floats.Dot(y, y) / rows // 1 + σ² at the mode
 	sigma, sd := math.Sqrt(total-1), total/(total-1)/math.Sqrt(2*rows)
@@ -62,7 +63,8 @@ func TestTheMarginalsGradient(t *testing.T) {
 		x[j] = rng.Float64() - 0.5
 	}
 	marginal.Gradient(x, gradient)
-	want := fd.Gradient(nil, func(x []float64) float64 { return marginal.Gradient(x, make([]float64, 11)) }, x, &fd.Settings{Formula: fd.Central})
+	density := func(x []float64) float64 { return marginal.Gradient(x, make([]float64, 11)) }
+	want := fd.Gradient(nil, density, x, &fd.Settings{Formula: fd.Central})
 	if !floats.EqualApprox(gradient, want, 1e-6) {
 		t.Errorf("got %v, want %v", gradient, want)
 	}

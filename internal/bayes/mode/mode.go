@@ -1,7 +1,9 @@
-// Package mode climbs to a mode of a log density, whatever the units of its parameters.
+// Package mode takes a log density, seen through a metric, and gives a mode of it, whatever the units of its
+// parameters. The metric that it leaves is the normal approximation at that mode.
 //
-// It alternates between rescaling by the local curvature and a few quasi-Newton steps in the
-// rescaled coordinates, so the metric that it leaves is the normal approximation at the mode.
+//   - marginal.go averages latent values out of a density, since the joint density may have no useful mode.
+//   - mode.go climbs, by turns rescaling by the local curvature and taking a few quasi-Newton steps.
+//   - scan.go searches along lines through a mode for other modes, and profile.go finds the peaks on each line.
 package mode
 
 import (
@@ -34,7 +36,7 @@ type Result struct {
 // Find climbs from the centre of m, which must be a possible point. It stops early if the target
 // turns impossible there, as one that is cancelled does.
 func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
-	c := newClimber(m)
+	c := newLBFGS(m)
 	var result Result
 	gained := 0.0
 	for round := range settings.Rounds {
@@ -46,14 +48,16 @@ func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 		if !metric.IsPossible(c.density, c.gradient) {
 			return Result{Density: math.Inf(-1)}
 		}
+		// The curvature counts as unchanged if no axis was rescaled by this factor. A value nearer 1 would cost more
+		// rounds, and a greater one could take a density that only levels off for one that has a mode.
 		const steady = 1.5
-		// At a cusp the gradient never vanishes, and a climb that gains nothing must do.
+		// At a cusp the gradient never vanishes, so a round that gains nothing counts as arriving.
 		arrived := c.isNear(settings.Tolerance) || settings.Probe == metric.Wide && gained < settings.Tolerance
 		result = Result{c.density, round > 0 && arrived && curvature.Change < steady, curvature.Concave}
 		if result.Settled {
 			break
 		}
-		c.climb(settings.Tolerance / 2)
+		c.maximise(settings.Tolerance / 2)
 		m.Recentre(c.u)
 		gained = c.density - result.Density
 		result.Density = c.density
@@ -61,9 +65,9 @@ func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 	return result
 }
 
-// climber is L-BFGS (Nocedal and Wright, Numerical Optimization, algorithm 7.4), with a line search
-// that takes impossible points in its stride.
-type climber struct {
+// lbfgs is L-BFGS (Nocedal and Wright, Numerical Optimization, algorithm 7.4), with a line search
+// that backs away from points where the density is not finite.
+type lbfgs struct {
 	*metric.Metric
 	density                float64
 	u, gradient, direction []float64
@@ -73,16 +77,19 @@ type climber struct {
 
 // secant is a step, and the fall in the gradient over it.
 type secant struct {
-	step, fall []float64
-	product    float64
+	step, gradientDrop []float64
+	product            float64
 }
 
-func newClimber(m *metric.Metric) *climber {
+func newLBFGS(m *metric.Metric) *lbfgs {
 	fresh := func() []float64 { return make([]float64, m.Dimension()) }
-	return &climber{Metric: m, u: fresh(), gradient: fresh(), direction: fresh(), trialU: fresh(), trialGradient: fresh()}
+	return &lbfgs{
+		Metric: m, u: fresh(), gradient: fresh(), direction: fresh(),
+		trialU: fresh(), trialGradient: fresh(),
+	}
 }
 
-func (c *climber) isNear(tolerance float64) bool {
+func (c *lbfgs) isNear(tolerance float64) bool {
 	for _, g := range c.gradient {
 		if math.Abs(g) > tolerance {
 			return false
@@ -91,42 +98,45 @@ func (c *climber) isNear(tolerance float64) bool {
 	return true
 }
 
-func (c *climber) climb(tolerance float64) {
-	// Even a tiny gradient is followed for a few steps. Where the density only levels off, as under
-	// separation, those change the curvature, and so the climb never settles.
+func (c *lbfgs) maximise(tolerance float64) {
+	// Even a tiny gradient is followed for fewestSteps. Where the density only levels off, as under separation, those
+	// steps change the curvature, and so Find does not report a mode. After mostSteps the curvature is measured
+	// afresh; more steps would save some measuring, but in coordinates that fit less and less well.
 	const fewestSteps, mostSteps = 2, 10
 	c.history = c.history[:0]
 	for i := 0; i < fewestSteps || i < mostSteps && !c.isNear(tolerance); i++ {
 		c.chooseDirection()
-		s := secant{step: append([]float64(nil), c.u...), fall: append([]float64(nil), c.gradient...)}
-		if !c.search() {
+		s := secant{step: append([]float64(nil), c.u...), gradientDrop: append([]float64(nil), c.gradient...)}
+		if !c.lineSearch() {
 			return
 		}
 		vector.Combine(s.step, 0, []float64{-1, 1}, [][]float64{s.step, c.u})
-		vector.AddScaled(s.fall, -1, c.gradient)
-		s.product = vector.Dot(s.step, s.fall)
+		vector.AddScaled(s.gradientDrop, -1, c.gradient)
+		s.product = vector.Dot(s.step, s.gradientDrop)
 		if s.product > 0 {
 			c.history = append(c.history, s)
 		}
 	}
 }
 
-func (c *climber) chooseDirection() {
+func (c *lbfgs) chooseDirection() {
 	copy(c.direction, c.gradient)
 	shares := make([]float64, len(c.history))
 	for i := len(c.history) - 1; i >= 0; i-- {
 		s := c.history[i]
 		shares[i] = vector.Dot(s.step, c.direction) / s.product
-		vector.AddScaled(c.direction, -shares[i], s.fall)
+		vector.AddScaled(c.direction, -shares[i], s.gradientDrop)
 	}
 	for i, s := range c.history {
-		vector.AddScaled(c.direction, shares[i]-vector.Dot(s.fall, c.direction)/s.product, s.step)
+		vector.AddScaled(c.direction, shares[i]-vector.Dot(s.gradientDrop, c.direction)/s.product, s.step)
 	}
 }
 
-// search moves along the direction, and reports whether it gained. It shrinks a step that loses, and
+// lineSearch moves along the direction, and reports whether it gained. It shrinks a step that loses, and
 // doubles one after which the slope is still steep, as on the flank of an exponential.
-func (c *climber) search() (gained bool) {
+func (c *lbfgs) lineSearch() (gained bool) {
+	// Each shrinking divides the step by 4, so the last is 2⁻⁶⁰ of the first, which is below rounding. The doublings
+	// together go about a thousand times as far as the first step.
 	const shrinkings, doublings = 30, 10
 	slope := vector.Dot(c.direction, c.gradient)
 	if !c.try(1) {
@@ -147,7 +157,7 @@ func (c *climber) search() (gained bool) {
 
 // try takes a step if it gains. Close to the mode the gain is lost in the rounding of the density,
 // and a smaller gradient counts instead.
-func (c *climber) try(step float64) bool {
+func (c *lbfgs) try(step float64) bool {
 	copy(c.trialU, c.u)
 	vector.AddScaled(c.trialU, step, c.direction)
 	density := c.Gradient(c.trialU, c.trialGradient)
@@ -156,6 +166,8 @@ func (c *climber) try(step float64) bool {
 		density < c.density+rounding && vector.Dot(c.trialGradient, c.trialGradient) >= vector.Dot(c.gradient, c.gradient) {
 		return false
 	}
-	c.density, c.u, c.trialU, c.gradient, c.trialGradient = density, c.trialU, c.u, c.trialGradient, c.gradient
+	c.density = density
+	c.u, c.trialU = c.trialU, c.u
+	c.gradient, c.trialGradient = c.trialGradient, c.gradient
 	return true
 }

@@ -18,7 +18,8 @@ func TestFindsTheModeAndCurvatureOfANormal(t *testing.T) {
 		target := metrictest.NewNormal(rng, shape[0], shape[1])
 		n := shape[0] + shape[1]
 		m := metric.New(target, make([]float64, n), []int{shape[1]})
-		if result := Find(m, rng, Settings{Tolerance: 1e-6, Rounds: 20, Probe: metric.Precise}); !result.Settled || !result.Concave {
+		result := Find(m, rng, Settings{Tolerance: 1e-6, Rounds: 20, Probe: metric.Precise})
+		if !result.Settled || !result.Concave {
 			t.Fatalf("%v: %+v", shape, result)
 		}
 		if distance := floats.Norm(target.Standardise(m.Centre), 2); !(distance <= 1e-5) {
@@ -42,8 +43,10 @@ func (f function) Gradient(x, gradient []float64) (density float64) {
 }
 
 func TestClimbsDownAnExponentialFlank(t *testing.T) {
-	m := metric.New(function(func(x float64) (float64, float64) { return 5*x - math.Exp(x), 5 - math.Exp(x) }), []float64{600}, nil)
-	if result := Find(m, nil, Settings{Tolerance: 1e-6, Rounds: 12}); !result.Settled || !(math.Abs(m.Centre[0]-math.Log(5)) <= 1e-6) {
+	target := function(func(x float64) (float64, float64) { return 5*x - math.Exp(x), 5 - math.Exp(x) })
+	m := metric.New(target, []float64{600}, nil)
+	result := Find(m, nil, Settings{Tolerance: 1e-6, Rounds: 12})
+	if !result.Settled || !(math.Abs(m.Centre[0]-math.Log(5)) <= 1e-6) {
 		t.Errorf("%+v at %v", result, m.Centre)
 	}
 }
@@ -53,7 +56,8 @@ func TestAWideProbeSeesThroughACusp(t *testing.T) {
 	laplace := function(func(x float64) (float64, float64) { return -math.Abs(x-3) / scale, math.Copysign(1/scale, 3-x) })
 	m := metric.New(laplace, []float64{0}, nil)
 	Find(m, nil, Settings{Tolerance: 0.1, Rounds: 24, Probe: metric.Wide})
-	if width := math.Exp(m.LogVolume([]int{0})) / scale; !(math.Abs(m.Centre[0]-3) <= scale) || !(width >= 0.2) || !(width <= 5) {
+	width := math.Exp(m.LogVolume([]int{0})) / scale
+	if !(math.Abs(m.Centre[0]-3) <= scale) || !(width >= 0.2) || !(width <= 5) {
 		t.Errorf("at %v, with a width of %v scales", m.Centre, width)
 	}
 }

@@ -6,26 +6,28 @@ import (
 	"slices"
 )
 
-// profile is a log density along a line, in order.
-type profile []sample
+// profile is a log density at points along a line, in ascending order of position.
+type profile []profilePoint
 
-type sample struct{ at, density, slope float64 }
+type profilePoint struct{ at, density, slope float64 }
 
-// risesTo gives the change in the density up to the next sample by the slope at this one, by the chord, and by the slope at that
-// one. The slopes show a peak that lies between two samples. A change within the noise may be rounding.
-func (a sample) risesTo(b sample) (rises [3]float64, noise float64) {
+// risesTo gives three estimates of the change in the density from a to the next point b: by the slope at a, by the
+// chord, and by the slope at b. The slopes reveal a peak that lies between the two. A change smaller than noise may
+// be rounding.
+func (a profilePoint) risesTo(b profilePoint) (rises [3]float64, noise float64) {
 	width := b.at - a.at
 	noise = 1e-6 * (1 + min(math.Abs(a.density), math.Abs(b.density)))
 	return [3]float64{a.slope * width, b.density - a.density, b.slope * width}, noise
 }
 
-// nearest is the place of the first sample from a point on, or else of the last.
+// nearest is the index of the first point at or after a position, or else of the last point.
 func (p profile) nearest(at float64) int {
-	i, _ := slices.BinarySearchFunc(p, at, func(s sample, at float64) int { return cmp.Compare(s.at, at) })
+	i, _ := slices.BinarySearchFunc(p, at, func(s profilePoint, at float64) int { return cmp.Compare(s.at, at) })
 	return min(i, len(p)-1)
 }
 
-// integrate finds the densities from the slopes, by the trapezium rule. It works outwards, since far slopes may be huge.
+// integrate finds the densities from the slopes, by the trapezium rule. It works outwards, since far slopes may be
+// huge.
 func (p profile) integrate(origin float64) {
 	step := func(from, to int) {
 		p[to].density = p[from].density + (p[to].at-p[from].at)*(p[from].slope+p[to].slope)/2
@@ -39,9 +41,9 @@ func (p profile) integrate(origin float64) {
 	}
 }
 
-// peaks has one for each hill but the origin's.
+// peaks returns the top of each basin, except the one that holds the origin.
 func (p profile) peaks(coordinate int, origin float64) (peaks []Peak) {
-	for _, h := range p.hills() {
+	for _, h := range p.basins() {
 		if origin < h.from || origin > h.to {
 			peaks = append(peaks, Peak{[]Move{{coordinate, h.top.at}}, h.top.density - p[p.nearest(origin)].density})
 		}
@@ -49,14 +51,14 @@ func (p profile) peaks(coordinate int, origin float64) (peaks []Peak) {
 	return peaks
 }
 
-// hill is the stretch between two valleys, and the best sample beside its top.
-type hill struct {
+// basin is the stretch between two local minima, and the highest point beside its maximum.
+type basin struct {
 	from, to float64
-	top      sample
+	top      profilePoint
 }
 
-func (p profile) hills() []hill {
-	var found []hill
+func (p profile) basins() []basin {
+	var found []basin
 	from := math.Inf(-1)
 	rising := false
 	for i := 1; i < len(p); i++ {
@@ -76,7 +78,7 @@ func (p profile) hills() []hill {
 				if b.density > a.density {
 					top = b
 				}
-				found = append(found, hill{from, math.Inf(1), top})
+				found = append(found, basin{from, math.Inf(1), top})
 			}
 		}
 	}

@@ -31,7 +31,8 @@ type Move struct {
 	To         float64
 }
 
-// Scan evaluates a target at about that many points of a line through the mode x. It returns the peaks other than the mode's own.
+// Scan evaluates a target at about that many points of a line through the mode x. It returns the peaks other than the
+// mode's own.
 func Scan(target metric.Target, x []float64, line Line, points int) []Peak {
 	moved := slices.Clone(x)
 	gradient := make([]float64, len(x))
@@ -40,15 +41,15 @@ func Scan(target metric.Target, x []float64, line Line, points int) []Peak {
 		moved[line.Coordinate] = at
 		density := target.Gradient(moved, gradient)
 		if metric.IsPossible(density, gradient) {
-			along = append(along, sample{at, density, gradient[line.Coordinate]})
+			along = append(along, profilePoint{at, density, gradient[line.Coordinate]})
 		}
 	}
 	return along.peaks(line.Coordinate, x[line.Coordinate])
 }
 
-// ScanTogether scans many lines for the cost of one, if their coordinates do not interact, as the effects of groups do not. Each
-// line's profile is the integral of its own slope. It returns one peak, which moves every coordinate that has a higher one than
-// its own, or failing that, the coordinate that loses least.
+// ScanTogether scans many lines for the cost of one, if their coordinates do not interact, as is so for the effects
+// of groups. Each line's profile is the integral of its own slope. It returns at most one peak, which moves every
+// coordinate that has found a higher mode or, if none has, only the coordinate that loses least.
 func ScanTogether(target metric.Target, x []float64, lines []Line, points int) []Peak {
 	grids := make([][]float64, len(lines))
 	profiles := make([]profile, len(lines))
@@ -65,7 +66,7 @@ func ScanTogether(target metric.Target, x []float64, lines []Line, points int) [
 			continue
 		}
 		for k, line := range lines {
-			profiles[k] = append(profiles[k], sample{at: grids[k][i], slope: gradient[line.Coordinate]})
+			profiles[k] = append(profiles[k], profilePoint{at: grids[k][i], slope: gradient[line.Coordinate]})
 		}
 	}
 
@@ -92,8 +93,9 @@ func ScanTogether(target metric.Target, x []float64, lines []Line, points int) [
 // HighestFirst orders peaks.
 func HighestFirst(a, b Peak) int { return cmp.Compare(b.Gain, a.Gain) }
 
-// grid has half its points where the prior has its mass, as quantiles of a logistic distribution, which are evenly spaced values
-// of a parameter with a uniform prior. The others spread out from the mode, at first evenly and then geometrically.
+// grid has half its points where the prior has its mass, as quantiles of a logistic distribution, which are evenly
+// spaced values of a parameter with a uniform prior. The others spread out from the mode, at first evenly and then
+// geometrically.
 func (l Line) grid(origin float64, points int) []float64 {
 	half := points / 2
 	grid := []float64{origin}

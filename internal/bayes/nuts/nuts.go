@@ -1,5 +1,10 @@
-// Package nuts is the no-U-turn sampler (Hoffman and Gelman 2014), with multinomial sampling of
-// each trajectory (Betancourt 2017). It sees its target only through a metric.
+// Package nuts takes a log density, seen through a metric, and gives one chain of draws from it. It is the no-U-turn
+// sampler (Hoffman and Gelman 2014), with multinomial sampling of each trajectory (Betancourt 2017).
+//
+//   - nuts.go runs the warm-up, in windows after which the metric is refitted, and then the iterations that are
+//     kept.
+//   - stepsize.go tunes the step size during the warm-up.
+//   - trajectory.go makes one iteration.
 package nuts
 
 import (
@@ -26,11 +31,14 @@ type Settings struct {
 // ErrLost means that the metric is so far from the target's shape that the chain hardly moves.
 var ErrLost = errors.New("the chain is lost")
 
-// An iteration stalls if it is cut short, or if its step is below leastStep, at which crossing one standard deviation takes the
-// longest trajectory; under a fair metric the step is above 0.05. A chain is lost once, over some stretch of its warm-up, those
-// that stall outnumber the others by lostAfter.
+// An iteration stalls if it is cut short at the greatest depth, or if its step is below leastStep.
 const (
-	lostAfter = 10
+	// mostStalls is how far stalled iterations may outnumber the others, over some stretch of the warm-up, before an
+	// impatient chain gives up. The value is a judgement: each stall may cost a trajectory of the greatest depth, but
+	// a sound chain can stall a few times as it leaves its start.
+	mostStalls = 10
+	// leastStep is the step at which crossing one standard deviation takes a thousand steps, about the longest
+	// trajectory. Under a fair metric the step is above 0.05.
 	leastStep = 1e-3
 )
 
@@ -46,9 +54,9 @@ type Stats struct {
 	Energy      []float64 // of each iteration
 }
 
-// windowEnds are the shares of the warm-up at which the metric is refitted to the draws since the last.
-// The first only marks the end of the draws that are still leaving their start. What remains after the
-// last tunes the step size alone.
+// windowEnds are the shares of the warm-up at which the metric is refitted to the draws since the last. The first
+// only marks the end of the draws that are still leaving their start. What remains after the last tunes the step size
+// alone. The shares are a judgement: a short window mends a poor metric early, and a long one then fits it well.
 var windowEnds = []float64{0.05, 0.25, 0.75}
 
 // Observer is told of a chain's progress.
@@ -68,7 +76,7 @@ func (o Observer) tick(done int) {
 // Run samples from the centre of m, adapts m, and leaves its centre at the last draw.
 func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Settings, observer Observer) (Stats, error) {
 	s := newSampler(m, rng, settings.MaxDepth)
-	s.restart()
+	s.reevaluate()
 	step := newStepSize(s.firstStepSize(), settings.Accept)
 	done, stalled := 0, 0
 	warmUp := func(until float64, window *metric.Window) error {
@@ -79,7 +87,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 			} else {
 				stalled = max(stalled-1, 0)
 			}
-			if settings.Impatient && stalled == lostAfter {
+			if settings.Impatient && stalled == mostStalls {
 				return cmp.Or(ctx.Err(), ErrLost)
 			}
 			step.learn(t.accept)
@@ -100,7 +108,7 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 		}
 		m.Recentre(s.current.u)
 		m.FitDraws(window)
-		s.restart()
+		s.reevaluate()
 		step = newStepSize(s.firstStepSize(), settings.Accept)
 	}
 	if err := warmUp(1, nil); err != nil {
@@ -109,12 +117,13 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 
 	stats := Stats{StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
 	for i := 0; i < len(stats.Energy) && ctx.Err() == nil; i++ {
-		// A step that varies cannot keep resonating with the period of a normal target.
+		// The step varies by ±5%, so that it cannot keep resonating with the period of a normal target.
 		const jitter = 0.1
 		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
 		stats.Energy[i] = t.energy
 		observer.tick(done + i + 1)
 		if t.diverged != nil {
+			// A few positions show where the trouble is, and each takes as much memory as a draw.
 			const recorded = 20
 			stats.Divergences++
 			if stats.Divergences <= recorded {

@@ -74,7 +74,8 @@ func TestWarmUpLearnsCorrelations(t *testing.T) {
 		target := metrictest.NewNormal(rng, shape[0], shape[1])
 		m := metric.NewDiagonal(target, target.Mean, []int{shape[1]}, rng) // to learn the units only
 		learner := metric.New(m, make([]float64, n), []int{shape[1]})
-		if _, err := Run(t.Context(), learner, rng, Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}, Observer{Keep: func(int, []float64) {}}); err != nil {
+		settings := Settings{WarmUp: 400, Draws: 1, Thin: 1, Accept: 0.8, MaxDepth: 10}
+		if _, err := Run(t.Context(), learner, rng, settings, Observer{Keep: func(int, []float64) {}}); err != nil {
 			t.Fatal(err)
 		}
 		if change := learner.FitCurvature(rng, metric.Precise).Change; !(change <= 1.25) {
@@ -97,7 +98,9 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 	settings := usual
 	settings.Draws = 20_000
 	var draws []float64
-	stats, err := Run(t.Context(), metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(4, 4)), settings, Observer{Keep: func(_ int, x []float64) { draws = append(draws, x[0]) }})
+	keep := func(_ int, x []float64) { draws = append(draws, x[0]) }
+	m := metric.New(wall{}, []float64{1}, nil)
+	stats, err := Run(t.Context(), m, rand.New(rand.NewPCG(4, 4)), settings, Observer{Keep: keep})
 	s := summary.NewSummarizer(summary.Options{}, 1, len(draws)).Diagnose(draws)
 	if err != nil || stats.Divergences == 0 || !(math.Abs(s.Mean-math.Sqrt(2/math.Pi)) <= 4*s.MCSEMean) {
 		t.Errorf("%v, %d divergences, mean %v ± %v", err, stats.Divergences, s.Mean, s.MCSEMean)
@@ -107,7 +110,8 @@ func TestAWallGivesDivergencesButTheRightDraws(t *testing.T) {
 func TestStopsAtTheNextIterationWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	kept := 0
-	_, err := Run(ctx, metric.New(wall{}, []float64{1}, nil), rand.New(rand.NewPCG(5, 5)), usual, Observer{Keep: func(int, []float64) {
+	m := metric.New(wall{}, []float64{1}, nil)
+	_, err := Run(ctx, m, rand.New(rand.NewPCG(5, 5)), usual, Observer{Keep: func(int, []float64) {
 		kept++
 		cancel()
 	}})
@@ -122,7 +126,7 @@ func TestAnImpatientChainGivesUpSoonWhenItIsLost(t *testing.T) {
 	target := metrictest.NewNormal(rng, 12, 0)
 	m := metric.New(target, target.Mean, nil) // in units that differ by a factor of millions
 	_, err := Run(t.Context(), m, rng, settings, Observer{Keep: func(int, []float64) {}})
-	if !errors.Is(err, ErrLost) || target.Gradients > 2*lostAfter<<settings.MaxDepth {
+	if !errors.Is(err, ErrLost) || target.Gradients > 2*mostStalls<<settings.MaxDepth {
 		t.Errorf("%v after %d gradients", err, target.Gradients)
 	}
 
@@ -138,7 +142,7 @@ func normalSampler() *sampler {
 	m := metric.New(target, target.Mean, []int{20})
 	mode.Find(m, rng, mode.Settings{Tolerance: 0.1, Rounds: 12})
 	s := newSampler(m, rng, usual.MaxDepth)
-	s.restart()
+	s.reevaluate()
 	return s
 }
 
@@ -151,7 +155,7 @@ func TestAnIterationDoesNotAllocate(t *testing.T) {
 
 func BenchmarkLeapfrog(b *testing.B) {
 	s := normalSampler()
-	s.refresh()
+	s.drawMomentum()
 	b.ReportAllocs()
 	for b.Loop() {
 		s.leapfrog(&s.edges[0], 0.5)

@@ -8,8 +8,8 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// divergentError is the gain in energy at which a trajectory has left the posterior.
-const divergentError = 1000
+// maxEnergyError is the rise in energy at which a trajectory counts as divergent: Δmax of Hoffman and Gelman (2014).
+const maxEnergyError = 1000
 
 // point is a position, with what is known there.
 type point struct {
@@ -34,19 +34,19 @@ type edge struct {
 	momentum []float64
 }
 
-// span is a stretch of the trajectory, as its first and last momenta and the sum of them all.
-type span struct{ first, last, sum []float64 }
+// subtree is a stretch of the trajectory, as its first and last momenta and the sum of them all.
+type subtree struct{ first, last, sum []float64 }
 
-func (s *span) set(momentum []float64) {
+func (s *subtree) set(momentum []float64) {
 	copy(s.first, momentum)
 	copy(s.last, momentum)
 	copy(s.sum, momentum)
 }
 
-// join extends s by the span that follows it, which it spoils, and reports whether they turn back.
-// Besides the whole it tests each part with one step of the other: without that, a well-scaled normal
-// target can go right round between two tests.
-func (s *span) join(next *span) (turned bool) {
+// join extends s by the subtree that follows it, which it overwrites, and reports whether they make a U-turn. Besides
+// the whole, it tests each half together with the nearest step of the other. Without that, a trajectory on a
+// well-scaled normal target can go right round between two tests.
+func (s *subtree) join(next *subtree) (turned bool) {
 	var wholeFirst, wholeLast, earlyFirst, earlyLast, lateFirst, lateLast float64
 	n := len(s.sum)
 	aFirst, aLast, bFirst, bLast, bSum := s.first[:n], s.last[:n], next.first[:n], next.last[:n], next.sum[:n]
@@ -61,8 +61,8 @@ func (s *span) join(next *span) (turned bool) {
 	return !(wholeFirst > 0 && wholeLast > 0 && earlyFirst > 0 && earlyLast > 0 && lateFirst > 0 && lateLast > 0)
 }
 
-// outcome describes one iteration.
-type outcome struct {
+// iteration is what one transition reports.
+type iteration struct {
 	accept, energy float64
 	diverged       *edge // where it did, or nil
 	saturated      bool
@@ -71,11 +71,11 @@ type outcome struct {
 // sampler builds trajectories, in memory that it allocates once.
 type sampler struct {
 	*metric.Metric
-	rng     *rand.Rand
-	current point
-	edges   [2]edge // backwards and forwards
-	whole   span
-	spans   []span // by depth
+	rng      *rand.Rand
+	current  point
+	edges    [2]edge // backwards and forwards
+	whole    subtree
+	subtrees []subtree // by depth
 
 	// The state of the iteration, and of the subtree that is being built.
 	initialEnergy float64
@@ -88,22 +88,22 @@ type sampler struct {
 
 func newSampler(m *metric.Metric, rng *rand.Rand, maxDepth int) *sampler {
 	n := m.Dimension()
-	newSpan := func() span { return span{make([]float64, n), make([]float64, n), make([]float64, n)} }
-	s := &sampler{Metric: m, rng: rng, current: newPoint(n), candidate: newPoint(n), whole: newSpan()}
+	newSubtree := func() subtree { return subtree{make([]float64, n), make([]float64, n), make([]float64, n)} }
+	s := &sampler{Metric: m, rng: rng, current: newPoint(n), candidate: newPoint(n), whole: newSubtree()}
 	for i := range s.edges {
 		s.edges[i] = edge{newPoint(n), make([]float64, n)}
 	}
 	for range maxDepth {
-		s.spans = append(s.spans, newSpan())
+		s.subtrees = append(s.subtrees, newSubtree())
 	}
 	return s
 }
 
-// restart evaluates the current point afresh, after the metric has changed.
-func (s *sampler) restart() { s.current.density = s.Gradient(s.current.u, s.current.gradient) }
+// reevaluate evaluates the current point afresh, after the metric has changed.
+func (s *sampler) reevaluate() { s.current.density = s.Gradient(s.current.u, s.current.gradient) }
 
-// refresh draws a momentum, and puts both edges at the current point.
-func (s *sampler) refresh() {
+// drawMomentum draws a momentum, and puts both edges at the current point.
+func (s *sampler) drawMomentum() {
 	momentum := s.edges[0].momentum
 	for i := range momentum {
 		momentum[i] = s.rng.NormFloat64()
@@ -126,8 +126,8 @@ func (s *sampler) leapfrog(e *edge, step float64) float64 {
 }
 
 // transition doubles a trajectory through the current point until it turns, and moves to a point on it.
-func (s *sampler) transition(step float64) outcome {
-	s.refresh()
+func (s *sampler) transition(step float64) iteration {
+	s.drawMomentum()
 	s.whole.set(s.edges[0].momentum)
 	s.steps = 0
 	s.acceptSum = 0
@@ -136,10 +136,10 @@ func (s *sampler) transition(step float64) outcome {
 	facing := 1
 	ended := false
 	directions := s.rng.Uint64()
-	for depth := 0; depth < len(s.spans) && !ended; depth++ {
+	for depth := 0; depth < len(s.subtrees) && !ended; depth++ {
 		direction := int(directions >> depth & 1)
 		s.weight = 0
-		ended = !s.build(&s.edges[direction], float64(2*direction-1)*step, depth, &s.spans[depth])
+		ended = !s.buildTree(&s.edges[direction], float64(2*direction-1)*step, depth, &s.subtrees[depth])
 		if ended {
 			break
 		}
@@ -149,27 +149,30 @@ func (s *sampler) transition(step float64) outcome {
 		}
 		weight += s.weight
 		if direction != facing {
-			s.whole.first, s.whole.last, facing = s.whole.last, s.whole.first, direction
+			s.whole.first, s.whole.last = s.whole.last, s.whole.first
+			facing = direction
 		}
-		ended = s.whole.join(&s.spans[depth])
+		ended = s.whole.join(&s.subtrees[depth])
 	}
-	return outcome{s.acceptSum / float64(s.steps), s.current.energy, s.diverged, !ended}
+	return iteration{s.acceptSum / float64(s.steps), s.current.energy, s.diverged, !ended}
 }
 
-// build takes 2^depth steps from an edge, and reports whether they neither turned nor diverged.
-func (s *sampler) build(e *edge, step float64, depth int, built *span) bool {
+// buildTree takes 2^depth steps from an edge, and reports whether they neither turned nor diverged.
+func (s *sampler) buildTree(e *edge, step float64, depth int, built *subtree) bool {
 	if depth > 0 {
-		second := &s.spans[depth-1]
-		return s.build(e, step, depth-1, built) && s.build(e, step, depth-1, second) && !built.join(second)
+		second := &s.subtrees[depth-1]
+		return s.buildTree(e, step, depth-1, built) && s.buildTree(e, step, depth-1, second) && !built.join(second)
 	}
 	s.steps++
-	gain := s.leapfrog(e, step) - s.initialEnergy
-	if !(gain < divergentError) || math.IsInf(gain, -1) {
+	energyError := s.leapfrog(e, step) - s.initialEnergy
+	if !(energyError < maxEnergyError) || math.IsInf(energyError, -1) {
 		s.diverged = e
 		return false
 	}
-	const largestLog = 600 // a weight beyond it, met only on the way in from a poor start, would overflow
-	weight := math.Exp(min(-gain, largestLog))
+	// math.Exp overflows near 709, and weights are summed. Only a chain on its way in from a poor start gets this
+	// far.
+	const largestLog = 600
+	weight := math.Exp(min(-energyError, largestLog))
 	s.acceptSum += min(weight, 1)
 	// Each point replaces the candidate with its share of the weight so far, which picks in proportion to weight.
 	s.weight += weight

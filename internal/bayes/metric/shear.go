@@ -15,26 +15,31 @@ type Curve struct {
 	At func(x float64) (value, slope float64)
 }
 
-// bend moves the unbounded coordinates by direction × ψ(x), where x is a bounded parameter's coordinate and ψ
-// is how far the parameter's curve is from its tangent at origin. Since x itself stays, no volume changes.
-type bend struct {
+// shear moves the unbounded coordinates by direction × ψ(x), where x is a bounded parameter's coordinate and ψ is how
+// far the parameter's curve is from its tangent at origin. Since x itself stays, the Jacobian determinant is 1.
+type shear struct {
 	Curve
 	origin, value, slope float64
 	direction            []float64
 	steepness            float64 // ψ′ at the last position
 }
 
-func (b *bend) apply(x []float64) {
+func (b *shear) apply(x []float64) {
 	value, slope := b.At(x[b.Coordinate])
 	b.steepness = slope/b.slope - 1
 	vector.AddScaled(x, (value-b.value)/b.slope-(x[b.Coordinate]-b.origin), b.direction)
 }
 
-// FitBends straightens ridges that are straight in a parameter's value but curved in its coordinate, as that of an
-// intercept with a positive slope is in the slope's log. The centre must be a mode, the metric fitted to its
-// curvature, and the curves those of every bounded coordinate. A bend is kept if it raises the density some way
-// along its ridge. From then on the centre is a position before bending.
+// FitBends straightens ridges that are straight in a parameter's value but curved in its coordinate. For example, an
+// intercept trades off linearly against a positive slope, and so along a curve against the slope's log.
+//
+// The centre must be a mode, the metric must be fitted to its curvature, and there must be a curve for every bounded
+// coordinate. A shear is kept if it raises the density some way along its ridge. From then on the centre is a
+// position before shearing.
 func (m *Metric) FitBends(curves []Curve) {
+	// A shear is tried reach standard deviations to each side, where typical draws lie, and must gain leastGain in
+	// log density over the two. That is a judgement: each shear that is kept adds two passes over x to every
+	// gradient.
 	const reach, leastGain = 1.5, 1.0
 	dense := slices.DeleteFunc(slices.Clone(curves), func(c Curve) bool { return c.Coordinate >= m.Dense() })
 	if len(dense) == 0 || len(curves) == m.Dimension() {
@@ -56,7 +61,7 @@ func (m *Metric) FitBends(curves []Curve) {
 		if c.At == nil {
 			continue
 		}
-		b := bend{Curve: c, origin: m.Centre[c.Coordinate], direction: make([]float64, m.Dimension())}
+		b := shear{Curve: c, origin: m.Centre[c.Coordinate], direction: make([]float64, m.Dimension())}
 		b.value, b.slope = c.At(b.origin)
 		mat.Col(u[:m.Dense()], i, &ridges)
 		m.apply(b.direction, u)
@@ -71,9 +76,9 @@ func (m *Metric) FitBends(curves []Curve) {
 			return sum
 		}
 		straight := alongRidge()
-		m.bends = append(m.bends, b)
+		m.shears = append(m.shears, b)
 		if !(alongRidge() > straight+leastGain) {
-			m.bends = m.bends[:len(m.bends)-1]
+			m.shears = m.shears[:len(m.shears)-1]
 		}
 	}
 }
