@@ -24,7 +24,9 @@ func TestAgreesWithLeavingOutExactly(t *testing.T) {
 			ELPD: dist.Normal{Mu: -y / (n - 1), Sigma: math.Sqrt(1 + 1.0/(n-1))}.LogDensity(y),
 			LPPD: dist.Normal{Sigma: math.Sqrt(1 + 1.0/n)}.LogDensity(y), Variance: y*y/n + 0.5/n/n,
 		}
-		if !floats.EqualApprox([]float64{got.ELPD, got.LPPD, got.Variance}, []float64{want.ELPD, want.LPPD, want.Variance}, 0.015) || !(got.ParetoK <= 0.5) {
+		gotFigures := []float64{got.ELPD, got.LPPD, got.Variance}
+		wantFigures := []float64{want.ELPD, want.LPPD, want.Variance}
+		if !floats.EqualApprox(gotFigures, wantFigures, 0.015) || !(got.ParetoK <= 0.5) {
 			t.Errorf("y = %v: %+v, want %+v", y, got, want)
 		}
 	}
@@ -53,7 +55,8 @@ func TestARowThatNoParameterAffects(t *testing.T) {
 	}
 }
 
-// If each row is predicted by one model alone, a model's weight is its share of the rows; one that is always worse gets none.
+// If each row is predicted by one model alone, a model's weight is its share of the rows; one that is always worse
+// gets none.
 func TestStacking(t *testing.T) {
 	const never = -800
 	got, err := Stack(t.Context(), [][]float64{{0, 0, 0, never}, {never, never, never, 0}, {-2, -2, -2, -3}})

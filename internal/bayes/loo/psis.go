@@ -1,4 +1,8 @@
-// Package loo estimates how well a model predicts rows that it has not seen, from one fit.
+// Package loo takes each row's log likelihood at the draws of one fit, and gives an estimate of how well the model
+// would predict that row had it been left out.
+//
+// psis.go makes the estimate for one row, by Pareto-smoothed importance sampling. stacking.go then weighs several
+// models by their estimates.
 package loo
 
 import (
@@ -52,6 +56,7 @@ func (s *Smoother) Point(logLikelihood []float64) Point {
 	// The greatest weight is 1. Weight × likelihood is exp(least) for every draw whose weight is left as it is.
 	weights := s.exp(logLikelihood, -1, least)
 	products := draws
+	// The size of the tail is the paper's. Two parameters cannot be fitted to fewer than leastTail weights.
 	const leastTail = 5
 	if size := int(math.Ceil(min(draws/5, 3*math.Sqrt(draws)))); size < leastTail {
 		p.ParetoK = math.Inf(1)
@@ -60,7 +65,8 @@ func (s *Smoother) Point(logLikelihood []float64) Point {
 		floats.AddConst(-cutoff, excess)
 		shape, scale := s.fitPareto(excess)
 		for i, x := range excess {
-			smoothed := min(cutoff+scale*math.Expm1(-shape*math.Log1p(-(float64(i)+0.5)/float64(size)))/shape, 1)
+			level := (float64(i) + 0.5) / float64(size)
+			smoothed := min(cutoff+scale*math.Expm1(-shape*math.Log1p(-level))/shape, 1)
 			weights = weights + smoothed - (cutoff + x)
 			products = products + smoothed/(cutoff+x) - 1
 		}
@@ -70,19 +76,20 @@ func (s *Smoother) Point(logLikelihood []float64) Point {
 	return p
 }
 
-// largest returns that many of the greatest of s.exps, in increasing order. A bar from a sample of them spares
-// sorting the rest.
+// largest returns the count greatest values of s.exps, in increasing order. It sorts only the values above a
+// threshold, which it takes from a subsample so that about twice as many as needed pass. If too few do, it sorts all.
 func (s *Smoother) largest(count int) []float64 {
+	// A sparser subsample is quicker to sort, and gives a noisier threshold. The result is the same.
 	const every = 16
 	sample := s.tail[:0]
 	for i := 0; i < len(s.exps); i += every {
 		sample = append(sample, s.exps[i])
 	}
 	slices.Sort(sample)
-	for _, bar := range []float64{sample[max(len(sample)-2*count/every-2, 0)], math.Inf(-1)} {
+	for _, threshold := range []float64{sample[max(len(sample)-2*count/every-2, 0)], math.Inf(-1)} {
 		s.tail = s.tail[:0]
 		for _, x := range s.exps {
-			if !(x < bar) {
+			if !(x < threshold) {
 				s.tail = append(s.tail, x)
 			}
 		}
@@ -94,8 +101,8 @@ func (s *Smoother) largest(count int) []float64 {
 	return s.tail[len(s.tail)-count:]
 }
 
-// fitPareto is the posterior mean of Zhang and Stephens (2009) over a grid of θ = −shape/scale, for sorted x. The shape is
-// then drawn towards ½ as if by ten more values.
+// fitPareto is the posterior mean of Zhang and Stephens (2009) over a grid of θ = −shape/scale, for sorted x. The
+// shape is then drawn towards ½ as if by ten more values.
 func (s *Smoother) fitPareto(x []float64) (shape, scale float64) {
 	n := float64(len(x))
 	shapeAt := func(theta float64) float64 {
@@ -123,7 +130,7 @@ func (s *Smoother) fitPareto(x []float64) (shape, scale float64) {
 	return (n*shape + 5) / (n + 10), -shape / theta
 }
 
-// TrustedK is the greatest Pareto k at which an estimate from that many draws is reliable.
+// TrustedK is the greatest Pareto k at which an estimate from that many draws is reliable (Vehtari et al. 2024).
 func TrustedK(draws int) float64 { return min(1-1/math.Log10(float64(draws)), 0.7) }
 
 // Total is the sum of a figure over the rows, and its standard error.

@@ -10,10 +10,13 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// Stack returns the weights of the mixture of the models that predicts the left-out rows best (Yao, Vehtari, Simpson and
-// Gelman 2018), given each model's ELPD by row. The score is concave in the weights, so it moves weight from the model
-// with the least gradient to the one with the greatest, as far as pays, until the gradients agree.
+// Stack returns the weights of the mixture of the models that predicts the left-out rows best (Yao, Vehtari, Simpson
+// and Gelman 2018), given each model's ELPD by row. The score is concave in the weights, so it moves weight from the
+// model with the least gradient to the one with the greatest, for as long as the score rises, until the gradients
+// agree.
 func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
+	// The halvings find each exchange to 1e-12 of a weight. The search stops when the gradients agree to the
+	// tolerance, for each row; the limit on exchanges only bounds the time.
 	const exchanges, halvings, tolerance = 500, 40, 1e-8
 	rows := len(elpds[0])
 	densities := make([][]float64, len(elpds))
@@ -45,7 +48,7 @@ func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
 			break
 		}
 		floats.SubTo(gap, densities[to], densities[from])
-		pays := func(moved float64) bool {
+		improves := func(moved float64) bool {
 			slope := 0.0
 			for row, g := range gap {
 				slope += g / max(mixture[row]+moved*g, 0)
@@ -53,11 +56,11 @@ func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
 			return slope > 0
 		}
 		low, high := 0.0, weights[from]
-		if pays(high) {
+		if improves(high) {
 			low = high
 		}
 		for j := 0; j < halvings && low < high; j++ {
-			if middle := (low + high) / 2; pays(middle) {
+			if middle := (low + high) / 2; improves(middle) {
 				low = middle
 			} else {
 				high = middle

@@ -12,8 +12,8 @@ import (
 // "Rank-normalization, folding, and localization", Bayesian Analysis 16(2).
 
 const (
-	minChainLength = 4 // each half of a chain needs a variance
-	tailShare      = 0.05
+	minChainLength = 4    // each half of a chain needs a variance
+	tailShare      = 0.05 // the paper's tail ESS is that of the 5% and 95% quantiles
 )
 
 // diagnoser holds the scratch space of the diagnostics.

@@ -5,7 +5,7 @@ import (
 	"sort"
 )
 
-// gridTail is the mass left out at each end of a density grid.
+// gridTail is the mass left out at each end of a density grid. With less, a heavy tail would take most of the points.
 const gridTail = 0.001
 
 // densityGrid spaces its points evenly. Those of a count are whole numbers, so may be fewer.
@@ -56,7 +56,8 @@ func (e empirical) density(points int, sd float64) []Point {
 	kernels := newKernelSum(finite, 0.9*spread*math.Pow(float64(len(finite)), -0.2))
 	return densityGrid(lower, upper, points, false, func(x float64) float64 {
 		// Reflection (ibid., §2.10) returns the mass that would spill past a boundary.
-		return (kernels.at(x) + kernels.at(least-(x-least)) + kernels.at(greatest+(greatest-x))) / float64(len(e.sorted))
+		sum := kernels.at(x) + kernels.at(least-(x-least)) + kernels.at(greatest+(greatest-x))
+		return sum / float64(len(e.sorted))
 	})
 }
 
@@ -69,7 +70,8 @@ type kernelSum struct {
 
 type cluster struct{ centre, draws float64 }
 
-// In bandwidths: the span of a cluster, and the distance at which a kernel is negligible.
+// Both are in bandwidths. Merging a cluster of this width changes a kernel by under 0.2% of its peak, and at this
+// reach a kernel has fallen to 4e-6 of its peak.
 const clusterWidth, kernelReach = 0.125, 5
 
 func newKernelSum(sorted []float64, bandwidth float64) kernelSum {

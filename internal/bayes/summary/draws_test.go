@@ -42,7 +42,8 @@ func describeChain(options Options, draws ...float64) Summary {
 }
 
 func TestDescribeInterpolates(t *testing.T) {
-	s := describeChain(Options{Level: 0.5, Quantiles: []float64{0.1}, Thresholds: Thresholds{All: []float64{2.5}}, Draws: 2}, 9.5, 0.5, 2.5, 3, 4.5)
+	options := Options{Level: 0.5, Quantiles: []float64{0.1}, Thresholds: Thresholds{All: []float64{2.5}}, Draws: 2}
+	s := describeChain(options, 9.5, 0.5, 2.5, 3, 4.5)
 	near(t, "mean", s.Mean, 4, 1e-15)
 	near(t, "sd", s.SD, math.Sqrt(46.0/4), 1e-15)
 	near(t, "median", s.Median, 3, 0)
@@ -50,13 +51,15 @@ func TestDescribeInterpolates(t *testing.T) {
 	if want := (Interval{0.5, 2.5, 4.5}); s.Interval != want || *s.HDI != want {
 		t.Errorf("intervals = %v and %v, want %v", s.Interval, s.HDI, want)
 	}
-	if s.Thresholds[0] != (Threshold{2.5, 0.2, 0.2, 0.6}) || !slices.Equal(s.Draws, []float64{9.5, 2.5}) || s.Mode != nil || s.Convergence != nil {
+	isThinned := slices.Equal(s.Draws, []float64{9.5, 2.5})
+	if s.Thresholds[0] != (Threshold{2.5, 0.2, 0.2, 0.6}) || !isThinned || s.Mode != nil || s.Convergence != nil {
 		t.Errorf("summary = %+v", s)
 	}
 }
 
 func TestDescribeCounts(t *testing.T) {
-	s := describeChain(Options{Level: 0.6, Quantiles: []float64{0.2, 0.21}, DensityPoints: 50, Draws: 99}, 0, 0, 1, 1, 1, 1, 2, 2, 2, 4)
+	options := Options{Level: 0.6, Quantiles: []float64{0.2, 0.21}, DensityPoints: 50, Draws: 99}
+	s := describeChain(options, 0, 0, 1, 1, 1, 1, 2, 2, 2, 4)
 	if s.Quantiles[0].Value != 0 || s.Quantiles[1].Value != 1 || *s.HDI != (Interval{0.6, 1, 2}) || len(s.Draws) != 10 {
 		t.Errorf("summary = %+v, hdi = %v", s, s.HDI)
 	}
@@ -91,12 +94,17 @@ func TestDrawsThatAreNotFinite(t *testing.T) {
 	near(t, "mcse", s.MCSEMean, nan, 0)
 	near(t, "median", s.Median, 1.5, 0)
 	near(t, "25%", s.Quantiles[0].Value, 0.5, 0)
-	if s.Interval != (Interval{0.95, -inf, inf}) || len(s.Density) != 3 || !special.IsFinite(s.Density[0].Density) || !special.IsFinite(s.RHat) {
+	if s.Interval != (Interval{0.95, -inf, inf}) || len(s.Density) != 3 ||
+		!special.IsFinite(s.Density[0].Density) || !special.IsFinite(s.RHat) {
 		t.Errorf("summary = %+v", s)
 	}
 
 	s = summarizer.Diagnose([]float64{1, 2, nan, 4, 5})
-	for _, figure := range []float64{s.Mean, s.SD, s.Median, s.Interval.Lower, s.HDI.Upper, s.Quantiles[0].Value, s.MCSEMean, s.ESSBulk, s.ESSTail, s.RHat} {
+	figures := []float64{
+		s.Mean, s.SD, s.Median, s.Interval.Lower, s.HDI.Upper, s.Quantiles[0].Value,
+		s.MCSEMean, s.ESSBulk, s.ESSTail, s.RHat,
+	}
+	for _, figure := range figures {
 		near(t, "a figure of NaN draws", figure, nan, 0)
 	}
 	if len(s.Thresholds)+len(s.Density) > 0 {
@@ -126,7 +134,8 @@ func TestRankingSorts(t *testing.T) {
 		r := newRanking(len(draws))
 		want := slices.Sorted(slices.Values(draws))
 		newSorter(len(draws)).rank(r, draws)
-		if distinct := slices.Compact(slices.Sorted(slices.Values(r.positions))); !slices.Equal(r.values, want) || len(distinct) != len(draws) {
+		distinct := slices.Compact(slices.Sorted(slices.Values(r.positions)))
+		if !slices.Equal(r.values, want) || len(distinct) != len(draws) {
 			t.Errorf("%s draws are not sorted", name)
 		}
 	}

@@ -65,11 +65,14 @@ func Exact(ctx context.Context, joint Joint, options Options, seed uint64) (Tabl
 	return table, nil
 }
 
-// timePerEvaluation is that of a tail or a quantile: a microsecond as a rule, and far more for a beta-binomial.
+// timePerEvaluation is the time allowed for one tail or quantile. Most take about a microsecond, and a
+// beta-binomial's far more.
 const timePerEvaluation = 20 * time.Microsecond
 
 // Evaluations is about how many tails and quantiles one summary takes.
 func (o Options) Evaluations() int {
+	// Every summary has a median and two intervals. A draw or a point of the density is counted as a hundredth of an
+	// evaluation, since it needs no search.
 	const always, drawsEach = 5, 100
 	return always + len(o.Quantiles) + o.Thresholds.most() + (o.DensityPoints+o.Draws)/drawsEach
 }
@@ -95,13 +98,15 @@ func (o Options) Reserve(ctx context.Context, quantities int, perEvaluation time
 func (o Options) CheckSize(quantities int) error {
 	numbers := quantities * o.numbers()
 	if numbers > MaxNumbers {
-		return fault.At("/summary", "the summaries of %d quantities would hold %d numbers, and the limit is %d; ask for fewer draws, quantiles, thresholds or density points",
+		return fault.At("/summary",
+			"the summaries of %d quantities would hold %d numbers, and the limit is %d; ask for fewer draws, "+
+				"quantiles, thresholds or density points",
 			quantities, numbers, MaxNumbers).WithKind(fault.TooLarge)
 	}
 	return nil
 }
 
-// describe leaves its lists unfinished if ctx ends: a beta-binomial's take milliseconds an item.
+// describe leaves its lists unfinished if ctx ends: each item of a beta-binomial's can take milliseconds.
 func describe(ctx context.Context, quantity Quantity, options Options) Summary {
 	d := quantity.Distribution
 	level := options.IntervalLevel()

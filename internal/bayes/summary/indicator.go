@@ -38,7 +38,8 @@ func (d *indicator) ess(marked []uint32) (ess float64, ok bool) {
 		d.ones[half] = float64(set.countFrom(0))
 		d.means[half] = d.ones[half] / float64(halfLength)
 	}
-	const speedup = 8 // of a lag in bits over one in floats
+	// This is a judgement of how much cheaper a lag is in bits than in floats. It decides only which method is used.
+	const speedup = 8
 	return d.effectiveSize(d.variances(d.autocovariance(0), d.means), speedup*d.directLags(), d.autocovariance)
 }
 

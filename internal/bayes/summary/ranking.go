@@ -17,7 +17,7 @@ func newRanking(size int) ranking {
 }
 
 const (
-	digitBits = 11
+	digitBits = 11 // the two tables of counts then take 16 KiB, and fit a level-1 cache
 	digitMask = 1<<digitBits - 1
 	lastCell  = 1<<(2*digitBits) - 1
 	// Up to this many draws, comparing them is quicker than clearing the radix counts.

@@ -44,6 +44,7 @@ type scoreTable struct {
 // as do all fits with the default settings.
 var latestScores atomic.Pointer[scoreTable]
 
+// maxSharedScores is the most draws whose table is kept, which then takes 4 MiB.
 const maxSharedScores = 1 << 18
 
 func sharedNormalScores(draws int) normalScores {

@@ -60,7 +60,12 @@ type spectrum struct {
 
 func newSpectrum(length int) *spectrum {
 	size := 1 << bits.Len(uint(2*length-1)) // room for every lag without wrapping round
-	return &spectrum{fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1), make([]complex128, size/2+1)}
+	return &spectrum{
+		fft:          fourier.NewFFT(size),
+		padded:       make([]float64, size),
+		coefficients: make([]complex128, size/2+1),
+		power:        make([]complex128, size/2+1),
+	}
 }
 
 // autocovariances averages over the halves. The result lasts until the next call.

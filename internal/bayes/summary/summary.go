@@ -1,5 +1,12 @@
-// Package summary describes a posterior or a prediction in the one shape that every
-// route answers with.
+// Package summary takes a distribution in closed form, or draws from one, and gives the Summary that every route
+// answers with: moments, intervals, quantiles, tail probabilities and a density.
+//
+//   - summary.go and thresholds.go have the options and the result.
+//   - exact.go summarises a closed form.
+//   - draws.go summarises draws: it sorts them (ranking.go), reads off quantiles (empirical.go) and estimates their
+//     density (density.go).
+//   - convergence.go adds R-hat and effective sample sizes, from normal scores (scores.go) of split chains
+//     (split.go). The autocovariances are in series.go, and for zeros and ones in indicator.go.
 package summary
 
 import "math/rand/v2"
