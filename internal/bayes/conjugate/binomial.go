@@ -23,7 +23,8 @@ func (b Batches) Totals() (successes, trials float64, err error) {
 	}
 	for i, k := range b.Successes {
 		if k > b.Trials[i] {
-			return 0, 0, fault.At(item("successes", i, len(b.Trials)), "%s successes cannot come from %s trials; trials counts successes and failures together",
+			return 0, 0, fault.At(item("successes", i, len(b.Trials)),
+				"%s successes cannot come from %s trials; trials counts successes and failures together",
 				fault.Number(k), fault.Number(b.Trials[i]))
 		}
 	}
@@ -41,7 +42,8 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 	posterior := dist.Beta{Alpha: prior.Alpha + successes, Beta: prior.Beta + (trials - successes)}
 	update := Update[dist.Beta]{Posterior: posterior}
 	if posterior.Alpha == 0 || posterior.Beta == 0 {
-		return update, improper("give data with at least one success and one failure, or a prior whose alpha and beta are above 0")
+		const remedy = "give data with at least one success and one failure, or a prior whose alpha and beta are above 0"
+		return update, improper(remedy)
 	}
 	if err := checkSize("alpha or beta", posterior.Alpha, posterior.Beta); err != nil {
 		return update, err
@@ -56,7 +58,8 @@ func Binomial(prior dist.Beta, data Batches) (Update[dist.Beta], error) {
 		})
 	}
 
-	update.Warnings = append(update.Warnings, rows.scatter(0).test.warnings("batches", "probability", "/v1/pool/binomial does")...)
+	overdispersion := rows.scatter(0).test.warnings("batches", "probability", "/v1/pool/binomial does")
+	update.Warnings = append(update.Warnings, overdispersion...)
 	return update, nil
 }
 
@@ -68,7 +71,7 @@ func binomialEvidence(prior, posterior dist.Beta, data Batches) float64 {
 		posterior.Alpha, posterior.Beta = posterior.Beta, posterior.Alpha
 	}
 	theta := posterior.Mean()
-	var logLikelihood total
+	var logLikelihood compensatedSum
 	for i, k := range data.Successes {
 		if failuresAreRarer {
 			k = data.Trials[i] - k

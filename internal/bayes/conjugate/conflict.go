@@ -14,11 +14,13 @@ const (
 	codeHazard         = "hazard_not_constant"
 )
 
-// falseAlarm is the tail probability at which a check fires. It leaves room below the promised
-// 1% for checks that look at both tails, and for those whose null distribution is approximate.
+// falseAlarm is the tail probability at which a check fires. It leaves room below the promised 1% for checks that
+// look at both tails, and for those whose null distribution is approximate. TestWarningsAreRareUnderTheModel holds
+// the checks to that promise.
 const falseAlarm = 0.001
 
-// leastPull is how far, in posterior standard deviations, a prior must move the answer to matter.
+// leastPull is how far, in posterior standard deviations, a prior must move the answer to matter. The value is a
+// judgement: a smaller one would warn of vague priors, and a greater one would miss priors that change a decision.
 const leastPull = 0.1
 
 // priorConflict warns if the data's own estimate lies far in a tail of the prior predictive
@@ -39,7 +41,9 @@ func priorConflict(quantity string, estimate float64, posterior dist.Distributio
 		return nil
 	}
 	return []fault.Warning{fault.Warn(CodePriorConflict,
-		"the data alone put %s near %.3g, which the prior all but rules out, so the posterior is a compromise that may suit neither; check the prior and the units, or widen the prior",
+		"the data alone put %s near %.3g, which the prior all but rules out, "+
+			"so the posterior is a compromise that may suit neither; check the prior and the units, "+
+			"or widen the prior",
 		quantity, estimate)}
 }
 

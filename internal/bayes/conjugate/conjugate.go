@@ -1,12 +1,19 @@
-// Package conjugate updates priors in closed form, with a file for each model.
+// Package conjugate takes a conjugate prior and data, and gives an Update: the posterior in closed form, the log
+// evidence, and warnings where the data contradict the model.
 //
-// A prior may be improper, which its parameters express as zeros; a posterior may not.
-// Arguments are within the ranges that their names imply (counts are whole and not negative),
-// and what depends on several of them is checked here.
+//   - Each model has a file: binomial.go, multinomial.go, poisson.go, exponential.go and normal*.go. sample.go
+//     reduces measurements to their sufficient statistics.
+//   - conflict.go, dispersion.go and hazard.go test the prior and the likelihood against the data.
+//   - For comparisons and pools, scatter.go measures overdispersion within an arm or unit, periods.go removes the
+//     period effects that they share, and widen.go discounts their totals to match.
 //
-// Each log evidence comes from Bayes' rule rearranged, p(y) = p(y|θ) p(θ) / p(θ|y), at a
-// central θ (Chib 1995). The three densities are accurate at any size, whereas the textbook
-// formulas subtract log-gammas that agree in their first ten digits.
+// A prior may be improper, which its parameters express as zeros; a posterior may not. Arguments are within the
+// ranges that their names imply (counts are whole and not negative), and what depends on several of them is checked
+// here.
+//
+// Each log evidence comes from Bayes' rule rearranged, p(y) = p(y|θ) p(θ) / p(θ|y), at a central θ (Chib 1995). The
+// three densities are accurate at any size, whereas the textbook formulas subtract log-gammas that agree in their
+// first ten digits.
 package conjugate
 
 import (
@@ -45,7 +52,8 @@ const minSize = 1e-100
 func checkSize(name string, sizes ...float64) error {
 	for _, size := range sizes {
 		if size < minSize || size > MaxSize {
-			return fault.At("/data", "the posterior's %s would be %g, outside the range %g to %g", name, size, minSize, MaxSize)
+			return fault.At("/data",
+				"the posterior's %s would be %g, outside the range %g to %g", name, size, minSize, MaxSize)
 		}
 	}
 	return nil
@@ -67,12 +75,14 @@ func improper(remedy string) error {
 // checkParallel refuses lists of unequal length.
 func checkParallel(field string, length int, other string, otherLength int) error {
 	if length != otherLength {
-		return fault.At("/data/"+field, "%s has length %d but %s has length %d; give one for each, since nothing is recycled", field, length, other, otherLength)
+		return fault.At("/data/"+field,
+			"%s has length %d but %s has length %d; give one for each, since nothing is recycled",
+			field, length, other, otherLength)
 	}
 	return nil
 }
 
-// item points at the i-th of a field's n observations. A single one may have been bare.
+// item is the JSON pointer to the i-th of a field's n observations. A single one may have been given without a list.
 func item(field string, i, n int) string {
 	if n == 1 {
 		return "/data/" + field
@@ -80,28 +90,28 @@ func item(field string, i, n int) string {
 	return fmt.Sprintf("/data/%s/%d", field, i)
 }
 
-// total adds with Neumaier's compensation, so that a million terms lose no digits.
-type total struct{ sum, lost float64 }
+// compensatedSum adds with Neumaier's compensation, so that a million terms lose no digits.
+type compensatedSum struct{ sum, roundoff float64 }
 
-func (t *total) add(x float64) {
+func (t *compensatedSum) add(x float64) {
 	sum := t.sum + x
 	if math.Abs(t.sum) >= math.Abs(x) {
-		t.lost += (t.sum - sum) + x
+		t.roundoff += (t.sum - sum) + x
 	} else {
-		t.lost += (x - sum) + t.sum
+		t.roundoff += (x - sum) + t.sum
 	}
 	t.sum = sum
 }
 
-func (t *total) value() float64 {
+func (t *compensatedSum) value() float64 {
 	if math.IsInf(t.sum, 0) {
 		return t.sum
 	}
-	return t.sum + t.lost
+	return t.sum + t.roundoff
 }
 
 func sum(values []float64) float64 {
-	var t total
+	var t compensatedSum
 	for _, x := range values {
 		t.add(x)
 	}

@@ -72,7 +72,8 @@ var models = map[string]func(*rand.Rand) ([]float64, step){
 	"normal variance": func(rng *rand.Rand) ([]float64, step) {
 		y := positives(rng, observations)
 		return positives(rng, 2), func(p []float64, i, j int) ([]float64, Evidence) {
-			u := must(NormalVariance(dist.InverseGamma{Shape: p[0], Scale: p[1]}, float64(j-i), SampleOf(y[i:j]).SumSquaresAbout(1)))
+			prior := dist.InverseGamma{Shape: p[0], Scale: p[1]}
+			u := must(NormalVariance(prior, float64(j-i), SampleOf(y[i:j]).SumSquaresAbout(1)))
 			return []float64{u.Posterior.Shape, u.Posterior.Scale}, u.Evidence
 		}
 	},
@@ -80,7 +81,8 @@ var models = map[string]func(*rand.Rand) ([]float64, step){
 		y := positives(rng, observations)
 		return positives(rng, 4), func(p []float64, i, j int) ([]float64, Evidence) {
 			u := must(Normal(MeanVariance{p[0], p[1], dist.InverseGamma{Shape: p[2], Scale: p[3]}}, SampleOf(y[i:j])))
-			return []float64{u.Posterior.Mean, u.Posterior.Count, u.Posterior.Variance.Shape, u.Posterior.Variance.Scale}, u.Evidence
+			variance := u.Posterior.Variance
+			return []float64{u.Posterior.Mean, u.Posterior.Count, variance.Shape, variance.Scale}, u.Evidence
 		}
 	},
 }
@@ -99,12 +101,14 @@ func TestTwoUpdatesEqualOne(t *testing.T) {
 			want, whole := update(prior, 0, observations)
 			halfway, first := update(prior, 0, cut)
 			got, second := update(halfway, cut, observations)
-			if !floats.EqualApprox(got, want, 1e-12) || !scalar.EqualWithinRel(first.LogEvidence+second.LogEvidence, whole.LogEvidence, 1e-12) {
+			evidenceAddsUp := scalar.EqualWithinRel(first.LogEvidence+second.LogEvidence, whole.LogEvidence, 1e-12)
+			if !floats.EqualApprox(got, want, 1e-12) || !evidenceAddsUp {
 				t.Fatalf("%s, prior %v cut at %d: %v with evidence %v + %v, want %v with %v",
 					name, prior, cut, got, first.LogEvidence, second.LogEvidence, want, whole.LogEvidence)
 			}
 			if !scalar.EqualWithinRel(first.PriorWeight*second.PriorWeight, whole.PriorWeight, 1e-12) {
-				t.Fatalf("%s: prior weights %v × %v, want %v", name, first.PriorWeight, second.PriorWeight, whole.PriorWeight)
+				t.Fatalf("%s: prior weights %v × %v, want %v",
+					name, first.PriorWeight, second.PriorWeight, whole.PriorWeight)
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"bayesd/internal/fault"
 )
 
-// leastDispersion is the ratio of observed to expected variance below which an interval is
-// less than a tenth too narrow, however many observations show it.
+// leastDispersion is the least ratio of observed to expected variance that earns a warning, however many observations
+// show it. Since √1.2 < 1.1, an interval is less than a tenth too narrow below it.
 const leastDispersion = 1.2
 
 // dispersion is a score test for variance beyond the binomial's or, as n → ∞, the Poisson's
@@ -43,7 +43,7 @@ func (d *dispersion) add(residual, variance, share, p, trials float64) {
 // ratio is that of the observed variance to the model's.
 func (d dispersion) ratio() float64 { return 1 + d.statistic/d.unit }
 
-// exceeds reports whether the ratio is above the least, by more than chance gives with that probability.
+// exceeds reports whether the variance ratio is at least least, and significant at the level chance.
 func (d dispersion) exceeds(least, chance float64) bool {
 	if d.unit == 0 || d.ratio() < least {
 		return false
@@ -55,11 +55,12 @@ func (d dispersion) exceeds(least, chance float64) bool {
 	return above <= chance
 }
 
-func (d dispersion) warnings(observations, quantity, routesThatDo string) []fault.Warning {
+func (d dispersion) warnings(observations, quantity, remedy string) []fault.Warning {
 	if !d.exceeds(leastDispersion, falseAlarm) {
 		return nil
 	}
 	return []fault.Warning{fault.Warn(CodeOverdispersion,
-		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, by a factor of about %.2g; let the %s vary between them, as %s",
-		observations, d.ratio(), quantity, math.Sqrt(d.ratio()), quantity, routesThatDo)}
+		"the %s have %.3g times the variance that one common %s would give them, so the interval is too narrow, "+
+			"by a factor of about %.2g; let the %s vary between them, as %s",
+		observations, d.ratio(), quantity, math.Sqrt(d.ratio()), quantity, remedy)}
 }

@@ -10,10 +10,11 @@ import (
 const (
 	// leastEvents is the fewest for which the likelihood ratio is near enough to its χ² limit.
 	leastEvents = 5
-	// hazardEvidence is the point of χ² with one degree of freedom whose upper tail is falseAlarm.
-	hazardEvidence = 10.83
-	// leastBend is the departure of the log of the Weibull shape from 0 that is worth a warning.
-	leastBend = 0.1
+	// criticalChiSquare is the point of χ² with one degree of freedom whose upper tail is falseAlarm.
+	criticalChiSquare = 10.83
+	// leastLogShape is the least size of the log of the Weibull shape that earns a warning. At that size, the hazard
+	// changes by about a quarter over a tenfold range of times.
+	leastLogShape = 0.1
 )
 
 // hazardWarnings tests the exponential against the Weibull, whose hazard is proportional to
@@ -36,8 +37,13 @@ func hazardWarnings(data Lifetimes, events float64) []fault.Warning {
 			s0, s1, s2 = s0+w, s1+w*x, s2+w*x*x
 		}
 		mean := s1 / s0
-		return math.Log(k) + k*meanLogEvent - math.Log(s0), 1/k + meanLogEvent - mean, -1/(k*k) - (s2/s0 - mean*mean)
+		value = math.Log(k) + k*meanLogEvent - math.Log(s0)
+		slope = 1/k + meanLogEvent - mean
+		curvature = -1/(k*k) - (s2/s0 - mean*mean)
+		return value, slope, curvature
 	}
+	// This only bounds the time. The search stops once a step is under 0.5% of the shape, which is reported to two
+	// digits.
 	const newtonSteps = 12
 	shape := 1.0
 	constant, slope, curvature := profile(shape)
@@ -46,7 +52,7 @@ func hazardWarnings(data Lifetimes, events float64) []fault.Warning {
 		shape = max(shape-slope/curvature, shape/3)
 		best, slope, curvature = profile(shape)
 	}
-	if !(2*events*(best-constant) > hazardEvidence) || math.Abs(math.Log(shape)) < leastBend {
+	if !(2*events*(best-constant) > criticalChiSquare) || math.Abs(math.Log(shape)) < leastLogShape {
 		return nil
 	}
 	trend := "rises"
@@ -54,7 +60,9 @@ func hazardWarnings(data Lifetimes, events float64) []fault.Warning {
 		trend = "falls"
 	}
 	return []fault.Warning{fault.Warn(codeHazard,
-		"the hazard %s with time (a Weibull shape of about %.2g fits, where the exponential has 1), so one rate does not describe these times and its interval is not to be trusted; fit a Weibull with /v1/models/fit",
+		"the hazard %s with time (a Weibull shape of about %.2g fits, where the exponential has 1), "+
+			"so one rate does not describe these times and its interval is not to be trusted; "+
+			"fit a Weibull with /v1/models/fit",
 		trend, shape)}
 }
 

@@ -27,9 +27,12 @@ func Multinomial(prior, counts []float64) (Update[[]float64], error) {
 	case len(counts) < 2:
 		return update, fault.At("/data/counts", "counts needs at least 2 categories, and has %d", len(counts))
 	case len(counts) > MaxCategories:
-		return update, fault.At("/data/counts", "counts has %d categories, and the limit is %d", len(counts), MaxCategories).WithKind(fault.TooLarge)
+		return update, fault.At("/data/counts",
+			"counts has %d categories, and the limit is %d", len(counts), MaxCategories).WithKind(fault.TooLarge)
 	case len(prior) != len(counts):
-		return update, fault.At("/prior/concentration", "concentration has length %d but counts has length %d; give one for each category", len(prior), len(counts))
+		return update, fault.At("/prior/concentration",
+			"concentration has length %d but counts has length %d; give one for each category",
+			len(prior), len(counts))
 	}
 	posterior := make([]float64, len(counts))
 	for i, count := range counts {
@@ -47,7 +50,8 @@ func Multinomial(prior, counts []float64) (Update[[]float64], error) {
 	update.Quantities.Draw = dirichletSampler(posterior)
 	marginals := dirichletMarginals(posterior)
 	for i, marginal := range marginals {
-		update.Quantities.Quantities = append(update.Quantities.Quantities, summary.Quantity{Name: fmt.Sprintf("probability[%d]", i+1), Distribution: marginal})
+		quantity := summary.Quantity{Name: fmt.Sprintf("probability[%d]", i+1), Distribution: marginal}
+		update.Quantities.Quantities = append(update.Quantities.Quantities, quantity)
 	}
 	update.LogEvidence = math.NaN()
 	if slices.Min(prior) == 0 {
@@ -55,10 +59,11 @@ func Multinomial(prior, counts []float64) (Update[[]float64], error) {
 	}
 
 	// Each count, given those before it, is beta-binomial among the trials that are left.
-	var logEvidence total
+	var logEvidence compensatedSum
 	laterPrior, laterCounts := laterSums(prior), laterSums(counts)
 	for i, count := range counts[:len(counts)-1] {
-		logEvidence.add(dist.BetaBinomial{Trials: count + laterCounts[i], Alpha: prior[i], Beta: laterPrior[i]}.LogDensity(count))
+		conditional := dist.BetaBinomial{Trials: count + laterCounts[i], Alpha: prior[i], Beta: laterPrior[i]}
+		logEvidence.add(conditional.LogDensity(count))
 	}
 	update.LogEvidence = logEvidence.value()
 	update.Warnings = categoryConflict(update.Quantities.Quantities, dirichletMarginals(prior), marginals, counts)
@@ -85,7 +90,7 @@ func categoryConflict(quantities []summary.Quantity, priors, posteriors []dist.B
 // lose a rare category beside a huge one.
 func laterSums(values []float64) []float64 {
 	sums := make([]float64, len(values))
-	var later total
+	var later compensatedSum
 	for i, x := range slices.Backward(values) {
 		sums[i] = later.value()
 		later.add(x)
@@ -96,7 +101,7 @@ func laterSums(values []float64) []float64 {
 func dirichletMarginals(concentration []float64) []dist.Beta {
 	marginals := make([]dist.Beta, len(concentration))
 	later := laterSums(concentration)
-	var earlier total
+	var earlier compensatedSum
 	for i, alpha := range concentration {
 		marginals[i] = dist.Beta{Alpha: alpha, Beta: earlier.value() + later[i]}
 		earlier.add(alpha)

@@ -44,7 +44,8 @@ func Normal(prior MeanVariance, data Sample) (Update[MeanVariance], error) {
 	if err := cmp.Or(err, checkSize("count", count)); err != nil {
 		return Update[MeanVariance]{}, err
 	}
-	posterior := MeanVariance{Mean: data.shrunk(prior.Mean, weight, data.N/count), Count: count, Variance: variance.Posterior}
+	location := data.shrunk(prior.Mean, weight, data.N/count)
+	posterior := MeanVariance{Mean: location, Count: count, Variance: variance.Posterior}
 	mean := posterior.meanOf(math.Inf(1))
 
 	update := Update[MeanVariance]{Posterior: posterior}

@@ -42,7 +42,8 @@ func NormalMean(prior dist.Normal, data Sample, sd float64) (Update[dist.Normal]
 	}
 	update.Quantities = summary.Single("mean", update.Posterior)
 	update.Warnings = append(update.Warnings, knownSDWarnings(data, sd)...)
-	return update, cmp.Or(checkScale("sd", update.Posterior.Sigma), checkScale("distance from 0", math.Abs(update.Posterior.Mu)+update.Posterior.Sigma))
+	distance := math.Abs(update.Posterior.Mu) + update.Posterior.Sigma
+	return update, cmp.Or(checkScale("sd", update.Posterior.Sigma), checkScale("distance from 0", distance))
 }
 
 // knownSDWarnings holds the spread of the values against the sd that was said to be known:
@@ -56,7 +57,8 @@ func knownSDWarnings(data Sample, sd float64) []fault.Warning {
 		return nil
 	}
 	return []fault.Warning{fault.Warn(CodeOverdispersion,
-		"the values have an sd of %.3g, too far above the known sd of %.3g for chance, so the interval is too narrow; let the normal model estimate the sd",
+		"the values have an sd of %.3g, too far above the known sd of %.3g for chance, "+
+			"so the interval is too narrow; let the normal model estimate the sd",
 		sd*math.Sqrt(ratio), sd)}
 }
 

@@ -17,7 +17,8 @@ var JeffreysVariance = dist.InverseGamma{}
 // squared deviations from μ add up to sumSquares: InverseGamma(a, b) becomes
 // InverseGamma(a + n/2, b + sumSquares/2).
 func NormalVariance(prior dist.InverseGamma, n, sumSquares float64) (Update[dist.InverseGamma], error) {
-	update, err := updateVariance(prior, n, sumSquares, "give a value that differs from known_mean, or a prior whose parameters are above 0")
+	const remedy = "give a value that differs from known_mean, or a prior whose parameters are above 0"
+	update, err := updateVariance(prior, n, sumSquares, remedy)
 	if err == nil && prior.Shape > 0 && prior.Scale > 0 {
 		update.Warnings = varianceConflict(prior, update.Posterior, n, sumSquares)
 	}
@@ -31,13 +32,19 @@ func updateVariance(prior dist.InverseGamma, n, sumSquares float64, remedy strin
 		return update, improper(remedy)
 	}
 	variance := posterior.Scale / posterior.Shape
-	if err := cmp.Or(checkSize("degrees of freedom", 2*posterior.Shape), checkScale("sum of squares", posterior.Scale), checkScale("variance", variance)); err != nil {
+	err := cmp.Or(
+		checkSize("degrees of freedom", 2*posterior.Shape),
+		checkScale("sum of squares", posterior.Scale),
+		checkScale("variance", variance),
+	)
+	if err != nil {
 		return update, err
 	}
 	update.PriorWeight = prior.Shape / posterior.Shape
 	update.LogEvidence = math.NaN()
 	if prior.Shape > 0 && prior.Scale > 0 {
-		update.LogEvidence = normalLogLikelihood(n, sumSquares, math.Sqrt(variance)) + (prior.LogDensity(variance) - posterior.LogDensity(variance))
+		logLikelihood := normalLogLikelihood(n, sumSquares, math.Sqrt(variance))
+		update.LogEvidence = logLikelihood + (prior.LogDensity(variance) - posterior.LogDensity(variance))
 	}
 	update.Quantities = summary.Joint{
 		Quantities: []summary.Quantity{

@@ -10,12 +10,14 @@ import (
 	"bayesd/internal/bayes/dist"
 )
 
-// The rows of arms are often the same days, and those of units the same months. A busy day is then busy in every arm, and says
-// nothing against a difference between them.
+// The rows of arms are often the same days, and those of units the same months. A busy day is then busy in every arm,
+// and says nothing against a difference between them.
 
-// moveTogether reports whether the members' rows clearly share their ups and downs. It is the F test for rows in a two-way
-// analysis of variance, on the roots of the counts, with each member scaled to one variance.
-func moveTogether(members []Rows) bool {
+// sharePeriodEffects reports whether the members' rows clearly share their ups and downs. It is the F test for rows in
+// a two-way analysis of variance, on the roots of the counts, with each member scaled to one variance.
+func sharePeriodEffects(members []Rows) bool {
+	// These values are judgements. Removing period effects that are not there costs degrees of freedom, and leaving
+	// real ones in costs power, which TestDaysThatTheArmsShareCostNoPower in package compare measures.
 	const (
 		fewestRows      = 4
 		fewestEvents    = 5 // in an average row; sparser ones are users, not periods
@@ -31,7 +33,7 @@ func moveTogether(members []Rows) bool {
 		return false
 	}
 	sums, residuals := make([]float64, rows), make([]float64, rows)
-	witnesses := 0.0
+	informative := 0.0
 	for _, m := range members {
 		if m.total.Events < fewestEvents*float64(rows) {
 			continue
@@ -42,16 +44,16 @@ func moveTogether(members []Rows) bool {
 		if mean, sd := stat.MeanStdDev(residuals, nil); sd > 0 {
 			floats.AddConst(-mean, residuals)
 			floats.AddScaled(sums, 1/sd, residuals)
-			witnesses++
+			informative++
 		}
 	}
-	if witnesses < 2 {
+	if informative < 2 {
 		return false
 	}
-	rowFreedom := float64(rows - 1)
-	explained := min(floats.Dot(sums, sums)/witnesses/(witnesses*rowFreedom), 1)
-	_, byChance := dist.Beta{Alpha: rowFreedom / 2, Beta: rowFreedom * (witnesses - 1) / 2}.Tails(explained)
-	return byChance < chance && (witnesses*explained-1)/(witnesses-1) > leastSharedPart
+	rowDF := float64(rows - 1)
+	explained := min(floats.Dot(sums, sums)/informative/(informative*rowDF), 1)
+	_, byChance := dist.Beta{Alpha: rowDF / 2, Beta: rowDF * (informative - 1) / 2}.Tails(explained)
+	return byChance < chance && (informative*explained-1)/(informative-1) > leastSharedPart
 }
 
 // isSorted reports whether the rows are in order, either way, of their counts or their rates.
@@ -68,9 +70,11 @@ func (r Rows) isSorted() bool {
 	return isMonotone(r.events) || isMonotone(rates)
 }
 
-// withoutPeriodEffects fits expected events = member's rate × period's factor × size, by iterative proportional fitting, and
-// multiplies the sizes by the factors (indirect standardisation). It also gives each member's share of the events.
+// withoutPeriodEffects fits expected events = member's rate × period's factor × size, by iterative proportional
+// fitting, and multiplies the sizes by the factors (indirect standardisation). It also gives each member's share of
+// the events.
 func withoutPeriodEffects(members []Rows) (adjusted []Rows, shares []float64) {
+	// A fixed number of rounds bounds the time. When the members' sizes are proportional, one round is exact.
 	const rounds = 20
 	rows := len(members[0].events)
 	events, sizes := make([]float64, rows), make([]float64, rows)
@@ -102,7 +106,7 @@ func withoutPeriodEffects(members []Rows) (adjusted []Rows, shares []float64) {
 	floats.Scale(sum(sizes)/floats.Dot(factors, sizes), factors)
 
 	for _, m := range members {
-		standard := m.changed(func(row int) Tally { return Tally{m.events[row], factors[row] * m.size(row)} })
+		standard := m.mapRows(func(row int) Tally { return Tally{m.events[row], factors[row] * m.size(row)} })
 		if m.areTrials {
 			standard.total.Size = max(standard.total.Size, standard.total.Events)
 		}

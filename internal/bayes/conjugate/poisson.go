@@ -34,7 +34,8 @@ func (c Counts) Totals() (events, exposure float64, err error) {
 	}
 	for i, count := range c.Counts {
 		if count > 0 && c.Exposures[i] == 0 {
-			return 0, 0, fault.At(item("exposures", i, len(c.Counts)), "a count of %s needs an exposure above 0", fault.Number(count))
+			return 0, 0, fault.At(item("exposures", i, len(c.Counts)),
+				"a count of %s needs an exposure above 0", fault.Number(count))
 		}
 	}
 	return sum(c.Counts), sum(c.Exposures), nil
@@ -47,7 +48,7 @@ func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
 		return Update[dist.Gamma]{}, err
 	}
 	update, err := updateRate(prior, rows.total.Events, rows.total.Size, "exposure", func(rate float64) float64 {
-		var logLikelihood total
+		var logLikelihood compensatedSum
 		for i, count := range data.Counts {
 			logLikelihood.add(dist.Poisson{Rate: rate * data.exposure(i)}.LogDensity(count))
 		}
@@ -58,12 +59,15 @@ func Poisson(prior dist.Gamma, data Counts) (Update[dist.Gamma], error) {
 	}
 	update.Quantities = summary.Single("rate", update.Posterior)
 
-	update.Warnings = append(update.Warnings, rows.scatter(0).test.warnings("counts", "rate", "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do")...)
+	const remedy = "/v1/anomaly/poisson, for alerts, and /v1/pool/poisson do"
+	update.Warnings = append(update.Warnings, rows.scatter(0).test.warnings("counts", "rate", remedy)...)
 	return update, nil
 }
 
 // updateRate is the gamma update that the Poisson and exponential models share.
-func updateRate(prior dist.Gamma, events, exposure float64, exposureName string, logLikelihood func(rate float64) float64) (Update[dist.Gamma], error) {
+func updateRate(
+	prior dist.Gamma, events, exposure float64, exposureName string, logLikelihood func(rate float64) float64,
+) (Update[dist.Gamma], error) {
 	posterior := dist.Gamma{Shape: prior.Shape + events, Rate: prior.Rate + exposure}
 	update := Update[dist.Gamma]{Posterior: posterior}
 	switch {
@@ -72,7 +76,12 @@ func updateRate(prior dist.Gamma, events, exposure float64, exposureName string,
 	case posterior.Shape == 0:
 		return update, improper("give data with at least one event, or a prior whose shape is above 0")
 	}
-	if err := cmp.Or(checkSize("shape", posterior.Shape), checkScale("rate", posterior.Rate), checkScale("mean", posterior.Mean())); err != nil {
+	err := cmp.Or(
+		checkSize("shape", posterior.Shape),
+		checkScale("rate", posterior.Rate),
+		checkScale("mean", posterior.Mean()),
+	)
+	if err != nil {
 		return update, err
 	}
 	update.PriorWeight = prior.Rate / posterior.Rate
@@ -92,11 +101,12 @@ func CountOver(rate dist.Gamma, exposure float64) dist.NegativeBinomial {
 	return dist.NegativeBinomial{Size: rate.Shape, Mu: rate.Mean() * exposure}
 }
 
-// PredictCount is that over a future exposure, within the limit on counts.
+// PredictCount is CountOver for a future exposure. It refuses an expected count above MaxSize.
 func PredictCount(rate dist.Gamma, exposure float64) (dist.NegativeBinomial, error) {
 	count := CountOver(rate, exposure)
 	if count.Mu > MaxSize {
-		return count, fault.At("/future/exposure", "the expected count would be %g, and the limit is %g; use a smaller exposure", count.Mu, MaxSize)
+		return count, fault.At("/future/exposure",
+			"the expected count would be %g, and the limit is %g; use a smaller exposure", count.Mu, MaxSize)
 	}
 	return count, nil
 }

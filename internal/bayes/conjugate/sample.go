@@ -23,7 +23,7 @@ func SampleOf(values []float64) Sample {
 		return Sample{}
 	}
 	s := Sample{N: float64(len(values)), origin: values[0]}
-	var offsets, squares total
+	var offsets, squares compensatedSum
 	for _, y := range values {
 		offsets.add(y - s.origin)
 	}
@@ -42,7 +42,7 @@ func WeightedSampleOf(values, sds []float64) (s Sample, sd float64) {
 	}
 	s = Sample{N: float64(len(values)), origin: values[0]}
 	least := slices.Min(sds)
-	var weights, offsets, squares total
+	var weights, offsets, squares compensatedSum
 	for i, y := range values {
 		weights.add(square(least / sds[i]))
 		offsets.add(square(least/sds[i]) * (y - s.origin))
@@ -61,7 +61,8 @@ func SampleWith(n, mean, sd float64) Sample {
 	return Sample{N: n, origin: mean, SumSquares: (n - 1) * sd * sd}
 }
 
-// SumsRounding is the share of a sum of squares by which it may be off, as when a database keeps it to the cent or as a float32.
+// SumsRounding is the share of a sum of squares by which it may be off, as when a database keeps it to the cent or as
+// a float32.
 const SumsRounding = 1e-4
 
 // SampleOfSums is n values with that sum and sum of squares. A refusal has the given pointer.
@@ -69,10 +70,13 @@ func SampleOfSums(n, sum, sumSquares float64, pointer string) (Sample, error) {
 	s := Sample{N: n, origin: sum / n}
 	least := sum * s.origin
 	if !(sumSquares >= least*(1-SumsRounding)) {
-		return s, fault.At(pointer, "%s values that add up to %s have squares that add up to at least %.6g, not %s; give the sum of each value squared",
+		return s, fault.At(pointer,
+			"%s values that add up to %s have squares that add up to at least %.6g, not %s; "+
+				"give the sum of each value squared",
 			fault.Number(n), fault.Number(sum), least, fault.Number(sumSquares))
 	}
-	const cancelled = 1e-14 // less is the rounding of the subtraction
+	// A difference below this share, some tens of ulps, is only the rounding of the subtraction.
+	const cancelled = 1e-14
 	if sumSquares-least > cancelled*sumSquares {
 		s.SumSquares = sumSquares - least
 	}

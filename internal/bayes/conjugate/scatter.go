@@ -18,13 +18,13 @@ type Rows struct {
 	total     Tally
 }
 
-// Rows refuses what Totals does.
+// Rows checks the data as Totals does, and returns them by row.
 func (c Counts) Rows() (Rows, error) {
 	events, exposure, err := c.Totals()
 	return Rows{events: c.Counts, sizes: c.Exposures, total: Tally{events, exposure}}, err
 }
 
-// Rows refuses what Totals does.
+// Rows checks the data as Totals does, and returns them by row.
 func (b Batches) Rows() (Rows, error) {
 	successes, trials, err := b.Totals()
 	return Rows{events: b.Successes, sizes: b.Trials, areTrials: true, total: Tally{successes, trials}}, err
@@ -37,8 +37,8 @@ func (r Rows) size(row int) float64 {
 	return r.sizes[row]
 }
 
-// changed gives each row other events and another size.
-func (r Rows) changed(change func(row int) Tally) Rows {
+// mapRows returns a copy in which each row has the events and the size that change gives it.
+func (r Rows) mapRows(change func(row int) Tally) Rows {
 	other := Rows{events: make([]float64, len(r.events)), sizes: make([]float64, len(r.events)), areTrials: r.areTrials}
 	for row := range r.events {
 		t := change(row)
@@ -50,11 +50,13 @@ func (r Rows) changed(change func(row int) Tally) Rows {
 
 // failures counts the other outcome of the same trials.
 func (r Rows) failures() Rows {
-	return r.changed(func(row int) Tally { return Tally{r.sizes[row] - r.events[row], r.sizes[row]} })
+	return r.mapRows(func(row int) Tally { return Tally{r.sizes[row] - r.events[row], r.sizes[row]} })
 }
 
-// tamed cuts the rows that lie far above the rest down to eight robust sds above the median rate.
-func (r Rows) tamed() Rows {
+// winsorised cuts the rows that lie far above the rest down to eight robust sds above the median rate.
+func (r Rows) winsorised() Rows {
+	// The quartile of the standard normal turns a median absolute deviation into an sd. The fence is a judgement, set
+	// far out so that ordinary skewness is left alone.
 	const fence, quartile = 8, 0.6745
 	var rates []float64
 	for row, events := range r.events {
@@ -67,7 +69,7 @@ func (r Rows) tamed() Rows {
 		rates[i] = math.Abs(rate - centre)
 	}
 	spread := lowerMedian(rates) / quartile
-	return r.changed(func(row int) Tally {
+	return r.mapRows(func(row int) Tally {
 		size := r.size(row)
 		sd := max(spread*size, math.Sqrt(centre*size+1))
 		return Tally{min(r.events[row], centre*size+fence*sd), size}
@@ -85,14 +87,16 @@ type scatter struct {
 	test dispersion
 	// The variance of the total: as the model has it, and as the rows show it (the sandwich estimate HC2).
 	modelled, observed float64
-	// excess is the part of the variance that grows with the variance of the rows' own log rates, per unit of that.
+	// excess is Σ variance² over the rows. If the rows' own log rates vary with variance v, the variance of the total
+	// grows by v × excess.
 	excess float64
-	// freedom is the effective number of rows (Kish 1965), less what was estimated from them.
-	freedom float64
+	// df is the effective number of rows (Kish 1965), less what was estimated from them.
+	df float64
 }
 
-// scatter takes the share that these rows had in estimating the effects of their periods, which is 0 if there are none. A row's
-// leverage h is then given by 1 − h = (1 − that share)(1 − its own share of the size).
+// scatter measures how the rows vary. periodShare is the share that they had in estimating the effects of their
+// periods, and 0 if there are none. A row's leverage h is given by 1 − h = (1 − periodShare)(1 − its share of the
+// size).
 func (r Rows) scatter(periodShare float64) (s scatter) {
 	squaredShares := 0.0
 	for row, events := range r.events {
@@ -118,12 +122,12 @@ func (r Rows) scatter(periodShare float64) (s scatter) {
 		}
 	}
 	if s.modelled > 0 {
-		s.freedom = max(1/squaredShares-1, 0) * (1 - periodShare)
+		s.df = max(1/squaredShares-1, 0) * (1 - periodShare)
 	}
 	return s
 }
 
-// rowVariance is about that of a typical row.
+// rowVariance is about the model's variance for a typical row.
 func (s scatter) rowVariance() float64 {
 	if s.modelled == 0 {
 		return 0

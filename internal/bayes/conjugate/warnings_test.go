@@ -141,11 +141,12 @@ func TestWarningsFireWhenTheModelIsWrong(t *testing.T) {
 		"wear-out":             {codeHazard, lifetimes(60, 2, 5)},
 		"early failures":       {codeHazard, lifetimes(60, 0.5, 5)},
 		"rate":                 {CodePriorConflict, counts(ratePrior, dist.Gamma{Shape: 300, Rate: 10}, []float64{5}, noExtra)},
-		"probability":          {CodePriorConflict, batches(sharePrior, dist.Beta{Alpha: 800, Beta: 200}, []float64{100}, noExtra)},
-		"mean":                 {CodePriorConflict, measurements(10, 10, 1, knownSD)},
-		"mean, sd unknown":     {CodePriorConflict, measurements(10, 10, 1, bothUnknown)},
-		"variance":             {CodePriorConflict, measurements(20, 0, 5, knownMean)},
-		"shares":               {CodePriorConflict, categories([]float64{30, 30, 30}, []float64{700, 200, 100}, 200)},
+		"probability": {CodePriorConflict,
+			batches(sharePrior, dist.Beta{Alpha: 800, Beta: 200}, []float64{100}, noExtra)},
+		"mean":             {CodePriorConflict, measurements(10, 10, 1, knownSD)},
+		"mean, sd unknown": {CodePriorConflict, measurements(10, 10, 1, bothUnknown)},
+		"variance":         {CodePriorConflict, measurements(20, 0, 5, knownMean)},
+		"shares":           {CodePriorConflict, categories([]float64{30, 30, 30}, []float64{700, 200, 100}, 200)},
 	} {
 		if rate := firingRate(c.code, c.scenario, 300); !(rate >= 0.9) {
 			t.Errorf("%s: %s fires in only %.0f%% of requests", name, c.code, 100*rate)

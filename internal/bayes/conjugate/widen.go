@@ -9,8 +9,9 @@ import (
 	"bayesd/internal/fault"
 )
 
-// Tallies gives the totals of the members of a comparison or a pool, which the noun calls "arms" or "units". If their rows, all
-// together or any one's, clearly vary more than the model allows, the totals count for less, and a warning says so.
+// Tallies gives the totals of the members of a comparison or a pool, which the noun calls "arms" or "units". If their
+// rows, all together or any one's, clearly vary more than the model allows, the totals count for less, and a warning
+// says so.
 func Tallies(members []Rows, noun string) ([]Tally, []fault.Warning) {
 	var all Tally
 	tallies := make([]Tally, len(members))
@@ -47,10 +48,11 @@ func scatters(members []Rows, periodShares []float64) []scatter {
 
 func widened(members []Rows, noun string) (tallies []Tally, warnings []fault.Warning) {
 	periodShares := make([]float64, len(members))
-	if moveTogether(members) {
+	if sharePeriodEffects(members) {
 		members, periodShares = withoutPeriodEffects(members)
 		warnings = append(warnings, fault.Warn("shared_periods",
-			"the rows of the %s rise and fall together, so they were taken for the same periods, and what those have in common was "+
+			"the rows of the %s rise and fall together, so they were taken for the same periods, "+
+				"and what those have in common was "+
 				"taken out; the rates are those of these periods", noun))
 	}
 	for _, m := range members {
@@ -68,12 +70,14 @@ func widened(members []Rows, noun string) (tallies []Tally, warnings []fault.War
 	}
 	return tallies, append(warnings, fault.Warn(CodeOverdispersion,
 		"the rows within the %s vary more than one rate for each would allow, so the answer has been widened to match: "+
-			"each counts for less than its totals, with an interval up to %.2g times as wide", noun, math.Sqrt(slices.Max(effects))))
+			"each counts for less than its totals, with an interval up to %.2g times as wide",
+		noun, math.Sqrt(slices.Max(effects))))
 }
 
 func isOverdispersed(members []scatter) bool {
-	// A needless widening costs little, so this fires more readily than a warning does, though within the 1% that they promise.
-	const together = 5 * falseAlarm
+	// A needless widening costs little, so this test fires more readily than a warning does. Together with the tests
+	// of single members it stays within the 1% of false alarms that warnings promise.
+	const jointFalseAlarm = 5 * falseAlarm
 	var all dispersion
 	for _, s := range members {
 		all.statistic += s.test.statistic
@@ -84,23 +88,25 @@ func isOverdispersed(members []scatter) bool {
 			return true
 		}
 	}
-	return all.exceeds(1, together)
+	return all.exceeds(1, jointFalseAlarm)
 }
 
 // designEffects gives the factor by which the variance of each member's total exceeds its model's.
 //
-// A member with few rows borrows from the others, as if every row's log rate varied alike. The factors allow for being estimates,
-// as Student's t does, so that 95% intervals cover.
+// A member with few rows borrows from the others, as if every row's log rate varied alike. The factors allow for being
+// estimates, as Student's t does, so that 95% intervals cover.
 func designEffects(members []scatter) []float64 {
-	const mostBorrowed = 8 // degrees of freedom
-	var weighted, weights, freedom, largest float64
+	// This is the most degrees of freedom that a member borrows. It is a judgement: more would steady the estimate
+	// for a member with few rows, but would hide a member whose rows do vary more than the others'.
+	const mostBorrowed = 8
+	var weighted, weights, df, largest float64
 	for _, s := range members {
-		if s.freedom > 0 && s.excess > 0 {
+		if s.df > 0 && s.excess > 0 {
 			// Rows with under one event each say little of how their rates vary.
-			weight := s.freedom * square(s.rowVariance()/(1+s.rowVariance()))
+			weight := s.df * square(s.rowVariance()/(1+s.rowVariance()))
 			weighted += weight * (s.observed - s.modelled) / s.excess
 			weights += weight
-			freedom += s.freedom
+			df += s.df
 			largest = max(largest, s.rowVariance())
 		}
 	}
@@ -110,8 +116,8 @@ func designEffects(members []scatter) []float64 {
 	for i, s := range members {
 		// A lone row may be a total of many, so it is taken for no larger than the others' rows.
 		effect := 1 + rateVariance*min(s.rowVariance(), largest)
-		own := s.freedom
-		borrowed := min(max(freedom-s.freedom, 0), mostBorrowed)
+		own := s.df
+		borrowed := min(max(df-s.df, 0), mostBorrowed)
 		if own > 0 {
 			effect = (own*s.observed/s.modelled + borrowed*effect) / (own + borrowed)
 		}
@@ -120,9 +126,9 @@ func designEffects(members []scatter) []float64 {
 	return effects
 }
 
-// studentFactor is that by which a variance must grow for a normal 95% interval to be Student's.
-func studentFactor(freedom float64) float64 {
-	return square(dist.StudentT{DF: max(freedom, 1), Scale: 1}.Quantile(0.975) / dist.Normal{Sigma: 1}.Quantile(0.975))
+// studentFactor is the factor by which a variance must grow for a normal 95% interval to be as wide as Student's.
+func studentFactor(df float64) float64 {
+	return square(dist.StudentT{DF: max(df, 1), Scale: 1}.Quantile(0.975) / dist.Normal{Sigma: 1}.Quantile(0.975))
 }
 
 func medianRate(tallies []Tally) float64 {
@@ -135,27 +141,30 @@ func medianRate(tallies []Tally) float64 {
 	return lowerMedian(rates)
 }
 
-// greatestEffect keeps a wild row from hiding what the others show. Such a row makes the design effect so large that the member
-// could be at the usual rate, though all its rows are above that. More events cannot weaken the evidence for a high rate, so the
-// deviance from the usual rate must stay what it is with the wild rows cut down, up to ten sds.
+// greatestEffect caps a member's design effect, so that one extreme row cannot hide what the others show. Such a row
+// makes the design effect so large that the member could be at the usual rate, though all its rows are above that.
+// More events should not weaken the evidence for a high rate, so the deviance from the usual rate must stay at least
+// what it is with the rows winsorised.
 func (r Rows) greatestEffect(usual float64) float64 {
+	// Fewer rows give no usable median. A deviance of 100 is ten sds, and more evidence than that needs no
+	// protecting.
 	const fewestRows, mostDeviance = 5, 100
 	if len(r.events) < fewestRows || !(usual > 0 && r.total.rate() > usual) {
 		return math.Inf(1)
 	}
-	tame := r.tamed()
-	if tame.total.Events == r.total.Events || tame.total.rate() <= usual {
+	clipped := r.winsorised()
+	if clipped.total.Events == r.total.Events || clipped.total.rate() <= usual {
 		return math.Inf(1)
 	}
 	deviance := func(t Tally) float64 { return 2 * special.Deviance(t.Events, usual*t.Size, t.Events-usual*t.Size) }
-	s := tame.scatter(0)
-	shown := deviance(tame.total) / max(s.observed/s.modelled*studentFactor(s.freedom), 1)
+	s := clipped.scatter(0)
+	shown := deviance(clipped.total) / max(s.observed/s.modelled*studentFactor(s.df), 1)
 	return max(deviance(r.total)/min(shown, mostDeviance), 1)
 }
 
-// discounted divides the totals by a design effect, which widens the posterior to match. But k Poisson events put the mean of the
-// log rate 1/(2k) below its estimate, while rates that vary as a gamma put it 1/(2k) above. One more event makes up that gap, in
-// so far as the variance is the rates', and fades out where there are no events to skew.
+// discounted divides the totals by a design effect, which widens the posterior to match. But k Poisson events put the
+// mean of the log rate 1/(2k) below its estimate, while rates that vary as a gamma put it 1/(2k) above. One more event
+// makes up that gap, in so far as the variance is the rates', and fades out where there are no events to skew.
 func (r Rows) discounted(effect, modelledVariance float64) Tally {
 	variance := modelledVariance / effect
 	skew := (1 - 1/effect) * variance / (variance + 1)

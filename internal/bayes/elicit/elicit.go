@@ -1,4 +1,6 @@
-// Package elicit turns a belief into a prior.
+// Package elicit takes a Belief, which is an interval or a mean and an sd, and gives the prior of a chosen family
+// that matches it. Each family's function checks the belief against the support, solves for the parameters in closed
+// form or by bisection, and verifies that the result does match.
 package elicit
 
 import (
@@ -22,8 +24,8 @@ func (b Belief) tail() float64   { return (1 - b.Level) / 2 }
 // leastShape bounds the vaguest prior that is searched for, as conjugate.MaxSize bounds the sharpest.
 const leastShape = 1e-3
 
-// check refuses a belief that is not strictly inside a family's support.
-func (b Belief) check(family string, lower, upper float64) error {
+// checkSupport refuses a belief that is not strictly inside a family's support.
+func (b Belief) checkSupport(family string, lower, upper float64) error {
 	fields, values := []string{"lower", "upper"}, []float64{b.Lower, b.Upper}
 	if b.isMoments() {
 		fields, values = []string{"mean"}, []float64{b.Mean}
@@ -33,9 +35,13 @@ func (b Belief) check(family string, lower, upper float64) error {
 	for i, x := range values {
 		switch {
 		case x <= lower:
-			return fault.At("/"+fields[i], "every %s distribution lies wholly above %g, so %s must be above it too; if the value may be that small, give a small number", family, lower, fields[i])
+			return fault.At("/"+fields[i],
+				"every %s distribution lies wholly above %g, so %s must be above it too; "+
+					"if the value may be that small, give a small number", family, lower, fields[i])
 		case x >= upper:
-			return fault.At("/"+fields[i], "every %s distribution lies wholly below %g, so %s must be below it too; write a share as 0.05, not as 5", family, upper, fields[i])
+			return fault.At("/"+fields[i],
+				"every %s distribution lies wholly below %g, so %s must be below it too; write a share as 0.05, "+
+					"not as 5", family, upper, fields[i])
 		}
 	}
 	return nil
@@ -43,6 +49,7 @@ func (b Belief) check(family string, lower, upper float64) error {
 
 // verify refuses a belief that the best prior in range does not meet.
 func (b Belief) verify(d dist.Distribution, family string, shapes ...float64) error {
+	// A belief is stated to a few digits, so a prior that is right to six matches it.
 	const tolerance = 1e-6
 	pointer := "/sd"
 	miss := max(math.Abs(d.SD()/b.SD-1), math.Abs(d.Mean()-b.Mean)/b.SD)
@@ -58,13 +65,17 @@ func (b Belief) verify(d dist.Distribution, family string, shapes ...float64) er
 		}
 	}
 	if !(miss < tolerance) {
-		return fault.At(pointer, "the belief is too narrow, too wide or too far from 1 in size for a %s distribution in 64-bit numbers; change its width or its units", family)
+		return fault.At(pointer,
+			"the belief is too narrow, too wide or too far from 1 in size for a %s distribution in 64-bit numbers; "+
+				"change its width or its units", family)
 	}
 	return nil
 }
 
-// bisect returns the x from low to high, to the last bit of its log, at which a condition that is false below it turns true.
+// bisect returns the x from low to high, to the last bit of its log, at which a condition that is false below it turns
+// true.
 func bisect(low, high float64, holds func(x float64) bool) float64 {
+	// The widest range is 48 in the log, and 48/2⁶² is below the rounding of a float64.
 	const halvings = 62
 	for range halvings {
 		if middle := math.Sqrt(low) * math.Sqrt(high); holds(middle) {
@@ -76,21 +87,22 @@ func bisect(low, high float64, holds func(x float64) bool) float64 {
 	return high
 }
 
-// Normal has a closed form.
+// Normal returns the normal prior that matches b, in closed form.
 func Normal(b Belief) (dist.Normal, error) {
-	if err := b.check("normal", math.Inf(-1), math.Inf(1)); err != nil {
+	if err := b.checkSupport("normal", math.Inf(-1), math.Inf(1)); err != nil {
 		return dist.Normal{}, err
 	}
 	d := dist.Normal{Mu: b.Mean, Sigma: b.SD}
 	if !b.isMoments() {
-		d = dist.Normal{Mu: b.Lower/2 + b.Upper/2, Sigma: (b.Upper/2 - b.Lower/2) / special.NormalInverse(1-b.tail(), b.tail())}
+		z := special.NormalInverse(1-b.tail(), b.tail())
+		d = dist.Normal{Mu: b.Lower/2 + b.Upper/2, Sigma: (b.Upper/2 - b.Lower/2) / z}
 	}
 	return d, b.verify(d, "normal")
 }
 
 // Gamma finds the shape from the ratio of the ends, which the rate does not affect.
 func Gamma(b Belief) (dist.Gamma, error) {
-	if err := b.check("gamma", 0, math.Inf(1)); err != nil {
+	if err := b.checkSupport("gamma", 0, math.Inf(1)); err != nil {
 		return dist.Gamma{}, err
 	}
 	d := dist.Gamma{Shape: b.Mean / b.SD * (b.Mean / b.SD), Rate: b.Mean / b.SD / b.SD}
@@ -111,7 +123,7 @@ func gammaBetween(lower, upper, tail float64) dist.Gamma {
 // Variance takes a belief about a variance, whose reciprocal is gamma.
 func Variance(b Belief) (dist.InverseGamma, error) {
 	const family = "scaled inverse-χ²"
-	if err := b.check(family, 0, math.Inf(1)); err != nil {
+	if err := b.checkSupport(family, 0, math.Inf(1)); err != nil {
 		return dist.InverseGamma{}, err
 	}
 	shape := 2 + b.Mean/b.SD*(b.Mean/b.SD)
@@ -125,26 +137,28 @@ func Variance(b Belief) (dist.InverseGamma, error) {
 
 // Beta searches for β, and at each for the α that puts the lower end right. As both grow the upper tail shrinks.
 func Beta(b Belief) (dist.Beta, error) {
-	if err := b.check("beta", 0, 1); err != nil {
+	if err := b.checkSupport("beta", 0, 1); err != nil {
 		return dist.Beta{}, err
 	}
 	var d dist.Beta
 	if b.isMoments() {
 		widest := math.Sqrt(b.Mean * (1 - b.Mean))
 		if b.SD >= widest {
-			return d, fault.At("/sd", "a share with a mean of %s has an sd below %.4g, which it would reach only by being always 0 or 1", fault.Number(b.Mean), widest)
+			return d, fault.At("/sd",
+				"a share with a mean of %s has an sd below %.4g, which it would reach only by being always 0 or 1",
+				fault.Number(b.Mean), widest)
 		}
 		size := widest/b.SD*(widest/b.SD) - 1
 		d = dist.Beta{Alpha: b.Mean * size, Beta: (1 - b.Mean) * size}
 	} else {
-		with := func(beta float64) dist.Beta {
+		matchingLower := func(beta float64) dist.Beta {
 			return dist.Beta{Beta: beta, Alpha: bisect(leastShape*leastShape, conjugate.MaxSize, func(alpha float64) bool {
 				below, _ := dist.Beta{Alpha: alpha, Beta: beta}.Tails(b.Lower)
 				return below <= b.tail()
 			})}
 		}
-		d = with(bisect(leastShape, conjugate.MaxSize, func(beta float64) bool {
-			_, above := with(beta).Tails(b.Upper)
+		d = matchingLower(bisect(leastShape, conjugate.MaxSize, func(beta float64) bool {
+			_, above := matchingLower(beta).Tails(b.Upper)
 			return above <= b.tail()
 		}))
 	}

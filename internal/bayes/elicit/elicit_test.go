@@ -24,10 +24,22 @@ func TestBeliefsGiveBackTheirDistributions(t *testing.T) {
 			}
 			elicit func(Belief) ([]float64, error)
 		}{
-			"gamma":    {distuv.Gamma{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) { d, err := Gamma(b); return []float64{d.Shape, d.Rate}, err }},
-			"beta":     {distuv.Beta{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) { d, err := Beta(b); return []float64{d.Alpha, d.Beta}, err }},
-			"normal":   {distuv.Normal{Mu: a, Sigma: b}, func(b Belief) ([]float64, error) { d, err := Normal(b); return []float64{d.Mu, d.Sigma}, err }},
-			"variance": {distuv.InverseGamma{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) { d, err := Variance(b); return []float64{d.Shape, d.Scale}, err }},
+			"gamma": {distuv.Gamma{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) {
+				d, err := Gamma(b)
+				return []float64{d.Shape, d.Rate}, err
+			}},
+			"beta": {distuv.Beta{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) {
+				d, err := Beta(b)
+				return []float64{d.Alpha, d.Beta}, err
+			}},
+			"normal": {distuv.Normal{Mu: a, Sigma: b}, func(b Belief) ([]float64, error) {
+				d, err := Normal(b)
+				return []float64{d.Mu, d.Sigma}, err
+			}},
+			"variance": {distuv.InverseGamma{Alpha: a, Beta: b}, func(b Belief) ([]float64, error) {
+				d, err := Variance(b)
+				return []float64{d.Shape, d.Scale}, err
+			}},
 		} {
 			for _, belief := range []Belief{
 				{Lower: c.truth.Quantile((1 - level) / 2), Upper: c.truth.Quantile((1 + level) / 2), Level: level},
@@ -42,13 +54,15 @@ func TestBeliefsGiveBackTheirDistributions(t *testing.T) {
 }
 
 func TestTheUniformAndRareShares(t *testing.T) {
-	if d, err := Beta(Belief{Lower: 0.025, Upper: 0.975, Level: 0.95}); err != nil || !(math.Abs(d.Alpha-1)+math.Abs(d.Beta-1) <= 1e-10) {
+	d, err := Beta(Belief{Lower: 0.025, Upper: 0.975, Level: 0.95})
+	if err != nil || !(math.Abs(d.Alpha-1)+math.Abs(d.Beta-1) <= 1e-10) {
 		t.Errorf("%v, %v", d, err)
 	}
 	// A rare share is all but gamma.
 	rare := Belief{Lower: 1e-10, Upper: 1e-9, Level: 0.9}
 	beta, err := Beta(rare)
-	if gamma, _ := Gamma(rare); err != nil || !floats.EqualApprox([]float64{beta.Alpha, beta.Beta}, []float64{gamma.Shape, gamma.Rate}, 1e-7) {
+	gamma, _ := Gamma(rare)
+	if err != nil || !floats.EqualApprox([]float64{beta.Alpha, beta.Beta}, []float64{gamma.Shape, gamma.Rate}, 1e-7) {
 		t.Errorf("%v, %v; want about %v", beta, err, gamma)
 	}
 }

@@ -1,9 +1,11 @@
-// Package plan sizes an experiment of two equal arms, for the comparison that package compare will make of it.
+// Package plan takes a baseline, a confidence and two of lift, size and power, and gives the third, for an experiment
+// of two equal arms that package compare will judge. A Metric turns a lift into an effect size, and a Design solves
+// the equation below for the unknown.
 //
-// On a scale where the estimate's variance does not depend on its value, the difference of two arms of size n is normal with a
-// mean of d√n standard errors, where d is the effect size. The probability that the better arm is better passes a confidence c
-// where the difference passes z(c), so the power is Φ(d√n − z(c)). The default priors, or the estimation of an sd, cost a few
-// units more.
+// On a scale where the estimate's variance does not depend on its value, the difference of two arms of size n is
+// normal with a mean of d√n standard errors, where d is the effect size. The probability that the better arm is better
+// passes a confidence c where the difference passes z(c), so the power is Φ(d√n − z(c)). The default priors, or the
+// estimation of an sd, cost a few units more.
 package plan
 
 import (
@@ -19,7 +21,7 @@ import (
 type Metric interface {
 	// effectSize is d for a relative lift.
 	effectSize(lift float64) float64
-	// overhead is the size that is spent before any counts.
+	// overhead is the size that the priors, or the estimation of an sd, add to what the normal approximation needs.
 	overhead(lift, confidenceScore float64) float64
 	// greatestLift is infinite unless the metric has a ceiling.
 	greatestLift() float64
@@ -67,12 +69,12 @@ type Design struct {
 	Confidence float64
 }
 
-func score(p float64) float64 { return dist.Normal{Sigma: 1}.Quantile(p) }
+func normalQuantile(p float64) float64 { return dist.Normal{Sigma: 1}.Quantile(p) }
 
 // Power is the probability that a true lift passes the confidence, with that size in each arm.
 func (d Design) Power(lift, size float64) float64 {
-	counted := max(size-d.overhead(lift, score(d.Confidence)), 0)
-	power, _ := dist.Normal{Sigma: 1}.Tails(d.effectSize(lift)*math.Sqrt(counted) - score(d.Confidence))
+	counted := max(size-d.overhead(lift, normalQuantile(d.Confidence)), 0)
+	power, _ := dist.Normal{Sigma: 1}.Tails(d.effectSize(lift)*math.Sqrt(counted) - normalQuantile(d.Confidence))
 	return power
 }
 
@@ -81,11 +83,15 @@ func (d Design) Size(lift, power float64) (float64, error) {
 	_, isMeasurement := d.Metric.(Normal)
 	switch {
 	case lift == 0:
-		return 0, fault.At("/lift", "no test can find a lift of 0; give the least that would matter, such as 0.02 for 2%%")
+		return 0, fault.At("/lift",
+			"no test can find a lift of 0; give the least that would matter, such as 0.02 for 2%%")
 	case lift < -1 && !isMeasurement, lift > d.greatestLift():
-		return 0, fault.At("/lift", "a lift of %s would take the baseline out of its range; a lift is relative, so 2%% is 0.02", fault.Number(lift))
+		return 0, fault.At("/lift",
+			"a lift of %s would take the baseline out of its range; a lift is relative, so 2%% is 0.02",
+			fault.Number(lift))
 	}
-	size := math.Pow((score(d.Confidence)+score(power))/d.effectSize(lift), 2) + d.overhead(lift, score(d.Confidence))
+	z := normalQuantile(d.Confidence)
+	size := math.Pow((z+normalQuantile(power))/d.effectSize(lift), 2) + d.overhead(lift, z)
 	if !(size <= conjugate.MaxSize) {
 		return 0, fault.At("/lift", "finding so small a difference would take over %g in each arm", conjugate.MaxSize)
 	}
@@ -106,7 +112,9 @@ func (d Design) Lift(size, power float64) (float64, error) {
 		}
 	}
 	if !(d.Power(high, size) >= power) {
-		return 0, fault.At("/size_per_arm", "with %s in each arm, no lift would be found with a probability of %s; give a greater size", fault.Number(size), fault.Number(power))
+		return 0, fault.At("/size_per_arm",
+			"with %s in each arm, no lift would be found with a probability of %s; give a greater size",
+			fault.Number(size), fault.Number(power))
 	}
 	for range halvings {
 		if middle := math.Sqrt(low * high); d.Power(middle, size) >= power {

@@ -11,7 +11,8 @@ import (
 	"bayesd/internal/bayes/dist"
 )
 
-// experiment gives the posteriors of a control and of an arm with a true lift, as a comparison would with its default priors.
+// experiment gives the posteriors of a control and of an arm with a true lift, as a comparison would with its default
+// priors.
 func experiment(rng *rand.Rand, metric Metric, lift, size float64) (arms [2]dist.Distribution) {
 	var tallies [2]conjugate.Tally
 	for i, factor := range []float64{1, 1 + lift} {
