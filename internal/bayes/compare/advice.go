@@ -13,29 +13,33 @@ import (
 
 const codePriorSensitive = "prior_sensitive"
 
-// PriorWarnings holds the verdicts against those under other vague priors, of which there are none if those leave a
-// posterior improper. It warns if a probability of being best moves far, or by a little across the usual bar.
+// PriorWarnings compares the verdicts with others, which were reached under another vague prior and are nil if that
+// left a posterior improper. It warns if a probability of being best moves far, or moves a little across 95%.
 func PriorWarnings(names []string, verdicts, others []Verdict) []fault.Warning {
+	// These are judgements of what would change a decision. Smaller ones would warn of changes that would not.
 	const far, little, bar = 0.1, 0.02, 0.95
 	if others == nil {
-		return []fault.Warning{fault.Warn(codePriorSensitive, "under another vague prior an arm would have no posterior at all, so the verdict hangs on the prior; collect more data")}
+		return []fault.Warning{fault.Warn(codePriorSensitive,
+			"under another vague prior an arm would have no posterior at all, so the verdict hangs on the prior; "+
+				"collect more data")}
 	}
 	for i, verdict := range verdicts {
 		p, other := verdict.ProbBest, others[i].ProbBest
 		if change := math.Abs(p - other); change > far || change > little && (p >= bar) != (other >= bar) {
 			return []fault.Warning{fault.Warn(codePriorSensitive,
-				"the probability that %s is best is %.3g, but would be %.3g under another vague prior, so the verdict hangs on the prior; collect more data, or be sure of the prior",
+				"the probability that %s is best is %.3g, but would be %.3g under another vague prior, "+
+					"so the verdict hangs on the prior; collect more data, or be sure of the prior",
 				fault.Quote(names[i]), p, other)}
 		}
 	}
 	return nil
 }
 
-// SkewWarnings knows revenue when it sees it among measurements: values, where an arm has them, that are mostly 0 and never below.
-// Of totals it can only see that a positive mean is small beside its sd, and rests on few of the values.
+// SkewWarnings warns of measurements that look like revenue per visitor: mostly 0, and never negative. For an arm
+// that gives only totals, the sign is a positive mean that is small beside its sd, and so rests on few of the values.
 func SkewWarnings(samples []conjugate.Sample, values [][]float64) []fault.Warning {
 	const (
-		leastSquaredVariation = 9    // that of one price which a tenth of the visitors pay
+		leastSquaredVariation = 9    // variance/mean² when a tenth of the visitors pay one price
 		enoughBuyers          = 1000 // at one price, for the skew of their mean to be negligible
 	)
 	isSkewed := false
@@ -52,13 +56,15 @@ func SkewWarnings(samples []conjugate.Sample, values [][]float64) []fault.Warnin
 		return nil
 	}
 	return []fault.Warning{fault.Warn("mostly_zeros",
-		"these data look like amounts that are mostly 0, as revenue per visitor is, and a normal model then often calls equal arms different; "+
+		"these data look like amounts that are mostly 0, as revenue per visitor is, "+
+			"and a normal model then often calls equal arms different; "+
 			"use /v1/compare/revenue, or /v1/compare/binomial if they are all 0 or 1")}
 }
 
 // SplitWarnings tests the number of units in each arm against the intended shares, by Pearson's χ². A broken split
 // usually means that units were lost from one arm, and not at random.
 func SplitWarnings(names []string, units, allocation []float64) []fault.Warning {
+	// A split is tested in every experiment, so the level is strict: one sound experiment in a thousand is flagged.
 	const falseAlarm = 0.001
 	total := floats.Sum(units)
 	scale := floats.Max(allocation)
@@ -84,6 +90,7 @@ func SplitWarnings(names []string, units, allocation []float64) []fault.Warning 
 		return nil
 	}
 	return []fault.Warning{fault.Warn("sample_ratio_mismatch",
-		"%s has %.4g%% of the units, where %.4g%% were intended; chance gives such a split with probability %.2g, so look for a fault in assignment or logging before trusting the comparison",
+		"%s has %.4g%% of the units, where %.4g%% were intended; chance gives such a split with probability %.2g, "+
+			"so look for a fault in assignment or logging before trusting the comparison",
 		fault.Quote(names[worst]), 100*units[worst]/total, 100*shares[worst], p)}
 }

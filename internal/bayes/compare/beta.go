@@ -27,11 +27,12 @@ type betaArm struct {
 
 func newBetaArm(d dist.Beta) betaArm {
 	a, b := d.Alpha, d.Beta
-	return betaArm{dist: d, logBeta: special.LogBeta(a, b), logPeak: special.LogBinomialPeak(a, b) + math.Log(a*(b/(a+b)))}
+	logPeak := special.LogBinomialPeak(a, b) + math.Log(a*(b/(a+b)))
+	return betaArm{dist: d, logBeta: special.LogBeta(a, b), logPeak: logPeak}
 }
 
 // bulk returns the mean, its complement and the SD, with each shape raised to at least 1:
-// a smaller one lengthens a tail of the log odds but does not move the bend.
+// a smaller one lengthens a tail of the log odds but does not move the place where the density turns.
 func (b betaArm) bulk() (low, high, sd float64) {
 	raised := dist.Beta{Alpha: max(b.dist.Alpha, 1), Beta: max(b.dist.Beta, 1)}
 	return raised.Mean(), raised.Beta / (raised.Alpha + raised.Beta), raised.SD()
@@ -88,32 +89,32 @@ func betaContrasts(x, y betaArm) Contrasts {
 	yMean, _, ySD := y.bulk()
 	return Contrasts{
 		difference: difference{
-			pair:   both,
-			mean:   cross(arm.Alpha, control.Beta, control.Alpha, arm.Beta) / (arm.Alpha + arm.Beta) / total,
-			spread: math.Hypot(xSD, ySD),
-			ahead:  func(gap float64) cut { return cutBetaDifference(x, y, gap) },
-			behind: func(gap float64) cut { return cutBetaDifference(y, x, gap) },
+			pair:        both,
+			mean:        cross(arm.Alpha, control.Beta, control.Alpha, arm.Beta) / (arm.Alpha + arm.Beta) / total,
+			spread:      math.Hypot(xSD, ySD),
+			aboveOrigin: func(gap float64) evaluation { return evaluateBetaDifference(x, y, gap) },
+			belowOrigin: func(gap float64) evaluation { return evaluateBetaDifference(y, x, gap) },
 		}.withOrigin(arm == control || (arm.Alpha == arm.Beta && control.Alpha == control.Beta)),
 		ratio: &ratio{
 			pair: both, armShape: arm.Alpha, controlShape: control.Alpha,
 			inverseMean:      1 + control.Beta/(control.Alpha-1),
 			inverseVariation: control.Beta / (control.Alpha - 2) / (total - 1),
 			logBulk:          landmark{math.Log(xMean / yMean), math.Hypot(xSD/xMean, ySD/yMean)},
-			inside: func(r float64) cut {
+			inside: func(r float64) evaluation {
 				if r <= 1 {
-					return cutBetaRatio(x, y, positive(r), 1-r)
+					return evaluateBetaRatio(x, y, positive(r), 1-r)
 				}
-				inverse := cutBetaRatio(y, x, positivePoint{1 / r, -math.Log(r)}, (r-1)/r)
-				return cut{inverse.upper, inverse.lower, inverse.density / r / r}
+				inverse := evaluateBetaRatio(y, x, positivePoint{1 / r, -math.Log(r)}, (r-1)/r)
+				return evaluation{inverse.upper, inverse.lower, inverse.density / r / r}
 			},
 		},
 	}
 }
 
-// cutBetaDifference cuts X − Y at 0 ≤ gap < 1. A tie needs y < 1 − gap, so the coordinate is
+// evaluateBetaDifference evaluates X − Y at 0 ≤ gap < 1. A tie needs y < 1 − gap, so the coordinate is
 // the log odds of s = y/(1 − gap). That sends the edge of each density to infinity, and
 // gives both points and their complements as sums of positive terms.
-func cutBetaDifference(x, y betaArm, gap float64) cut {
+func evaluateBetaDifference(x, y betaArm, gap float64) evaluation {
 	span := positive(1 - gap)
 	xLow, xHigh, xSD := x.bulk()
 	yLow, yHigh, ySD := y.bulk()
@@ -127,13 +128,13 @@ func cutBetaDifference(x, y betaArm, gap float64) cut {
 			logLength: logLength + span.log, logSlope: logSlope,
 		}
 	})
-	_, unbeatable := y.tails(unitPoint{span, positive(gap)})
-	return cut{c.lower + unbeatable, c.upper, c.density + pole}
+	_, yBeyondSpan := y.tails(unitPoint{span, positive(gap)})
+	return evaluation{c.lower + yBeyondSpan, c.upper, c.density + pole}
 }
 
-// cutBetaRatio cuts X/Y at 0 < r ≤ 1, given rest = 1 − r. A tie is x = ry, so that
+// evaluateBetaRatio evaluates X/Y at 0 < r ≤ 1, given rest = 1 − r. A tie is x = ry, so that
 // 1 − x = rest + r(1 − y).
-func cutBetaRatio(x, y betaArm, r positivePoint, rest float64) cut {
+func evaluateBetaRatio(x, y betaArm, r positivePoint, rest float64) evaluation {
 	xLow, _, xSD := x.bulk()
 	landmarks := []landmark{oddsLandmark(xLow, r.value-xLow, xSD, r.value), y.landmark()}
 	logSlope, pole := poleAt(rest == 0, x.dist.Beta+y.dist.Beta)
@@ -144,5 +145,5 @@ func cutBetaRatio(x, y betaArm, r positivePoint, rest float64) cut {
 			logLength: logLength, logSlope: logSlope + p.low.log,
 		}
 	})
-	return cut{c.lower, c.upper, c.density + pole}
+	return evaluation{c.lower, c.upper, c.density + pole}
 }

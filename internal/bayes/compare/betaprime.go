@@ -8,7 +8,8 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// betaPrime is scale × the odds of a Beta(alpha, beta), which is a gamma variable times an inverse gamma. It needs beta > 1.
+// betaPrime is scale × the odds of a Beta(alpha, beta), which is a gamma variable times an inverse gamma. It needs
+// beta > 1.
 type betaPrime struct{ alpha, beta, scale float64 }
 
 func (d betaPrime) share() dist.Beta      { return dist.Beta{Alpha: d.alpha, Beta: d.beta} }
@@ -51,7 +52,7 @@ func (d betaPrime) Rand(rng *rand.Rand) float64 {
 	return d.scale * dist.Gamma{Shape: d.alpha, Rate: 1}.Rand(rng) / dist.Gamma{Shape: d.beta, Rate: 1}.Rand(rng)
 }
 
-// betaPrimeArm is such a posterior, whose coordinate is the log.
+// betaPrimeArm is a betaPrime posterior, whose coordinate is the log.
 type betaPrimeArm struct {
 	logCoordinate
 	dist   betaPrime
@@ -93,24 +94,24 @@ func betaPrimeContrasts(x, y betaPrimeArm) Contrasts {
 	yMean, ySD := y.bulk()
 	return Contrasts{
 		difference: difference{
-			pair:   both,
-			mean:   arm.Mean() - control.Mean(),
-			spread: math.Hypot(xSD, ySD),
-			ahead:  func(gap float64) cut { return cutPositiveDifference(x, y, gap, shapes) },
-			behind: func(gap float64) cut { return cutPositiveDifference(y, x, gap, shapes) },
+			pair:        both,
+			mean:        arm.Mean() - control.Mean(),
+			spread:      math.Hypot(xSD, ySD),
+			aboveOrigin: func(gap float64) evaluation { return evaluatePositiveDifference(x, y, gap, shapes) },
+			belowOrigin: func(gap float64) evaluation { return evaluatePositiveDifference(y, x, gap, shapes) },
 		}.withOrigin(arm == control),
 		ratio: &ratio{
 			pair: both, armShape: arm.alpha, controlShape: control.alpha,
 			inverseMean:      control.beta / (control.alpha - 1) / control.scale,
 			inverseVariation: (control.alpha + control.beta - 1) / control.beta / (control.alpha - 2),
 			logBulk:          landmark{math.Log(xMean / yMean), math.Hypot(xSD/xMean, ySD/yMean)},
-			inside:           func(r float64) cut { return cutBetaPrimeRatio(x, y, positive(r)) },
+			inside:           func(r float64) evaluation { return evaluateBetaPrimeRatio(x, y, positive(r)) },
 		},
 	}
 }
 
-// cutBetaPrimeRatio cuts X/Y at r > 0, where a tie is x = ry.
-func cutBetaPrimeRatio(x, y betaPrimeArm, r positivePoint) cut {
+// evaluateBetaPrimeRatio evaluates X/Y at r > 0, where a tie is x = ry.
+func evaluateBetaPrimeRatio(x, y betaPrimeArm, r positivePoint) evaluation {
 	tied := x.landmark()
 	tied.centre -= r.log
 	return convolve(x, y, []landmark{tied, y.landmark()}, func(n node) tie[positivePoint] {

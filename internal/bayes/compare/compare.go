@@ -1,13 +1,17 @@
-// Package compare weighs independent posteriors against each other: which is best, what
-// choosing each would cost, and how one differs from a control.
+// Package compare takes independent posteriors, one for each arm of an experiment, and gives the probability that
+// each is best, the expected loss of choosing it, and the distributions of its difference from and ratio to a
+// control.
 //
-// It also has what is particular to experiments: default priors that arms share, and the posteriors of revenue, ratio and
-// adjusted metrics.
+//  1. prior.go, revenue.go and pairs.go make the priors and posteriors that are particular to experiments.
+//  2. arm.go gives a posterior a coordinate to integrate over, with a file for each family: beta.go, gamma.go,
+//     betaprime.go and student.go.
+//  3. rank.go judges all the arms at once. contrast.go, difference.go and ratio.go set one against the control.
+//     Both rest on the adaptive Gauss–Kronrod rule in quadrature.go.
+//  4. advice.go warns of a sensitive prior, skewed data or a broken split.
 //
-// Every figure but the draws is a closed form or the integral of a positive function of
-// one variable, so a tiny one keeps its relative accuracy. That is about 1e-10 for shapes
-// from 1e-3 to 1e9; above that the rounding of a point, 1e-16·√shape standard deviations,
-// sets the limit.
+// Every figure but the draws is a closed form or the integral of a positive function of one variable, so a tiny one
+// keeps its relative accuracy. That is about 1e-10 for shapes from 1e-3 to 1e9; above that the rounding of a point,
+// 1e-16·√shape standard deviations, sets the limit.
 package compare
 
 import (

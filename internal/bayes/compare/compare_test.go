@@ -56,7 +56,8 @@ func mustContrast(t testing.TB, arm, control dist.Distribution, options summary.
 func betaWins(x, y dist.Beta) float64 {
 	sum := 0.0
 	for i := 0.0; i < x.Alpha; i++ {
-		sum += math.Exp(special.LogBeta(y.Alpha+i, y.Beta+x.Beta)-special.LogBeta(1+i, x.Beta)-special.LogBeta(y.Alpha, y.Beta)) / (x.Beta + i)
+		logTerm := special.LogBeta(y.Alpha+i, y.Beta+x.Beta) - special.LogBeta(1+i, x.Beta) - special.LogBeta(y.Alpha, y.Beta)
+		sum += math.Exp(logTerm) / (x.Beta + i)
 	}
 	return sum
 }
@@ -73,12 +74,14 @@ func TestBetasMatchTheFiniteSum(t *testing.T) {
 		// Weighting a beta by its value raises α by 1.
 		loss := x.Mean()*betaWins(beta(x.Alpha+1, x.Beta), y) - y.Mean()*betaWins(x, beta(y.Alpha+1, y.Beta))
 		checkClose(t, fmt.Sprint("loss ", c), verdicts[0].ExpectedLoss, loss, 1e-9)
-		checkClose(t, fmt.Sprint("mirror ", c), against(t, beta(x.Beta, x.Alpha), beta(y.Beta, y.Alpha)).ProbBetter(Minimize), wins, 1e-10)
+		mirrored := against(t, beta(x.Beta, x.Alpha), beta(y.Beta, y.Alpha))
+		checkClose(t, fmt.Sprint("mirror ", c), mirrored.ProbBetter(Minimize), wins, 1e-10)
 	}
 }
 
 func TestUniformContrasts(t *testing.T) {
-	table := mustContrast(t, beta(1, 1), beta(1, 1), summary.Options{Thresholds: summary.Thresholds{All: []float64{0.5, 1 - 0x1p-40, 1e50}}, DensityPoints: 5})
+	thresholds := summary.Thresholds{All: []float64{0.5, 1 - 0x1p-40, 1e50}}
+	table := mustContrast(t, beta(1, 1), beta(1, 1), summary.Options{Thresholds: thresholds, DensityPoints: 5})
 	difference, ratio := table[0], table[1]
 	checkClose(t, "lower end", difference.Interval.Lower, math.Sqrt(0.05)-1, 1e-10)
 	checkClose(t, "near 1", difference.Thresholds[1].Above, 0x1p-81, 1e-10)
@@ -131,7 +134,8 @@ func TestCauchyDifferenceIsCauchy(t *testing.T) {
 		x := student(1, 1e9, scale)
 		y := student(1, 0, 2)
 		want := student(1, 1e9, scale+2)
-		got := mustContrast(t, x, y, summary.Options{Thresholds: summary.Thresholds{All: []float64{-1e60, 0, 1e9 + 1}}, Quantiles: []float64{1e-30}})[0]
+		thresholds := summary.Thresholds{All: []float64{-1e60, 0, 1e9 + 1}}
+		got := mustContrast(t, x, y, summary.Options{Thresholds: thresholds, Quantiles: []float64{1e-30}})[0]
 		for _, threshold := range got.Thresholds {
 			below, _ := want.Tails(threshold.Value)
 			checkClose(t, "tail", threshold.Below, below, 1e-10)
@@ -172,7 +176,8 @@ func TestRefusals(t *testing.T) {
 	if _, err := Rank(ctx, []dist.Distribution{beta(1, 1), beta(2, 1)}, Maximize); !errors.Is(err, context.Canceled) {
 		t.Errorf("Rank after cancellation: %v", err)
 	}
-	if _, err := against(t, beta(1, 1), beta(2, 1)).Summary(ctx, summary.Options{}, nil, nil, 1); !errors.Is(err, context.Canceled) {
+	contrasts := against(t, beta(1, 1), beta(2, 1))
+	if _, err := contrasts.Summary(ctx, summary.Options{}, nil, nil, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("Contrast after cancellation: %v", err)
 	}
 }

@@ -18,7 +18,7 @@ type Contrasts struct {
 // quotient is the distribution of arm ÷ control.
 type quotient interface {
 	dist.Distribution
-	// divide gives it for a draw of each.
+	// divide returns the ratio of a draw of the arm to a draw of the control.
 	divide(rng *rand.Rand, arm, control float64) float64
 }
 
@@ -34,9 +34,11 @@ func (c Contrasts) ProbBetter(goal Goal) float64 {
 	return above
 }
 
-// Summary describes "difference", arm − control, and if there is one "ratio", arm ÷ control. Their draws are made from those of
-// the arm and the control, which must be as many as the options ask for.
-func (c Contrasts) Summary(ctx context.Context, options summary.Options, armDraws, controlDraws []float64, seed uint64) (summary.Table, error) {
+// Summary describes "difference", arm − control, and if there is one "ratio", arm ÷ control. Their draws are made from
+// those of the arm and the control, which must be as many as the options ask for.
+func (c Contrasts) Summary(
+	ctx context.Context, options summary.Options, armDraws, controlDraws []float64, seed uint64,
+) (summary.Table, error) {
 	next := 0
 	joint := summary.Joint{Quantities: c.quantities(), Draw: func(rng *rand.Rand, draw []float64) {
 		x, y := armDraws[next], controlDraws[next]
@@ -69,24 +71,24 @@ func (p pair) draw(rng *rand.Rand) (arm, control float64) {
 // Mode is NaN: a contrast may have several peaks, and none is sought.
 func (pair) Mode() float64 { return math.NaN() }
 
-// cut is a distribution seen at one value.
-type cut struct {
+// evaluation is a distribution's two tails and its density, at one value.
+type evaluation struct {
 	lower, upper, density float64
 }
 
-// flipped is the cut of the negated variable at the negated value.
-func (c cut) flipped() cut { return cut{c.upper, c.lower, c.density} }
+// flipped is the evaluation of the negated variable at the negated value.
+func (c evaluation) flipped() evaluation { return evaluation{c.upper, c.lower, c.density} }
 
 // completed takes the greater tail from the lesser, so that they add to 1.
-func (c cut) completed() cut {
+func (c evaluation) completed() evaluation {
 	if c.lower < c.upper {
-		return cut{c.lower, 1 - c.lower, c.density}
+		return evaluation{c.lower, 1 - c.lower, c.density}
 	}
-	return cut{1 - c.upper, c.upper, c.density}
+	return evaluation{1 - c.upper, c.upper, c.density}
 }
 
-// tie is a value y of the control with the value x of the arm that gives a contrast the
-// value c at which it is cut.
+// tie is a pair of values, x of the arm and y of the control, whose contrast equals the value c that is being
+// evaluated.
 type tie[P point] struct {
 	x, y      P
 	logLength float64 // log of y's derivative in the variable of integration
@@ -94,11 +96,11 @@ type tie[P point] struct {
 	falls     bool    // the contrast falls as x rises, as a ratio to a negative y does
 }
 
-// convolve cuts a contrast that rises with the arm X, by conditioning on the control Y:
+// convolve evaluates a contrast that rises with the arm X, by conditioning on the control Y:
 //
 //	P(C ≤ c) = ∫ f_Y(y) F_X(x) dy,   f_C(c) = ∫ f_Y(y) f_X(x) ∂x/∂c dy.
-func convolve[P point](x, y arm[P], landmarks []landmark, tieAt func(node) tie[P]) cut {
-	// One cut takes well under a millisecond, so cancellation is left to the callers' loops.
+func convolve[P point](x, y arm[P], landmarks []landmark, tieAt func(node) tie[P]) evaluation {
+	// One evaluation takes well under a millisecond, so cancellation is left to the callers' loops.
 	integrals := integrate(context.Background(), landmarks, 3, func(n node, values []float64) {
 		t := tieAt(n)
 		logWeight := y.logDensity(t.y) + t.logLength
@@ -112,7 +114,7 @@ func convolve[P point](x, y arm[P], landmarks []landmark, tieAt func(node) tie[P
 		}
 		values[2] = math.Exp(logWeight + t.logSlope + x.logDensity(t.x))
 	})
-	return cut{integrals[0], integrals[1], integrals[2]}
+	return evaluation{integrals[0], integrals[1], integrals[2]}
 }
 
 // poleAt returns the logSlope of a tie between equal values, and what to add to the density.

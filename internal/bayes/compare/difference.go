@@ -17,15 +17,15 @@ type difference struct {
 	spread       float64 // roughly the SD, but always finite
 	farthest     float64 // if not 0, the gap past which a quantile counts as infinite
 
-	// ahead cuts the gap at a value that is not negative, and behind cuts its negative.
-	ahead, behind func(gap float64) cut
-	atOrigin      func() cut
+	// aboveOrigin evaluates the gap at a value that is not negative, and belowOrigin does so for the negated gap.
+	aboveOrigin, belowOrigin func(gap float64) evaluation
+	atOrigin                 func() evaluation
 }
 
-// withOrigin completes a difference with the cut that every quantile starts from.
+// withOrigin completes a difference with the evaluation that every quantile starts from.
 func (d difference) withOrigin(symmetric bool) difference {
-	d.atOrigin = sync.OnceValue(func() cut {
-		c := d.ahead(0).completed()
+	d.atOrigin = sync.OnceValue(func() evaluation {
+		c := d.aboveOrigin(0).completed()
 		if symmetric {
 			c.lower, c.upper = 0.5, 0.5
 		}
@@ -34,18 +34,18 @@ func (d difference) withOrigin(symmetric bool) difference {
 	return d
 }
 
-func (d difference) cutGap(gap float64) cut {
+func (d difference) evaluateGap(gap float64) evaluation {
 	switch {
 	case gap == 0:
 		return d.atOrigin()
 	case gap >= d.Support().Upper:
-		return cut{lower: 1}
+		return evaluation{lower: 1}
 	case gap <= d.Support().Lower:
-		return cut{upper: 1}
+		return evaluation{upper: 1}
 	case gap < 0:
-		return d.behind(-gap).completed().flipped()
+		return d.belowOrigin(-gap).completed().flipped()
 	}
-	return d.ahead(gap).completed()
+	return d.aboveOrigin(gap).completed()
 }
 
 // Support is symmetric about 0.
@@ -55,11 +55,13 @@ func (d difference) Support() dist.Support {
 }
 
 // LogDensity is the log density at x.
-func (d difference) LogDensity(x float64) float64 { return special.Log(d.cutGap(x - d.origin).density) }
+func (d difference) LogDensity(x float64) float64 {
+	return special.Log(d.evaluateGap(x - d.origin).density)
+}
 
 // Tails returns P(D ≤ x) and P(D > x).
 func (d difference) Tails(x float64) (lower, upper float64) {
-	c := d.cutGap(x - d.origin)
+	c := d.evaluateGap(x - d.origin)
 	return c.lower, c.upper
 }
 
@@ -86,11 +88,11 @@ func (d difference) atScore(z float64) float64 {
 	if !(start > 0) || math.Abs(miss) < 1 {
 		start = min(math.Abs(miss), 1) * d.spread
 	}
-	distance := findScore(side*z, min(start, limit), 1, func(distance float64) cut {
+	distance := findScore(side*z, min(start, limit), 1, func(distance float64) evaluation {
 		if side < 0 {
-			return d.cutGap(-distance).flipped()
+			return d.evaluateGap(-distance).flipped()
 		}
-		return d.cutGap(distance)
+		return d.evaluateGap(distance)
 	})
 	if d.farthest > 0 && distance > d.farthest {
 		distance = limit

@@ -24,7 +24,8 @@ func rates(tallies ...conjugate.Tally) (posteriors []dist.Distribution) {
 
 func probabilities(tallies ...conjugate.Tally) (posteriors []dist.Distribution) {
 	for i, prior := range BetaPriors(tallies, PriorEvents) {
-		posteriors = append(posteriors, dist.Beta{Alpha: prior.Alpha + tallies[i].Events, Beta: prior.Beta + tallies[i].Size - tallies[i].Events})
+		own := tallies[i]
+		posteriors = append(posteriors, dist.Beta{Alpha: prior.Alpha + own.Events, Beta: prior.Beta + own.Size - own.Events})
 	}
 	return posteriors
 }
@@ -232,7 +233,8 @@ func TestRevenueAllowsForAnArmWhoseSpendingVariesMore(t *testing.T) {
 	equal.expectAtMost(t, 0.05)
 }
 
-// Two weeks of 10,000 visitors a day, whose conversion is from 4% to 6% in both arms alike. By the totals, a lift of 10% is 5.9 sds.
+// Two weeks of 10,000 visitors a day, whose conversion is from 4% to 6% in both arms alike. By the totals, a lift of
+// 10% is 5.9 sds.
 func TestDaysThatTheArmsShareCostNoPower(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	test := func(lift float64, isRamped bool) float64 {
@@ -245,7 +247,8 @@ func TestDaysThatTheArmsShareCostNoPower(t *testing.T) {
 					visitors = 2000
 				}
 				days[i].Trials = append(days[i].Trials, visitors)
-				days[i].Successes = append(days[i].Successes, dist.Binomial{Trials: visitors, Prob: factor * conversion}.Rand(rng))
+				successes := dist.Binomial{Trials: visitors, Prob: factor * conversion}.Rand(rng)
+				days[i].Successes = append(days[i].Successes, successes)
 			}
 		}
 		control, _ := days[0].Rows()
@@ -290,13 +293,16 @@ func TestPairsAgainstSumsByHand(t *testing.T) {
 	}
 }
 
-// The ratio of two independent normals has P(X/Y ≤ r) = Φ((r μy − μx)/√(σx² + r²σy²)) while Y is surely positive (Geary 1930).
+// The ratio of two independent normals has P(X/Y ≤ r) = Φ((r μy − μx)/√(σx² + r²σy²)) while Y is surely positive
+// (Geary 1930).
 func TestARatioOfMeansAgreesWithGeary(t *testing.T) {
 	for _, arm := range []float64{5.4, 0.01, -3} {
-		ratio := against(t, dist.StudentT{DF: KnownError, Location: arm, Scale: 0.2}, dist.StudentT{DF: KnownError, Location: 5, Scale: 0.4}).ratio
+		control := dist.StudentT{DF: KnownError, Location: 5, Scale: 0.4}
+		ratio := against(t, dist.StudentT{DF: KnownError, Location: arm, Scale: 0.2}, control).ratio
 		for _, p := range []float64{1e-4, 0.025, 0.5, 0.9} {
 			r := ratio.Quantile(p)
-			if got, _ := (dist.Normal{Sigma: 1}).Tails((r*5 - arm) / math.Hypot(0.2, r*0.4)); !(math.Abs(got/p-1) < 1e-7) {
+			got, _ := (dist.Normal{Sigma: 1}).Tails((r*5 - arm) / math.Hypot(0.2, r*0.4))
+			if !(math.Abs(got/p-1) < 1e-7) {
 				t.Errorf("arm %v: the quantile %v is at %v, where the tail is %v", arm, p, r, got)
 			}
 		}
@@ -324,14 +330,17 @@ func TestContrastsAgreeWithTheirArmsDraws(t *testing.T) {
 		}
 		for _, entry := range table {
 			slices.Sort(entry.Draws)
-			for p, value := range map[float64]float64{0.025: entry.Interval.Lower, 0.5: entry.Median, 0.975: entry.Interval.Upper} {
-				if got := stat.CDF(value, stat.Empirical, entry.Draws, nil); !(math.Abs(got-p) < 4*math.Sqrt(p*(1-p)/draws)) {
+			quantiles := map[float64]float64{0.025: entry.Interval.Lower, 0.5: entry.Median, 0.975: entry.Interval.Upper}
+			for p, value := range quantiles {
+				got := stat.CDF(value, stat.Empirical, entry.Draws, nil)
+				if !(math.Abs(got-p) < 4*math.Sqrt(p*(1-p)/draws)) {
 					t.Errorf("%v: %v of the %s's draws are below its quantile %v", arms, got, entry.Name, p)
 				}
 			}
 		}
 		verdicts, err := Rank(t.Context(), arms[:], Maximize)
-		if mean, sd := stat.MeanStdDev(loss, nil); err != nil || !(math.Abs(verdicts[0].ExpectedLoss-mean) < 4*sd/math.Sqrt(draws)) {
+		mean, sd := stat.MeanStdDev(loss, nil)
+		if err != nil || !(math.Abs(verdicts[0].ExpectedLoss-mean) < 4*sd/math.Sqrt(draws)) {
 			t.Errorf("%v: %v, %+v, want a loss of %v", arms, err, verdicts, mean)
 		}
 	}

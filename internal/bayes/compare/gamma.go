@@ -59,18 +59,18 @@ func gammaContrasts(x, y gammaArm) Contrasts {
 	yMean, ySD := y.bulk()
 	return Contrasts{
 		difference: difference{
-			pair:   both,
-			mean:   gammaMeanGap(arm, control),
-			spread: math.Hypot(xSD, ySD),
-			ahead:  func(gap float64) cut { return cutPositiveDifference(x, y, gap, shapes) },
-			behind: func(gap float64) cut { return cutPositiveDifference(y, x, gap, shapes) },
+			pair:        both,
+			mean:        gammaMeanGap(arm, control),
+			spread:      math.Hypot(xSD, ySD),
+			aboveOrigin: func(gap float64) evaluation { return evaluatePositiveDifference(x, y, gap, shapes) },
+			belowOrigin: func(gap float64) evaluation { return evaluatePositiveDifference(y, x, gap, shapes) },
 		}.withOrigin(arm == control),
 		ratio: &ratio{
 			pair: both, armShape: arm.Shape, controlShape: control.Shape,
 			inverseMean:      control.Rate / (control.Shape - 1),
 			inverseVariation: 1 / (control.Shape - 2),
 			logBulk:          landmark{math.Log(xMean / yMean), math.Hypot(xSD/xMean, ySD/yMean)},
-			inside:           func(r float64) cut { return cutGammaRatio(arm, control, r) },
+			inside:           func(r float64) evaluation { return evaluateGammaRatio(arm, control, r) },
 		},
 	}
 }
@@ -80,12 +80,12 @@ func gammaMeanGap(x, y dist.Gamma) float64 {
 	return cross(x.Shape, y.Rate, y.Shape, x.Rate) / x.Rate / y.Rate
 }
 
-// cutGammaRatio cuts X/Y at r > 0. With both rates scaled to 1, the ratio is the odds of a
+// evaluateGammaRatio evaluates X/Y at r > 0. With both rates scaled to 1, the ratio is the odds of a
 // beta variable that has the two shapes.
-func cutGammaRatio(x, y dist.Gamma, r float64) cut {
+func evaluateGammaRatio(x, y dist.Gamma, r float64) evaluation {
 	share := newBetaArm(dist.Beta{Alpha: x.Shape, Beta: y.Shape})
 	odds := positive(x.Rate / y.Rate).times(positive(r))
 	p := unitPointAt(odds.value, odds.log)
 	lower, upper := share.tails(p)
-	return cut{lower, upper, math.Exp(share.logDensity(p) + p.low.log + p.high.log - special.Log(r))}
+	return evaluation{lower, upper, math.Exp(share.logDensity(p) + p.low.log + p.high.log - special.Log(r))}
 }

@@ -47,7 +47,8 @@ func TestRepeatedLooksInflateFalseWinners(t *testing.T) {
 			atAnyLook++
 		}
 	}
-	t.Logf("equal arms: the variant passes 95%% in %.1f%% of tests at the end, and in %.1f%% at some look", 100*atTheEnd/runs, 100*atAnyLook/runs)
+	t.Logf("equal arms: the variant passes 95%% in %.1f%% of tests at the end, and in %.1f%% at some look",
+		100*atTheEnd/runs, 100*atAnyLook/runs)
 	if !(math.Abs(atTheEnd/runs-0.05) <= 0.025) || !(atAnyLook/runs >= 0.17) || !(atAnyLook/runs <= 0.3) {
 		t.Error("want about 5% and four or five times that")
 	}

@@ -23,12 +23,13 @@ func landmarkLess(x positiveArm, gap float64) landmark {
 	return landmark{centre: math.Log(mean), width: sd / mean}
 }
 
-// cutPositiveDifference cuts X − Y at gap ≥ 0. Near 0 each density is a power, shape − 1, and shapes is the sum of the two.
-func cutPositiveDifference(x, y positiveArm, gap, shapes float64) cut {
+// evaluatePositiveDifference evaluates X − Y at gap ≥ 0. Near 0 each density is a power, shape − 1, and shapes is the
+// sum of the two.
+func evaluatePositiveDifference(x, y positiveArm, gap, shapes float64) evaluation {
 	logSlope, pole := poleAt(gap == 0, shapes)
 	c := convolve(x, y, []landmark{landmarkLess(x, gap), y.landmark()}, func(n node) tie[positivePoint] {
 		p, logLength := y.locate(n)
 		return tie[positivePoint]{x: p.plus(gap), y: p, logLength: logLength, logSlope: logSlope}
 	})
-	return cut{c.lower, c.upper, c.density + pole}
+	return evaluation{c.lower, c.upper, c.density + pole}
 }

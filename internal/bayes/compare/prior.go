@@ -8,7 +8,7 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// PriorEvents is what the default prior of a rate or a probability is worth.
+// PriorEvents is the number of events that the default prior of a rate or a probability is worth, as Jeffreys's is.
 const PriorEvents = 0.5
 
 func total(tallies []conjugate.Tally) (sum conjugate.Tally) {
@@ -19,8 +19,9 @@ func total(tallies []conjugate.Tally) (sum conjugate.Tally) {
 	return sum
 }
 
-// GammaPriors gives each arm a prior that is worth that many events at the arms' pooled rate, so that an arm with little data
-// looks like the others. Jeffreys's prior, which is as many events over no exposure, puts such an arm far above them.
+// GammaPriors gives each arm a prior that is worth that many events at the arms' pooled rate, so that an arm with
+// little data looks like the others. Jeffreys's prior, which is as many events over no exposure, puts such an arm far
+// above them.
 func GammaPriors(tallies []conjugate.Tally, events float64) []dist.Gamma {
 	all := total(tallies)
 	priors := make([]dist.Gamma, len(tallies))
@@ -49,11 +50,14 @@ func BetaPriors(tallies []conjugate.Tally, events float64) []dist.Beta {
 	return priors
 }
 
-// priorRate is the pooled rate, unless the arm's own events are too many for it. Half an event at a rate of one in a million is
-// half a million trials, which would bury a canary with 5 errors in 100. So the rate moves towards the arm's own, on a log scale,
-// by the posterior probability that the arm is unrelated to the others. An unrelated rate is taken for even in its log over a
-// range of e¹⁰, under which y events have a probability of 1/(10 y).
+// priorRate is the pooled rate, unless the arm's own events are too many for it. Half an event at a rate of one in a
+// million is half a million trials, which would bury a canary with 5 errors in 100. So the rate moves towards the
+// arm's own, on a log scale, by the posterior probability that the arm is unrelated to the others. An unrelated rate
+// is taken for even in its log over a range of e¹⁰, under which y events have a probability of 1/(10 y).
 func priorRate(pooled float64, own conjugate.Tally) float64 {
+	// Both are judgements. The greater the prior probability of being unrelated, the sooner an arm that differs
+	// escapes the shared prior, and the more often one does by chance. See
+	// TestTheSharedPriorDoesNotBuryAnArmThatDiffers.
 	const unrelated, logRange = 0.05, 10
 	rate := own.Events / own.Size
 	if own.Events < 1 || !(rate > pooled) {

@@ -48,13 +48,18 @@ func TestRoutesAgree(t *testing.T) {
 				below, above := c.ratio.Tails(1)
 				// Where the control is negative, the greater arm has the lesser ratio.
 				negative, _ := y.Tails(0)
-				checkClose(t, "ratio above 1 "+name, above, verdicts[0].ProbBest, size.tolerance+negative/max(verdicts[0].ProbBest, 1e-300))
-				checkClose(t, "ratio below 1 "+name, below, verdicts[1].ProbBest, size.tolerance+negative/max(verdicts[1].ProbBest, 1e-300))
+				aboveTolerance := size.tolerance + negative/max(verdicts[0].ProbBest, 1e-300)
+				checkClose(t, "ratio above 1 "+name, above, verdicts[0].ProbBest, aboveTolerance)
+				belowTolerance := size.tolerance + negative/max(verdicts[1].ProbBest, 1e-300)
+				checkClose(t, "ratio below 1 "+name, below, verdicts[1].ProbBest, belowTolerance)
 			}
 			// The losses differ by the mean, and minimising swaps them.
 			if mean := c.difference.Mean(); !math.IsNaN(mean) {
-				checkClose(t, "losses "+name, verdicts[0].ExpectedLoss+max(mean, 0), verdicts[1].ExpectedLoss+max(-mean, 0), size.tolerance)
-				checkClose(t, "swapped loss "+name, mustRank(t, Minimize, x, y)[0].ExpectedLoss, verdicts[1].ExpectedLoss, size.tolerance)
+				firstLoss := verdicts[0].ExpectedLoss + max(mean, 0)
+				secondLoss := verdicts[1].ExpectedLoss + max(-mean, 0)
+				checkClose(t, "losses "+name, firstLoss, secondLoss, size.tolerance)
+				swapped := mustRank(t, Minimize, x, y)
+				checkClose(t, "swapped loss "+name, swapped[0].ExpectedLoss, verdicts[1].ExpectedLoss, size.tolerance)
 			}
 		})
 	}
@@ -72,7 +77,7 @@ func TestBetaDifferenceFromEitherArm(t *testing.T) {
 		mirrored, _ := Against(beta(y.Beta, y.Alpha), beta(x.Beta, x.Alpha))
 		for _, z := range []float64{-15, -2, 0.1, 6} {
 			value := direct.difference.Mean() + z*direct.difference.SD()
-			got, want := direct.difference.cutGap(value), mirrored.difference.cutGap(value)
+			got, want := direct.difference.evaluateGap(value), mirrored.difference.evaluateGap(value)
 			checkClose(t, "lower "+name, got.lower, want.lower, 1e-9)
 			checkClose(t, "upper "+name, got.upper, want.upper, 1e-9)
 		}
@@ -93,7 +98,8 @@ func TestQuantilesInvertTails(t *testing.T) {
 					before, _ := quantity.Tails(value - slack)
 					after, _ := quantity.Tails(value + slack)
 					if !(before <= p*(1+1e-7) && after >= p*(1-1e-7)) || math.IsNaN(quantity.LogDensity(value)) {
-						t.Errorf("%s of %s: quantile %g is %g, with tails %g to %g", quantity.Name, name, p, value, before, after)
+						t.Errorf("%s of %s: quantile %g is %g, with tails %g to %g",
+							quantity.Name, name, p, value, before, after)
 					}
 				}
 			}

@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// landmark is a place where an integrand changes, and the distance over which it does.
+// landmark is a place where an integrand changes, and the distance over which it does. The integration places its
+// panels around the landmarks, so that it cannot step over a narrow peak.
 type landmark struct {
 	centre, width float64
 }
@@ -40,13 +41,13 @@ const (
 	// tolerance bounds a panel's Gauss error as a share of the whole integral. The Kronrod
 	// sum that is kept is some digits better.
 	tolerance = 1e-8
-	// negligible is the share of the integral at which a march into a tail stops.
+	// negligible is the share of the integral below which no further panel is added to a tail.
 	negligible = 1e-13
 	// underflow is an error too small to be told from the rounding of subnormal numbers.
 	underflow = 1e-305
 	// splitsPerLandmark bounds the work on an integrand that will not settle.
 	splitsPerLandmark = 200
-	// cellWidths is a cell's scale in widths of its landmark.
+	// cellWidths is a cell's scale in widths of its landmark. The first panel then holds nearly all of a normal peak.
 	cellWidths = 3
 )
 
@@ -70,8 +71,8 @@ func (c cell) node(v float64) node {
 	}
 }
 
-// reaching is the v of a positive offset, short of where sinh overflows.
-func (c cell) reaching(offset float64) float64 { return min(math.Asinh(offset/c.scale), 700) }
+// coordinateOf is the v of a positive offset, short of where sinh overflows.
+func (c cell) coordinateOf(offset float64) float64 { return min(math.Asinh(offset/c.scale), 700) }
 
 // extent is the size of the region in which the landmarks lie, within a factor of 2.
 func extent(landmarks []landmark) float64 {
@@ -90,10 +91,11 @@ func horizon(landmarks []landmark) float64 { return min(1e20*extent(landmarks), 
 func cellsAround(landmarks []landmark) []cell {
 	far := horizon(landmarks)
 	var cells []cell
-	for _, l := range slices.SortedFunc(slices.Values(landmarks), func(a, b landmark) int { return cmp.Compare(a.width, b.width) }) {
+	narrowestFirst := func(a, b landmark) int { return cmp.Compare(a.width, b.width) }
+	for _, l := range slices.SortedFunc(slices.Values(landmarks), narrowestFirst) {
 		c := cell{anchor: l.centre, scale: cellWidths * l.width}
 		if !slices.ContainsFunc(cells, func(other cell) bool { return math.Abs(other.anchor-c.anchor) < c.scale }) {
-			c.horizon = c.reaching(far)
+			c.horizon = c.coordinateOf(far)
 			cells = append(cells, c)
 		}
 	}
@@ -124,8 +126,8 @@ func integrate(ctx context.Context, landmarks []landmark, count int, f integrand
 	cells := cellsAround(landmarks)
 	for i := 1; i < len(cells) && ctx.Err() == nil; i++ {
 		half := cells[i].anchor/2 - cells[i-1].anchor/2
-		q.cover(cells[i-1], 1, cells[i-1].reaching(half))
-		q.cover(cells[i], -1, cells[i].reaching(half))
+		q.cover(cells[i-1], 1, cells[i-1].coordinateOf(half))
+		q.cover(cells[i], -1, cells[i].coordinateOf(half))
 	}
 	q.coverTail(cells[0], -1, extent(landmarks))
 	q.coverTail(cells[len(cells)-1], 1, extent(landmarks))
@@ -151,7 +153,7 @@ func (q *quadrature) coverTail(c cell, side, distance float64) {
 		normalReach = 3   // far enough to see any normal peak that does not underflow
 		greatest    = 1e7 // a t with 1e-3 degrees of freedom has fallen by e⁻¹⁰⁰⁰⁰
 	)
-	least := max(normalReach, c.reaching(distance))
+	least := max(normalReach, c.coordinateOf(distance))
 	for v := 0.0; v < greatest; {
 		end := nextEdge(v)
 		if v < c.horizon {

@@ -7,17 +7,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// chance is the probability that an event happens and that it does not.
-type chance struct {
+// probability is the probability that an event happens and that it does not.
+type probability struct {
 	yes, no float64
 }
 
-var certain = chance{yes: 1}
+var certain = probability{yes: 1}
 
 // and is the chance of two independent events. Nothing is subtracted, so both halves keep
 // their digits.
-func (c chance) and(other chance) chance {
-	return chance{yes: c.yes * other.yes, no: c.no + c.yes*other.no}
+func (c probability) and(other probability) probability {
+	return probability{yes: c.yes * other.yes, no: c.no + c.yes*other.no}
 }
 
 // rank integrates every arm's verdict on one set of nodes. With Fᵢ(x) the probability that
@@ -29,16 +29,16 @@ func (c chance) and(other chance) chance {
 // The loss stops at the horizon.
 func rank[P point](ctx context.Context, arms []arm[P], goal Goal) ([]Verdict, error) {
 	count := len(arms)
-	worse := make([]chance, count)
-	allWorseFrom := make([]chance, count+1)
+	worse := make([]probability, count)
+	allWorseFrom := make([]probability, count+1)
 	allWorseFrom[count] = certain
 	integrals := integrate(ctx, landmarksOf(arms), 2*count, func(n node, values []float64) {
 		x, logLength := arms[0].locate(n)
 		for i := count - 1; i >= 0; i-- {
 			lower, upper := arms[i].tails(x)
-			worse[i] = (chance{lower, upper})
+			worse[i] = (probability{lower, upper})
 			if goal == Minimize {
-				worse[i] = chance{upper, lower}
+				worse[i] = probability{upper, lower}
 			}
 			allWorseFrom[i] = worse[i].and(allWorseFrom[i+1])
 		}

@@ -18,15 +18,15 @@ type ratio struct {
 	inverseMean, inverseVariation float64
 
 	logBulk landmark // roughly the mean and SD of the ratio's log
-	inside  func(r float64) cut
+	inside  func(r float64) evaluation
 }
 
-func (r *ratio) cutAt(x float64) cut {
+func (r *ratio) evaluate(x float64) evaluation {
 	switch {
 	case x <= 0:
-		return cut{upper: 1}
+		return evaluation{upper: 1}
 	case math.IsInf(x, 1):
-		return cut{lower: 1}
+		return evaluation{lower: 1}
 	}
 	return r.inside(x).completed()
 }
@@ -39,12 +39,12 @@ func (r *ratio) LogDensity(x float64) float64 {
 	if x == 0 && r.armShape < 1 {
 		return math.Inf(1)
 	}
-	return special.Log(r.cutAt(x).density)
+	return special.Log(r.evaluate(x).density)
 }
 
 // Tails returns P(R ≤ x) and P(R > x).
 func (r *ratio) Tails(x float64) (lower, upper float64) {
-	c := r.cutAt(x)
+	c := r.evaluate(x)
 	return c.lower, c.upper
 }
 
@@ -58,7 +58,7 @@ func (r *ratio) atScore(z float64) float64 {
 	if math.IsInf(z, 0) || (z == 0 && r.arm == r.control) {
 		return math.Exp(z)
 	}
-	return findScore(z, math.Exp(r.logBulk.centre+z*r.logBulk.width), 0, r.cutAt)
+	return findScore(z, math.Exp(r.logBulk.centre+z*r.logBulk.width), 0, r.evaluate)
 }
 
 // Mean is E[arm]·E[1/control].

@@ -71,7 +71,7 @@ func rankStudents(ctx context.Context, posteriors []dist.StudentT, goal Goal) ([
 // studentContrasts takes the locations out of the integral, which leaves a symmetric gap.
 func studentContrasts(arm, control dist.StudentT) Contrasts {
 	y := newStudentArm(dist.StudentT{DF: control.DF, Scale: control.Scale})
-	cutGap := func(gap float64) cut {
+	evaluateGap := func(gap float64) evaluation {
 		x := newStudentArm(dist.StudentT{DF: arm.DF, Location: -gap, Scale: arm.Scale})
 		return convolve(x, y, []landmark{x.landmark(), y.landmark()}, func(n node) tie[node] {
 			return tie[node]{x: n, y: n, logLength: n.logStretch}
@@ -83,11 +83,12 @@ func studentContrasts(arm, control dist.StudentT) Contrasts {
 		mean:   arm.Mean() - control.Mean(),
 		spread: math.Hypot(arm.Scale, control.Scale),
 		// Past this the horizon, in units of a scale, would overflow.
-		farthest: 1e270 * min(arm.Scale, control.Scale, 1),
-		ahead:    cutGap,
-		behind:   cutGap,
+		farthest:    1e270 * min(arm.Scale, control.Scale, 1),
+		aboveOrigin: evaluateGap,
+		belowOrigin: evaluateGap,
 	}.withOrigin(true)}
-	// A ratio is given only to a control that is clearly positive. Under one degree of freedom, its quantiles may overflow.
+	// A ratio is given only to a control that is clearly positive. Under one degree of freedom, its quantiles may
+	// overflow.
 	const clearly = 0.001
 	if negative, _ := control.Tails(0); negative < clearly && min(arm.DF, control.DF) >= 1 {
 		contrasts.ratio = newStudentRatio(arm, control, negative)
@@ -95,8 +96,8 @@ func studentContrasts(arm, control dist.StudentT) Contrasts {
 	return contrasts
 }
 
-// studentRatio is the distribution of arm ÷ control, worked as a gap from the ratio of their locations. It has no mean or sd,
-// since the control has some density at 0.
+// studentRatio is the distribution of arm ÷ control, worked as a gap from the ratio of their locations. It has no mean
+// or sd, since the control has some density at 0.
 type studentRatio struct{ difference }
 
 // newStudentRatio takes the probability that the control is negative.
@@ -105,14 +106,15 @@ func newStudentRatio(arm, control dist.StudentT, negative float64) studentRatio 
 	rounding := math.FMA(-origin, control.Location, arm.Location)
 	y := newStudentArm(dist.StudentT{DF: control.DF, Scale: control.Scale})
 	// With the control at its location plus e, a tie at the ratio r has the arm at its own plus gap × location + r e.
-	cutGap := func(gap float64) cut {
+	evaluateGap := func(gap float64) evaluation {
 		r := origin + gap
 		x := newStudentArm(dist.StudentT{DF: arm.DF, Location: rounding - gap*control.Location, Scale: arm.Scale})
 		landmarks := []landmark{y.landmark()}
 		if negative > negligible { // the integrand jumps where the control changes sign
 			landmarks = append(landmarks, landmark{-control.Location, control.Location / 10})
 		}
-		if tied := (landmark{x.location / r, x.landmark().width / math.Abs(r)}); special.IsFinite(tied.centre + tied.width) {
+		tied := landmark{x.location / r, x.landmark().width / math.Abs(r)}
+		if special.IsFinite(tied.centre + tied.width) {
 			landmarks = append(landmarks, tied)
 		}
 		return convolve(x, y, landmarks, func(n node) tie[node] {
@@ -124,12 +126,12 @@ func newStudentRatio(arm, control dist.StudentT, negative float64) studentRatio 
 		})
 	}
 	return studentRatio{difference{
-		pair:   pair{arm, control},
-		origin: origin,
-		mean:   origin,
-		spread: math.Hypot(arm.Scale, origin*control.Scale) / control.Location,
-		ahead:  cutGap,
-		behind: func(gap float64) cut { return cutGap(-gap).flipped() },
+		pair:        pair{arm, control},
+		origin:      origin,
+		mean:        origin,
+		spread:      math.Hypot(arm.Scale, origin*control.Scale) / control.Location,
+		aboveOrigin: evaluateGap,
+		belowOrigin: func(gap float64) evaluation { return evaluateGap(-gap).flipped() },
 	}.withOrigin(false)}
 }
 
