@@ -51,7 +51,8 @@ func PoissonAlert(ctx context.Context, history, current Series, options summary.
 // BinomialAlert judges successes in trials.
 func BinomialAlert(ctx context.Context, history, current Series, options summary.Options, seed uint64) (*Alert, error) {
 	if !slices.ContainsFunc(history.Sizes, func(trials float64) bool { return trials > 0 }) {
-		return nil, fault.At("/history", "the history has no trials, so nothing is known of the share; give periods with some")
+		return nil, fault.At("/history",
+			"the history has no trials, so nothing is known of the share; give periods with some")
 	}
 	incidents := findIncidents(asPoisson(observations(history.Counts, history.Sizes)))
 	kept := history.without(incidents)
@@ -75,12 +76,12 @@ func alert[D dist.Distribution](ctx context.Context, f counting[D], history Seri
 	}
 	kept := history.without(incidents)
 	periods := observations(kept.Counts, kept.Sizes)
-	usual, err := learn(ctx, f, periods)
+	usual, err := fitHistory(ctx, f, periods)
 	if err != nil {
 		return nil, err
 	}
 	a := new(Alert)
-	if a.Current, err = judge(ctx, f, usual.value, current, options); err != nil {
+	if a.Current, err = scorePeriods(ctx, f, usual.value, current, options); err != nil {
 		return nil, err
 	}
 	for _, i := range incidents {
@@ -101,12 +102,15 @@ func alert[D dist.Distribution](ctx context.Context, f counting[D], history Seri
 	return a, nil
 }
 
-// judge predicts each period from the rate or probability of an ordinary one. Periods of one size share a summary.
-func judge[D dist.Distribution](ctx context.Context, f counting[D], value *mixture[D], current Series, options summary.Options,
+// scorePeriods predicts each period from the rate or probability of an ordinary one. Periods of one size share a
+// summary.
+func scorePeriods[D dist.Distribution](
+	ctx context.Context, f counting[D], value *mixture[D], current Series, options summary.Options,
 ) ([]Period, error) {
 	sizes := slices.Compact(slices.Sorted(slices.Values(current.Sizes)))
 	if len(sizes) > 0 && !(value.Mean()*slices.Max(sizes) <= conjugate.MaxSize) {
-		return nil, fault.At("/current/exposures", "the expected count would be %g, and the limit is %g; use a smaller exposure",
+		return nil, fault.At("/current/exposures",
+			"the expected count would be %g, and the limit is %g; use a smaller exposure",
 			value.Mean()*slices.Max(sizes), conjugate.MaxSize)
 	}
 	options.Draws = 0
@@ -148,6 +152,7 @@ func pastIncidents(incidents []Incident) []fault.Warning {
 		subject = "periods %s of the history were taken for incidents"
 	}
 	return []fault.Warning{fault.Warn("past_incidents",
-		subject+", and set aside; if such counts are ordinary, put their cause in the exposures, or compare like periods with like",
+		subject+", and set aside; if such counts are ordinary, "+
+			"put their cause in the exposures, or compare like periods with like",
 		fault.Some(incidents, func(i Incident) string { return strconv.Itoa(i.Period) }))}
 }

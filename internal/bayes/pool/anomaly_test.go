@@ -78,7 +78,8 @@ func (tr traffic) alarms(t *testing.T, family string, periods, incidents int, ti
 	rng := summary.NewRand(7, 0)
 	options := summary.Options{Quantiles: []float64{0.01, 0.99}}
 	for range histories {
-		got := alerters[family].must(t, tr.history(rng, family, periods, incidents, times), evenly([]float64{0}, usualSize), options)
+		history := tr.history(rng, family, periods, incidents, times)
+		got := alerters[family].must(t, history, evenly([]float64{0}, usualSize), options)
 		limits := got.Current[0].Summary[0].Quantiles
 		for range each {
 			count := tr.count(rng, family, usualSize, 1)
@@ -155,7 +156,8 @@ func TestIncidentsDoNotBlind(t *testing.T) {
 		usual, incidents []float64
 		current          float64
 	}{
-		{near5, []float64{5000}, 500}, {near5, []float64{30}, 25}, {near5, []float64{60, 5000, 400}, 30}, {near5[:4], []float64{900}, 90},
+		{near5, []float64{5000}, 500}, {near5, []float64{30}, 25},
+		{near5, []float64{60, 5000, 400}, 30}, {near5[:4], []float64{900}, 90},
 		{near5, []float64{200, 200, 200, 200}, 50}, {near900, []float64{0}, 300}, {near900, []float64{0, 9000, 40}, 300},
 		{slices.Repeat(near5, 2), slices.Repeat([]float64{5000}, 15), 500},
 		{make([]float64, 11), []float64{50}, 10}, {slices.Repeat(near5, 130), slices.Repeat([]float64{2000}, 10), 30},
@@ -186,7 +188,9 @@ func TestWhatRecursIsNoIncident(t *testing.T) {
 		}
 	}
 	week := []float64{1000, 1040, 980, 1010, 990, 600, 620}
-	for name, counts := range map[string][]float64{"two weeks": slices.Repeat(week, 2), "four weeks": slices.Repeat(week, 4), "bursts": bursty} {
+	twoWeeks := slices.Repeat(week, 2)
+	fourWeeks := slices.Repeat(week, 4)
+	for name, counts := range map[string][]float64{"two weeks": twoWeeks, "four weeks": fourWeeks, "bursts": bursty} {
 		for family, a := range alerters {
 			if got := a.must(t, evenly(counts, 1e5), evenly(counts[:1], 1e5), summary.Options{}); got.Incidents != nil {
 				t.Errorf("%s, %s: %v", name, family, got.Incidents)
@@ -217,7 +221,8 @@ func denseTail(family string, history Series, k float64) float64 {
 			return -mathext.Lbeta(a, y+1) - math.Log(a+y) - a*math.Log1p(mu*n/a) - y*math.Log1p(a/(mu*n))
 		}
 		a, b := 1/(s*s*(1-mu)), 1/(s*s*mu)
-		return special.LogGammaRatio(a, y) + special.LogGammaRatio(b, n-y) - special.LogGammaRatio(a+b, n) - mathext.Lbeta(y+1, n-y+1) - math.Log(n+1)
+		logBetaRatio := special.LogGammaRatio(a, y) + special.LogGammaRatio(b, n-y) - special.LogGammaRatio(a+b, n)
+		return logBetaRatio - mathext.Lbeta(y+1, n-y+1) - math.Log(n+1)
 	}
 	events := floats.Sum(history.Counts) + 0.5
 	overall := events / floats.Sum(history.Sizes)
@@ -285,9 +290,11 @@ func TestAlertExtremes(t *testing.T) {
 				current := Series{[]float64{0, 0, 3}, []float64{0, size, size}}
 				for i, p := range alerters[family].must(t, history, current, summary.Options{Draws: 2}).Current {
 					s := p.Summary[0]
-					figures := append([]float64{s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper}, s.Draws...)
+					ends := []float64{s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper}
+					figures := append(ends, s.Draws...)
 					if !(p.AtLeast+p.AtMost >= 1-1e-12) || (i < 2 && p.AtLeast != 1) || slices.ContainsFunc(figures, math.IsNaN) {
-						t.Errorf("%s, %v × %d, period %d: %v, %v, %v", family, counts, repeats, i, p.AtLeast, p.AtMost, figures)
+						t.Errorf("%s, %v × %d, period %d: %v, %v, %v",
+							family, counts, repeats, i, p.AtLeast, p.AtMost, figures)
 					}
 				}
 			}

@@ -14,7 +14,8 @@ import (
 
 // Binomial pools the probabilities of units, given the total successes and trials of each.
 func Binomial(ctx context.Context, successes, trials []float64, o Options) (*Result, error) {
-	if 2*floats.Sum(successes) > floats.Sum(trials) { // the model is the same for failures, and keeps its digits near 0
+	// The model is the same for failures, and probabilities keep more digits near 0 than near 1.
+	if 2*floats.Sum(successes) > floats.Sum(trials) {
 		successes = floats.SubTo(make([]float64, len(trials)), trials, successes)
 		o.Minimize = !o.Minimize
 		o.ofComplement = true
@@ -55,8 +56,8 @@ func (betaBinomial) population(u, w float64) (dist.Beta, float64) {
 		math.Log(q)/2 + logSpreadPrior(1/math.Sqrt(precision*q)) + logJacobian
 }
 
-// twin swaps μ and 1 − μ, which leaves s as it is.
-func (betaBinomial) twin(u float64) float64 { return -u }
+// mirror swaps μ and 1 − μ, which leaves s as it is.
+func (betaBinomial) mirror(u float64) float64 { return -u }
 
 func (betaBinomial) withSpread(u, s float64) (dist.Beta, float64) {
 	mean, complement := special.FromOdds(math.Exp(u))
@@ -67,8 +68,9 @@ func (betaBinomial) withSpread(u, s float64) (dist.Beta, float64) {
 func (f betaBinomial) logEvidence(population dist.Beta, unit observation) float64 {
 	after := f.update(population, unit)
 	p, q := after.Alpha/(after.Alpha+after.Beta), after.Beta/(after.Alpha+after.Beta)
-	return special.LogBinomialTerm(unit.value, unit.size-unit.value, p, q) +
-		(special.LogBetaKernel(population.Alpha, population.Beta, p, q) - special.LogBetaKernel(after.Alpha, after.Beta, p, q))
+	logPrior := special.LogBetaKernel(population.Alpha, population.Beta, p, q)
+	logPosterior := special.LogBetaKernel(after.Alpha, after.Beta, p, q)
+	return special.LogBinomialTerm(unit.value, unit.size-unit.value, p, q) + (logPrior - logPosterior)
 }
 
 func (betaBinomial) greatestCount(unit observation) float64 { return unit.size }
@@ -77,10 +79,10 @@ func (betaBinomial) greatestCount(unit observation) float64 { return unit.size }
 func (betaBinomial) addLogEvidences(c *columns, population dist.Beta) {
 	alpha, beta := population.Alpha, population.Beta
 	c.addLogRising(1, alpha, c.values)
-	c.addLogRising(1, beta, c.shortfall)
+	c.addLogRising(1, beta, c.failures)
 	c.addLogRising(-1, alpha+beta, c.sizes)
 	vector.AddScaled(c.sum, -math.Log1p(beta/alpha), c.values)
-	vector.AddScaled(c.sum, -math.Log1p(alpha/beta), c.shortfall)
+	vector.AddScaled(c.sum, -math.Log1p(alpha/beta), c.failures)
 }
 
 func (betaBinomial) outcome(population dist.Beta, trials float64) dist.Law {
@@ -106,11 +108,12 @@ func (betaBinomial) update(population dist.Beta, unit observation) dist.Beta {
 func (betaBinomial) withMoments(mean, variance float64) (dist.Beta, bool) {
 	const leastComplement = 1e-12 // below which 1 − mean has too few digits
 	precision := mean*(1-mean)/variance - 1
-	return dist.Beta{Alpha: mean * precision, Beta: (1 - mean) * precision}, variance > 0 && precision > 0 && 1-mean > leastComplement
+	exists := variance > 0 && precision > 0 && 1-mean > leastComplement
+	return dist.Beta{Alpha: mean * precision, Beta: (1 - mean) * precision}, exists
 }
 
-// taperedBinomial is the model of an alert. As in gammaPoisson, the prior of the rarer outcome's mean falls off far above
-// the data. Otherwise a history without one failure might come from periods that fail wholly or not at all.
+// taperedBinomial is the model of an alert. As in gammaPoisson, the prior of the rarer outcome's mean falls off far
+// above the data. Otherwise a history without one failure might come from periods that fail wholly or not at all.
 type taperedBinomial struct {
 	betaBinomial
 	typical float64 // the rarer outcome's share: the greater of its overall and its average share

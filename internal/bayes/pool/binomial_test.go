@@ -16,7 +16,8 @@ func TestUnitsAtBothExtremes(t *testing.T) {
 	for _, c := range []struct {
 		none, all    int
 		trials, slip float64 // slip counts each unit's exceptions
-	}{{1, 1, 1e3, 0}, {1, 1, 1e9, 0}, {5, 5, 1e9, 0}, {3, 7, 1e9, 0}, {20, 20, 1e6, 0}, {45, 55, 1e9, 0}, {200, 200, 1e9, 0}, {10, 10, 1e9, 2}} {
+	}{{1, 1, 1e3, 0}, {1, 1, 1e9, 0}, {5, 5, 1e9, 0}, {3, 7, 1e9, 0},
+		{20, 20, 1e6, 0}, {45, 55, 1e9, 0}, {200, 200, 1e9, 0}, {10, 10, 1e9, 2}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			t.Parallel()
 			// The reference is a dense grid in logit μ and log s, where the posterior is one plain hump.
@@ -29,7 +30,8 @@ func TestUnitsAtBothExtremes(t *testing.T) {
 						return mathext.Lbeta(few+c.slip, many+c.trials-c.slip) - mathext.Lbeta(few, many)
 					}
 					means = append(means, mu)
-					weights = append(weights, math.Log(mu*(1-mu))/2+logS-s+float64(c.none)*evidence(alpha, beta)+float64(c.all)*evidence(beta, alpha))
+					logPrior := math.Log(mu*(1-mu))/2 + logS - s
+					weights = append(weights, logPrior+float64(c.none)*evidence(alpha, beta)+float64(c.all)*evidence(beta, alpha))
 				}
 			}
 			total := floats.LogSumExp(weights)
@@ -38,15 +40,18 @@ func TestUnitsAtBothExtremes(t *testing.T) {
 			}
 			mean, sd := stat.PopMeanStdDev(means, weights)
 
-			successes := slices.Concat(slices.Repeat([]float64{c.slip}, c.none), slices.Repeat([]float64{c.trials - c.slip}, c.all))
+			nearlyNone := slices.Repeat([]float64{c.slip}, c.none)
+			successes := slices.Concat(nearlyNone, slices.Repeat([]float64{c.trials - c.slip}, c.all))
 			trials := slices.Repeat([]float64{c.trials}, len(successes))
 			p, err := integrate(t.Context(), newBetaBinomial(successes, trials), observations(successes, trials), "")
 			if err != nil {
 				t.Fatal(err)
 			}
 			got, newUnit := p.populationMean(), p.marginal(observation{})
-			if !(math.Abs(got.Mean()-mean) <= 2e-5) || !(math.Abs(got.SD()-sd) <= 2e-5) || !(math.Abs(newUnit.Mean()-mean) <= 2e-5) {
-				t.Errorf("the mean is %v ± %v, and a new unit's %v; want %v ± %v", got.Mean(), got.SD(), newUnit.Mean(), mean, sd)
+			if !(math.Abs(got.Mean()-mean) <= 2e-5) || !(math.Abs(got.SD()-sd) <= 2e-5) ||
+				!(math.Abs(newUnit.Mean()-mean) <= 2e-5) {
+				t.Errorf("the mean is %v ± %v, and a new unit's %v; want %v ± %v",
+					got.Mean(), got.SD(), newUnit.Mean(), mean, sd)
 			}
 			below, _ := got.Tails(0.5 - 2*sd)
 			if _, above := got.Tails(0.5 + 2*sd); c.none == c.all && !(math.Abs(below-above) <= 1e-4) {

@@ -10,7 +10,9 @@ import (
 // standIns gives, for each distinct unit, the one whose summary serves for it. That is itself, except among many units
 // without events. Their population may be vague, which makes summaries slow, and then their sizes hardly matter.
 func (p *posterior[D]) standIns(ctx context.Context) []int {
-	const meanTolerance, sdTolerance = 0.001, 0.01 // in sds; the sd of so vague a posterior hangs on its far tail
+	// Both are in posterior sds, and TestStandInsAreAlike holds the result to them. The second is looser because the
+	// sd of so vague a posterior depends on its far tail.
+	const meanTolerance, sdTolerance = 0.001, 0.01
 	standIns := make([]int, len(p.distinct))
 	var eventless []int
 	for kind, unit := range p.distinct {
@@ -31,7 +33,9 @@ func (p *posterior[D]) standIns(ctx context.Context) []int {
 	share = func(run []int, first, last moments) {
 		const shortest = 4 // below which looking costs more than it saves
 		middle := len(run) / 2
-		if math.Abs(first.Mean()-last.Mean()) < meanTolerance*last.SD() && math.Abs(first.SD()-last.SD()) < sdTolerance*last.SD() {
+		meansAgree := math.Abs(first.Mean()-last.Mean()) < meanTolerance*last.SD()
+		sdsAgree := math.Abs(first.SD()-last.SD()) < sdTolerance*last.SD()
+		if meansAgree && sdsAgree {
 			for _, kind := range run {
 				standIns[kind] = run[middle]
 			}

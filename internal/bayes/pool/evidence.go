@@ -9,15 +9,15 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// sample is the units of a request. Equal units share their work.
-type sample struct {
-	distinct []observation
-	repeats  []float64 // of each distinct observation
-	kinds    []int     // each unit's index in distinct
+// groupedUnits is the units of a request. Equal units share their work.
+type groupedUnits struct {
+	distinct      []observation
+	repeats       []float64 // of each distinct observation
+	distinctIndex []int     // each unit's index in distinct
 }
 
-func group(units []observation) sample {
-	s := sample{kinds: make([]int, len(units))}
+func group(units []observation) groupedUnits {
+	s := groupedUnits{distinctIndex: make([]int, len(units))}
 	seen := make(map[observation]int, len(units))
 	for i, unit := range units {
 		kind, ok := seen[unit]
@@ -27,7 +27,7 @@ func group(units []observation) sample {
 			s.distinct = append(s.distinct, unit)
 			s.repeats = append(s.repeats, 0)
 		}
-		s.kinds[i] = kind
+		s.distinctIndex[i] = kind
 		s.repeats[kind]++
 	}
 	return s
@@ -46,7 +46,7 @@ func informative(units []observation) (count int) {
 // columnar is a family whose evidence the column kernels can compute, at a tenth of the cost. Its terms cancel, so
 // that it loses as many digits as the counts have.
 type columnar[D dist.Distribution] interface {
-	// greatestCount is that of the counts in a unit's terms.
+	// greatestCount is the largest count that enters a unit's evidence.
 	greatestCount(unit observation) float64
 	// addLogEvidences adds each unit's logEvidence to c.sum, up to another term in the unit alone.
 	addLogEvidences(c *columns, population D)
@@ -54,24 +54,24 @@ type columnar[D dist.Distribution] interface {
 
 // columns is units side by side, with room to compute. It serves one goroutine.
 type columns struct {
-	units                    []observation
-	values, sizes, shortfall []float64 // shortfall is size − value
-	sum                      []float64
-	argument, value, slope   []float64
-	keepsDigits              bool
+	units                   []observation
+	values, sizes, failures []float64 // failures is size − value
+	sum                     []float64
+	argument, value, slope  []float64
+	keepsDigits             bool
 }
 
 func newColumns[D dist.Distribution](f family[D], units []observation) *columns {
 	const mostCount = 1e9 // in root sum of squares, at which a log density is good to about 1e-5
 	column := func() []float64 { return make([]float64, len(units)) }
 	c := &columns{
-		units: units, values: column(), sizes: column(), shortfall: column(),
+		units: units, values: column(), sizes: column(), failures: column(),
 		sum: column(), argument: column(), value: column(), slope: column(),
 	}
 	for i, unit := range units {
 		c.values[i] = unit.value
 		c.sizes[i] = unit.size
-		c.shortfall[i] = unit.size - unit.value
+		c.failures[i] = unit.size - unit.value
 	}
 	if fast, ok := f.(columnar[D]); ok {
 		for i, unit := range units {
@@ -82,7 +82,8 @@ func newColumns[D dist.Distribution](f family[D], units []observation) *columns 
 	return c
 }
 
-// logEvidences is log p(unit | population) for each unit, up to a term in the unit alone. It lasts until c is used again.
+// logEvidences is log p(unit | population) for each unit, up to a term in the unit alone. It lasts until c is used
+// again.
 func logEvidences[D dist.Distribution](f family[D], c *columns, population D) []float64 {
 	clear(c.sum)
 	if fast, ok := f.(columnar[D]); ok && c.keepsDigits {
@@ -105,6 +106,7 @@ func logEvidence[D dist.Distribution](f family[D], population D, unit observatio
 // addLogRising adds sign·log(Γ(a+k) / (Γ(a)·aᵏ)) for each count k. For a large a, where the log gammas would cancel,
 // Stirling's series makes that (a + k − ½)·log(1 + k/a) − k − k/(12a(a+k)), to within 1/(360a³).
 func (c *columns) addLogRising(sign, a float64, counts []float64) {
+	// From here the series is good to 2e-11.
 	const large = 500
 	if a < large {
 		copy(c.argument, counts)

@@ -20,7 +20,8 @@ func checkEvidence[D dist.Distribution](t *testing.T, f family[D], populations [
 			change := want(population, units[i]) - want(populations[0], units[i])
 			alone := f.logEvidence(population, units[i]) - f.logEvidence(populations[0], units[i])
 			if !(math.Abs(inColumn-first[i]-change) < 1e-7 && math.Abs(alone-change) < 1e-7) {
-				t.Errorf("%v, %v: %v in a column and %v alone, want %v", population, units[i], inColumn-first[i], alone, change)
+				t.Errorf("%v, %v: %v in a column and %v alone, want %v",
+					population, units[i], inColumn-first[i], alone, change)
 			}
 		}
 	}
@@ -32,7 +33,8 @@ func TestEvidenceOfFractionalCounts(t *testing.T) {
 		before, _ := math.Lgamma(a)
 		return after - before
 	}
-	gammas := []dist.Gamma{{Shape: 2, Rate: 9}, {Shape: 0.01, Rate: 3}, {Shape: 499, Rate: 2e3}, {Shape: 501, Rate: 3e3}, {Shape: 1e6, Rate: 5e6}}
+	gammas := []dist.Gamma{{Shape: 2, Rate: 9}, {Shape: 0.01, Rate: 3}, {Shape: 499, Rate: 2e3},
+		{Shape: 501, Rate: 3e3}, {Shape: 1e6, Rate: 5e6}}
 	checkEvidence(t, gammaPoisson{0.2}, gammas, func(g dist.Gamma, unit observation) float64 {
 		return rising(g.Shape, unit.value) - g.Shape*math.Log1p(unit.size/g.Rate) - unit.value*math.Log(g.Rate+unit.size)
 	})

@@ -15,7 +15,7 @@ import (
 
 // The grid is a trapezoid rule in w, the coordinate of the population's sd, and within each
 // such row another in u, that of its mean. Rows have their own centres and steps, so they
-// follow the funnel of a hierarchical posterior. On a normal hump the rule's relative error
+// follow the funnel of a hierarchical posterior. On a normal peak the rule's relative error
 // is 2·exp(−2π²(width/step)²), which is 5e-11 at a step of 0.9 widths.
 const (
 	depth       = 21   // how far the log density is followed below its peak: to 1e-9
@@ -24,39 +24,39 @@ const (
 	mostSteps   = 4000 // in one direction
 
 	smooth       = 1e-3 // a row's roughness; its error is about the square of that
-	mostHalvings = 5
+	mostHalvings = 5    // of a rough row's step; each doubles the row's cost
 
 	fineStep, coarseStep = 0.5, 0.9 // in widths
 	manyUnits            = 200      // from which the posterior is normal enough for coarseStep
 )
 
-// folded is a family in which two means at one sd imply the same spread. When the data say much of the spread and
-// little of the mean, a row has a hump at each.
-type folded interface{ twin(u float64) float64 }
+// mirrored is a family in which two means at one sd imply the same spread. When the data say much of the spread and
+// little of the mean, a row has a peak at each.
+type mirrored interface{ mirror(u float64) float64 }
 
 // posterior is the distribution of the population, given the units.
 type posterior[D dist.Distribution] struct {
 	family family[D]
-	sample
-	columns  *columns     // for laying the grid
+	groupedUnits
+	columns  *columns     // scratch space for building the grid
 	outliers *outliers[D] // nil if the data show none
 
 	step float64  // in widths
 	rows []row[D] // by rising sd
-	sd   *curve
+	sd   *gridDensity
 }
 
 // row holds the nodes that share one sd.
 type row[D dist.Distribution] struct {
 	top     peak
 	logMass float64
-	weight  float64 // sums to 1 over the rows
-	mean    *curve  // its weights are those of the nodes
+	weight  float64      // sums to 1 over the rows
+	mean    *gridDensity // its weights are those of the nodes
 	nodes   []D
 }
 
 func newPosterior[D dist.Distribution](f family[D], units []observation) *posterior[D] {
-	p := &posterior[D]{family: f, sample: group(units), step: fineStep}
+	p := &posterior[D]{family: f, groupedUnits: group(units), step: fineStep}
 	p.columns = newColumns(f, p.distinct)
 	if len(units) >= manyUnits {
 		p.step = coarseStep
@@ -65,13 +65,15 @@ func newPosterior[D dist.Distribution](f family[D], units []observation) *poster
 }
 
 // integrate finds the posterior of a population that may have outliers. A refusal has the given pointer.
-func integrate[D dist.Distribution](ctx context.Context, f family[D], units []observation, pointer string) (*posterior[D], error) {
+func integrate[D dist.Distribution](
+	ctx context.Context, f family[D], units []observation, pointer string,
+) (*posterior[D], error) {
 	p := newPosterior(f, units)
-	top := p.findSummit(ctx)
+	top := p.findJointMode(ctx)
 	if top.found() && informative(units) >= fewestForOutliers {
-		top = p.admitOutliers(ctx, top)
+		top = p.fitOutliers(ctx, top)
 	}
-	return p, p.lay(ctx, top, pointer)
+	return p, p.buildGrid(ctx, top, pointer)
 }
 
 // logDensity is that of (u, w), up to a constant. It is −Inf once ctx ends, which ends every search.
@@ -90,31 +92,34 @@ func (p *posterior[D]) logDensity(ctx context.Context, u, w float64) float64 {
 	return math.Inf(-1)
 }
 
-// lay spreads the grid around the summit. A refusal has the given pointer.
-func (p *posterior[D]) lay(ctx context.Context, top summit, pointer string) error {
-	laid := top.found() && p.layRows(ctx, top.outer, top.inner)
+// buildGrid spreads the grid around the joint mode. A refusal has the given pointer.
+func (p *posterior[D]) buildGrid(ctx context.Context, top jointMode, pointer string) error {
+	built := top.found() && p.buildRows(ctx, top.outer, top.inner)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if !laid {
-		return fault.At(pointer, "these data span more orders of magnitude than can be pooled; check them for a slip, or rescale them")
+	if !built {
+		return fault.At(pointer,
+			"these data span more orders of magnitude than can be pooled; check them for a slip, or rescale them")
 	}
 	return nil
 }
 
-func (p *posterior[D]) layRows(ctx context.Context, outer, inner peak) (ok bool) {
+func (p *posterior[D]) buildRows(ctx context.Context, outer, inner peak) (ok bool) {
 	// Where u and w are correlated, rows must lie as close as w's width at a fixed u.
 	width := outer.width
-	if across := climb(func(w float64) float64 { return p.logDensity(ctx, inner.at, w) }, outer.at, 0.7*width, 1); across.found {
+	alongW := func(w float64) float64 { return p.logDensity(ctx, inner.at, w) }
+	if across := maximise(alongW, outer.at, 0.7*width, 1); across.found {
 		width = min(width, across.width)
 	}
 	step := min(p.step*width, longestStep)
-	centre := p.layRow(ctx, outer.at, inner, math.Inf(-1))
-	rows, before := spread(centre, depth, 0, func(r row[D]) float64 { return r.logMass }, func(k int, last row[D]) row[D] {
+	centre := p.buildRow(ctx, outer.at, inner, math.Inf(-1))
+	logMass := func(r row[D]) float64 { return r.logMass }
+	rows, before := walkOutwards(centre, depth, 0, logMass, func(k int, last row[D]) row[D] {
 		w := outer.at + float64(k)*step
 		top := p.rowPeak(ctx, w, last.top)
 		top.width = min(top.width, 1.5*last.top.width) // curvature says too little of a flat top
-		return p.layRow(ctx, w, top, inner.height-depth)
+		return p.buildRow(ctx, w, top, inner.height-depth)
 	})
 	if centre.mean == nil || len(rows) < 3 {
 		return false
@@ -125,15 +130,15 @@ func (p *posterior[D]) layRows(ctx context.Context, outer, inner peak) (ok bool)
 	}
 	_, axis := p.family.axes()
 	p.rows = rows
-	p.sd = newCurve(axis, outer.at-float64(before)*step, step, logMasses)
+	p.sd = newGridDensity(axis, outer.at-float64(before)*step, step, logMasses)
 	for i := range rows {
 		rows[i].weight = p.sd.weights[i]
 	}
 	return p.sd.SD() > 0 && p.sd.SD() < math.Inf(1)
 }
 
-// layRow follows the row at w from its peak down to about the floor. A row that cannot be laid has no mass.
-func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor float64) row[D] {
+// buildRow follows the row at w from its peak down to about the floor. A row that cannot be built has no mass.
+func (p *posterior[D]) buildRow(ctx context.Context, w float64, top peak, floor float64) row[D] {
 	if !top.found {
 		return row[D]{logMass: math.Inf(-1)}
 	}
@@ -142,17 +147,18 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 	density := func(u float64) float64 { return p.logDensity(ctx, u, w) }
 	follow := func(through float64) ([]float64, int) {
 		at := func(k int, _ float64) float64 { return density(top.at + float64(k)*step) }
-		return spread(at(0, 0), fall, int((through-top.at)/step), func(h float64) float64 { return h }, at)
+		return walkOutwards(at(0, 0), fall, int((through-top.at)/step), func(h float64) float64 { return h }, at)
 	}
 	var heights []float64
 	var before int
-	if f, folds := p.family.(folded); folds && density(f.twin(top.at)) > top.height-fall {
-		// The curvature at one top says little of two humps with steep outer sides, so the step must prove itself.
-		heights, before = follow(f.twin(top.at))
+	if f, isMirrored := p.family.(mirrored); isMirrored && density(f.mirror(top.at)) > top.height-fall {
+		// The curvature at one top says little of two peaks with steep outer sides, so the step is halved until the
+		// row is smooth.
+		heights, before = follow(f.mirror(top.at))
 		tolerance := smooth * math.Exp((depth-fall)/2) // a light row may be rough
 		for i := 0; i < mostHalvings && 2*len(heights) < mostSteps && roughness(heights) > tolerance; i++ {
 			step /= 2
-			heights, before = follow(f.twin(top.at))
+			heights, before = follow(f.mirror(top.at))
 		}
 	} else {
 		heights, before = follow(top.at)
@@ -161,7 +167,7 @@ func (p *posterior[D]) layRow(ctx context.Context, w float64, top peak, floor fl
 		return row[D]{logMass: math.Inf(-1)}
 	}
 	axis, _ := p.family.axes()
-	mean := newCurve(axis, top.at-float64(before)*step, step, heights)
+	mean := newGridDensity(axis, top.at-float64(before)*step, step, heights)
 	nodes := make([]D, len(heights))
 	for i := range nodes {
 		nodes[i], _ = p.family.population(mean.position(float64(i)), w)
@@ -179,10 +185,12 @@ func roughness(heights []float64) float64 {
 	return math.Abs(difference)
 }
 
-// spread makes the items at k = ±1, ±2, … until they fall that far below the highest, crossing any
+// walkOutwards makes the items at k = ±1, ±2, … until they fall that far below the highest, crossing any
 // valley up to k = through. It returns them in order, with the number that come before the centre.
-func spread[T any](centre T, fall float64, through int, height func(T) float64, next func(k int, last T) T) (items []T, before int) {
-	items := []T{centre}
+func walkOutwards[T any](
+	centre T, fall float64, through int, height func(T) float64, next func(k int, last T) T,
+) (items []T, before int) {
+	items = []T{centre}
 	highest := height(centre)
 	for _, direction := range []int{-1, 1} {
 		slices.Reverse(items)

@@ -11,7 +11,8 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// LongHistory is the number of periods from which an alert needs no grid.
+// LongHistory is the number of periods from which an alert needs no grid. TestLongHistoryAgreesWithDenseGrid checks
+// the approximation that takes its place.
 const LongHistory = 100
 
 // counting is a family whose units are counts.
@@ -23,33 +24,35 @@ type counting[D dist.Distribution] interface {
 	outcome(population D, size float64) dist.Law
 }
 
-// ordinary is what a history says of a period without an incident.
-type ordinary[D dist.Distribution] struct {
+// historyFit is what a history says of a period without an incident.
+type historyFit[D dist.Distribution] struct {
 	value          *mixture[D] // its rate or probability
 	drawPopulation func(rng *rand.Rand) D
 }
 
-func learn[D dist.Distribution](ctx context.Context, f counting[D], periods []observation) (ordinary[D], error) {
+func fitHistory[D dist.Distribution](ctx context.Context, f counting[D], periods []observation) (historyFit[D], error) {
 	if informative(periods) >= LongHistory {
-		if o, ok := learnFromMany(ctx, f, group(periods)); ok {
+		if o, ok := fitLongHistory(ctx, f, group(periods)); ok {
 			return o, nil
 		}
 	}
 	p := newPosterior(f, periods)
-	if err := p.lay(ctx, p.findSummit(ctx), "/history"); err != nil {
-		return ordinary[D]{}, err
+	if err := p.buildGrid(ctx, p.findJointMode(ctx), "/history"); err != nil {
+		return historyFit[D]{}, err
 	}
-	return ordinary[D]{p.marginal(observation{}), p.drawPopulation}, nil
+	return historyFit[D]{p.marginal(observation{}), p.drawPopulation}, nil
 }
 
-// learnFromMany takes the mean and the spread s for independent, as they become with many periods, being orthogonal
-// parameters (Lawless 1987). The mean's posterior is the member of the family that has its peak and its width, and s has a
-// midpoint rule. That takes tens of evaluations, where the grid takes thousands.
-func learnFromMany[D dist.Distribution](ctx context.Context, f counting[D], periods sample) (o ordinary[D], ok bool) {
+// fitLongHistory takes the mean and the spread s for independent, as they become with many periods, being orthogonal
+// parameters (Lawless 1987). The mean's posterior is the member of the family that has its peak and its width, and s
+// has a midpoint rule. That takes tens of evaluations, where the grid takes thousands.
+func fitLongHistory[D dist.Distribution](
+	ctx context.Context, f counting[D], periods groupedUnits,
+) (o historyFit[D], ok bool) {
 	const (
 		fall          = 14  // how far the log density of s is followed below its peak: to 1e-6
-		widthsPerStep = 1.2 // at which the rule's error on a normal hump is 2e-6
-		widest        = 0.3 // in log s; a wider hump is skewed, with a steep upper side
+		widthsPerStep = 1.2 // at which the rule's error on a normal peak is 2e-6
+		widest        = 0.3 // in log s; a wider peak is skewed, with a steep upper side
 	)
 	c := newColumns(f, periods.distinct)
 	logDensity := func(u, s float64) float64 {
@@ -59,7 +62,7 @@ func learnFromMany[D dist.Distribution](ctx context.Context, f counting[D], peri
 		population, logPrior := f.withSpread(u, s)
 		return logPrior + logSpreadPrior(s) - math.Log(s) + vector.Dot(periods.repeats, logEvidences(f, c, population))
 	}
-	mean, logSpread := climbByTurns(f, periods, logDensity)
+	mean, logSpread := maximiseByTurns(f, periods, logDensity)
 	if !mean.found || !logSpread.found {
 		return o, false
 	}
@@ -68,7 +71,7 @@ func learnFromMany[D dist.Distribution](ctx context.Context, f counting[D], peri
 	step := widthsPerStep * min(logSpread.width, widest) * likeliest
 	centre := math.Floor(likeliest/step) + 0.5
 	height := func(k int, _ float64) float64 { return logDensity(mean.at, (centre+float64(k))*step) }
-	weights, before := spread(height(0, 0), fall, 0, func(h float64) float64 { return h }, height)
+	weights, before := walkOutwards(height(0, 0), fall, 0, func(h float64) float64 { return h }, height)
 	normalise(weights)
 	spreads := make([]float64, len(weights))
 	var fitted moments
@@ -97,9 +100,11 @@ func learnFromMany[D dist.Distribution](ctx context.Context, f counting[D], peri
 	return o, ctx.Err() == nil && o.value.SD() > 0
 }
 
-// climbByTurns finds the peaks in u and in log s, each at the other's, starting from the pooled estimate.
-func climbByTurns[D dist.Distribution](f family[D], periods sample, logDensity func(u, s float64) float64) (mean, logSpread peak) {
-	const mostTurns, fine = 8, 0.2 // a fine stride, since the mean's hump is skewed when events are few
+// maximiseByTurns finds the peaks in u and in log s, each at the other's, starting from the pooled estimate.
+func maximiseByTurns[D dist.Distribution](
+	f family[D], periods groupedUnits, logDensity func(u, s float64) float64,
+) (mean, logSpread peak) {
+	const mostTurns, fine = 8, 0.2 // a fine stride, since the mean's peak is skewed when events are few
 	var total observation
 	for i, period := range periods.distinct {
 		total.value += periods.repeats[i] * period.value
@@ -111,8 +116,10 @@ func climbByTurns[D dist.Distribution](f family[D], periods sample, logDensity f
 	logSpread = peak{at: -1.5, width: 1}
 	for range mostTurns {
 		before := mean.at
-		logSpread = climb(func(t float64) float64 { return t + logDensity(before, math.Exp(t)) }, logSpread.at, 0.7*logSpread.width, 1)
-		mean = climb(func(u float64) float64 { return logDensity(u, math.Exp(logSpread.at)) }, before, 0.7*fine*mean.width, fine)
+		overLogSpread := func(t float64) float64 { return t + logDensity(before, math.Exp(t)) }
+		logSpread = maximise(overLogSpread, logSpread.at, 0.7*logSpread.width, 1)
+		overMean := func(u float64) float64 { return logDensity(u, math.Exp(logSpread.at)) }
+		mean = maximise(overMean, before, 0.7*fine*mean.width, fine)
 		if !mean.found || !logSpread.found || math.Abs(mean.at-before) < mean.width {
 			return mean, logSpread
 		}
@@ -120,10 +127,10 @@ func climbByTurns[D dist.Distribution](f family[D], periods sample, logDensity f
 	return peak{}, peak{}
 }
 
-// tailStretch is the factor by which the sd of the periods' true values, by weighted moments, exceeds the fitted one, or 1.
-// The likelihood fits the bulk, and so understates a tail that is heavier than the family's, as a lognormal's is.
-// A period of size 1 has the sampling variance unitNoise.
-func tailStretch(periods sample, fitted moments, unitNoise float64) float64 {
+// tailStretch is the factor by which the sd of the periods' true values, by weighted moments, exceeds the fitted one,
+// or 1. The likelihood fits the bulk, and so understates a tail that is heavier than the family's, as a lognormal's
+// is. A period of size 1 has the sampling variance unitNoise.
+func tailStretch(periods groupedUnits, fitted moments, unitNoise float64) float64 {
 	var excess moments
 	for i, period := range periods.distinct {
 		if period.size > 0 {

@@ -12,23 +12,26 @@ import (
 // falseIncident is about the chance, on each side, that a history without incidents is said to have one.
 const falseIncident = 0.01
 
-// A suspect is gross if its count is this many times its expectation, or that small a part of it. Days and weeks seldom vary so much.
+// A candidate is gross if its count is grossRatio times its expectation, or that small a part of it. The value is a
+// judgement: it must exceed what ordinary days and weeks vary by, since any number of gross periods may be set aside.
 const grossRatio = 15
 
-// mostIncidents bounds those among so many periods, unless they are gross. What lasts longer is ordinary, as office hours are.
+// mostIncidents is how many of that many periods may be incidents, not counting gross ones. A departure that lasts
+// longer is part of the ordinary pattern, as office hours are.
 func mostIncidents(periods int) int { return min(periods/3, 3+periods/6) }
 
 // findIncidents returns the places of the periods whose counts are far out of line, in order.
 func findIncidents(periods []observation) (places []int) {
+	// With fewer, too few would remain to estimate a variance from.
 	const fewestPeriods = 4
 	count := informative(periods)
 	if count < fewestPeriods {
 		return nil
 	}
-	suspects, rest := lineUp(periods)
-	incidents := convict(periods, suspects, rest, mostIncidents(count))
+	candidates, rest := findCandidates(periods)
+	incidents := testCandidates(periods, candidates, rest, mostIncidents(count))
 	if tooFrequent(incidents, count) {
-		incidents = convict(periods, suspects, rest, 0)
+		incidents = testCandidates(periods, candidates, rest, 0)
 	}
 	for _, s := range incidents {
 		places = append(places, s.place)
@@ -36,33 +39,34 @@ func findIncidents(periods []observation) (places []int) {
 	return places
 }
 
-// convict follows the generalised extreme Studentised deviate test (Rosner 1983): the suspects are tried from the mildest outwards,
-// each against the periods milder than itself, so that incidents cannot hide one another. Of those that are not gross, it tries
-// only the farthest few. It returns the incidents in order of place.
-func convict(periods []observation, suspects []suspect, rest baseline, few int) (incidents []suspect) {
+// testCandidates follows the generalised extreme Studentised deviate test (Rosner 1983). The candidates are tested
+// from the mildest outwards, each against the periods milder than itself, so that incidents cannot mask one another.
+// Of those that are not gross, only the farthest few are tested. It returns the incidents in order of place.
+func testCandidates(periods []observation, candidates []candidate, rest baseline, few int) (incidents []candidate) {
 	chance := falseIncident / float64(informative(periods))
-	for i, s := range suspects {
-		isTried := s.isGross || len(suspects)-i <= few
-		if isTried && rest.rejects(periods[s.place], chance) {
+	for i, s := range candidates {
+		isTested := s.isGross || len(candidates)-i <= few
+		if isTested && rest.rejects(periods[s.place], chance) {
 			incidents = append(incidents, s)
 		} else if incidents == nil {
 			rest.include(periods[s.place])
 		}
 	}
-	slices.SortFunc(incidents, func(a, b suspect) int { return cmp.Compare(a.place, b.place) })
+	slices.SortFunc(incidents, func(a, b candidate) int { return cmp.Compare(a.place, b.place) })
 	return incidents
 }
 
-// suspect is a period, and its distance from the median in robust sds.
-type suspect struct {
+// candidate is a period that may be an incident, and its distance from the median in robust sds.
+type candidate struct {
 	place    int
 	distance float64
 	isGross  bool
 }
 
-// lineUp returns the periods that lie far out for no reason of the calendar, mildest first, and the rest. It measures the roots of the rates, whose
-// sampling variance is 1/(4·exposure) at any rate.
-func lineUp(periods []observation) (suspects []suspect, rest baseline) {
+// findCandidates returns the periods that lie far out and follow no seasonal pattern, mildest first, and a baseline
+// of the rest. It works on the square roots of the rates, whose sampling variance is 1/(4·exposure) at any rate.
+func findCandidates(periods []observation) (candidates []candidate, rest baseline) {
+	// This is in robust sds. It only screens the periods: testCandidates applies a far stricter test.
 	const leastDistance = 2
 	roots, noises := make([]float64, 0, len(periods)), make([]float64, 0, len(periods))
 	for _, period := range periods {
@@ -93,16 +97,16 @@ func lineUp(periods []observation) (suspects []suspect, rest baseline) {
 		case sides[i] == 0, !isSurge && seasonal(sides, i):
 			rest.include(period)
 		default:
-			suspects = append(suspects, suspect{i, distances[i], isSurge || expected > grossRatio*(period.value+1)})
+			candidates = append(candidates, candidate{i, distances[i], isSurge || expected > grossRatio*(period.value+1)})
 		}
 	}
-	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.distance, b.distance) })
-	return suspects, rest
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
+	return candidates, rest
 }
 
 // baseline estimates the mean and variance of periods' true rates, by weighted moments.
 type baseline struct {
-	floor           float64 // a period's weight is 1/(floor + 1/exposure), so that no long one rules
+	floor           float64 // a period's weight is 1/(floor + 1/exposure), so that no long one dominates
 	rates, inverses moments // of the observed rates, and of 1/exposure
 	periods, events float64
 	exposure        float64
@@ -118,8 +122,8 @@ func (b *baseline) include(period observation) {
 }
 
 // rejects reports whether an ordinary period has less than that chance of lying so far out. Each side is judged by the
-// heavier of two tails, a lognormal's above and a gamma's below, so that mere skewness makes no incident. The root of the
-// deviance is taken for Student's t, since the variance is an estimate.
+// heavier of two tails, a lognormal's above and a gamma's below, so that mere skewness makes no incident. The root of
+// the deviance is taken for Student's t, since the variance is an estimate.
 func (b *baseline) rejects(period observation, chance float64) bool {
 	mean := max(b.rates.Mean(), 1/b.exposure)
 	noise := mean * b.inverses.Mean()
@@ -140,8 +144,9 @@ func (b *baseline) rejects(period observation, chance float64) bool {
 	return beyond < chance
 }
 
-// lognormalDeviance is that of a Poisson count above its expectation, when the log of its mean is Normal(m, v): the least,
-// over t, of the Poisson deviance from eᵗ plus (t − m)²/v. Newton's steps from log(count) approach it from above.
+// lognormalDeviance is that of a Poisson count above its expectation, when the log of its mean is Normal(m, v): the
+// least, over t, of the Poisson deviance from eᵗ plus (t − m)²/v. Newton's steps from log(count) approach it from
+// above.
 func lognormalDeviance(count, expected, squaredCV float64) float64 {
 	const mostSteps, precision = 50, 1e-9
 	v := math.Log1p(squaredCV)

@@ -15,8 +15,8 @@ const (
 	// Their means and sds vary by less than this share of the variance, so little is lost.
 	// With many units that holds for most of the grid, which is what makes them cheap.
 	alike = 0.002
-	// They are narrower than this share of the gap between them, and would make a comb. The
-	// unit then all but equals the population's mean, whose posterior tends to the family.
+	// They are narrower than this share of the gap between them, so that their mixture would be a row of spikes. The
+	// unit then all but equals the population's mean, whose posterior tends to a member of the family.
 	tooNarrow = 0.8
 )
 
@@ -24,8 +24,8 @@ const (
 const negligible = 1e-30
 
 // populationMean is the posterior of the population's mean.
-func (p *posterior[D]) populationMean() *mixture[*curve] {
-	m := new(mixture[*curve])
+func (p *posterior[D]) populationMean() *mixture[*gridDensity] {
+	m := new(mixture[*gridDensity])
 	for _, r := range p.rows {
 		m.include(r.weight, r.mean)
 	}
@@ -73,10 +73,10 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 			continue
 		}
 		heaviest := floats.MaxIdx(r.mean.weights)
-		comb := parts[heaviest].SD() < tooNarrow*gapAt(parts, heaviest)
+		isSpiky := parts[heaviest].SD() < tooNarrow*gapAt(parts, heaviest)
 		var ok bool
 		whole.merged, ok = p.family.withMoments(whole.mean, whole.variance())
-		if !ok || (!comb && !whole.uniform()) {
+		if !ok || (!isSpiky && !whole.uniform()) {
 			for i, part := range parts {
 				m.includeAs(weights[i], part, p.widened(part, gapAt(parts, i)))
 			}
@@ -109,7 +109,7 @@ func gapAt[D dist.Law](parts []D, i int) float64 {
 	return min(math.Abs(parts[i].Mean()-parts[i-1].Mean()), math.Abs(parts[i+1].Mean()-parts[i].Mean()))
 }
 
-// widened smooths the comb at the narrow end of a row that cannot be merged, as when no unit
+// widened smooths the spikes at the narrow end of a row that cannot be merged, as when no unit
 // has an event. Half a gap leaves a ripple of about 1% in those parts' density.
 func (p *posterior[D]) widened(part D, gap float64) D {
 	if part.SD() < gap/2 {

@@ -10,7 +10,7 @@ import (
 	"bayesd/internal/bayes/dist"
 )
 
-// moments accumulates those of a mixture, by Welford's update.
+// moments accumulates the mean and variance of a mixture, by Welford's update.
 type moments struct {
 	weight, mean    float64
 	between, within float64 // weighted sums of the two parts of the variance
@@ -96,7 +96,7 @@ func normalise(weights []float64) (logTotal float64) {
 	return logTotal
 }
 
-// modeOf is the top of the hump that holds the median, or the boundary if the density rises
+// modeOf is the top of the peak that holds the median, or the boundary if the density rises
 // all the way to it. The highest point would not do: any mixture with a gamma or beta shape
 // below 1, however slight its weight, is infinite at a boundary.
 func modeOf(d dist.Law) float64 {
@@ -111,7 +111,7 @@ func modeOf(d dist.Law) float64 {
 	if math.IsInf(start, 0) {
 		return median
 	}
-	top := climb(func(t float64) float64 { return d.LogDensity(axis.Value(t)) }, start, min(width, 1)/4, precision)
+	top := maximise(func(t float64) float64 { return d.LogDensity(axis.Value(t)) }, start, min(width, 1)/4, precision)
 	mode := axis.Value(top.at)
 	if lower, upper := d.Tails(mode); math.IsInf(axis.Lower, -1) || (top.found && min(lower, upper) > negligible) {
 		return mode

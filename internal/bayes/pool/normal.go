@@ -58,7 +58,8 @@ func (normalNormal) logEvidence(population dist.Normal, unit observation) float6
 func (normalNormal) update(population dist.Normal, unit observation) dist.Normal {
 	ratio := population.Sigma * unit.size
 	shrinkage := 1 / (1 + ratio*ratio)
-	return dist.Normal{Mu: shrinkage*population.Mu + ratio*ratio*shrinkage*unit.value, Sigma: population.Sigma * math.Sqrt(shrinkage)}
+	mean := shrinkage*population.Mu + ratio*ratio*shrinkage*unit.value
+	return dist.Normal{Mu: mean, Sigma: population.Sigma * math.Sqrt(shrinkage)}
 }
 
 func (normalNormal) withMoments(mean, variance float64) (dist.Normal, bool) {

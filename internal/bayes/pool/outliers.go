@@ -28,21 +28,23 @@ type outliers[D dist.Distribution] struct {
 	logEvidences []float64
 }
 
-// admitOutliers gives the population a heavy tail if the data clearly favour one, and returns the summit that then holds.
-func (p *posterior[D]) admitOutliers(ctx context.Context, plain summit) summit {
+// fitOutliers gives the population a heavy tail if the data clearly favour one, and returns the joint mode of the
+// model that it chose.
+func (p *posterior[D]) fitOutliers(ctx context.Context, plain jointMode) jointMode {
+	// The share and the mode are estimated by turns. Each further round would cost another search for the mode.
 	const firstShare, rounds = 0.02, 3
 	centre, spread, farthest := p.bulk()
-	p.outliers = &outliers[D]{share: firstShare, wide: ladder(p.family, centre, spread, farthest)}
-	p.outliers.weigh(p.family, p.columns)
+	p.outliers = &outliers[D]{share: firstShare, wide: wideMembers(p.family, centre, spread, farthest)}
+	p.outliers.setLogEvidences(p.family, p.columns)
 
 	meanAxis, sdAxis := p.family.axes()
 	spread = min(spread, sdAxis.Upper/2)
-	width := spread / meanAxis.Slope(centre) / math.Sqrt(float64(len(p.kinds)))
-	top := p.ascend(ctx, sdAxis.Position(spread), peak{at: meanAxis.Position(centre), width: width})
+	width := spread / meanAxis.Slope(centre) / math.Sqrt(float64(len(p.distinctIndex)))
+	top := p.maximiseFrom(ctx, sdAxis.Position(spread), peak{at: meanAxis.Position(centre), width: width})
 	for i := 0; i < rounds && top.found(); i++ {
 		population, _ := p.family.population(top.inner.at, top.outer.at)
 		p.estimateShare(population)
-		top = p.ascend(ctx, top.outer.at, top.inner)
+		top = p.maximiseFrom(ctx, top.outer.at, top.inner)
 	}
 	if top.found() && top.logMass() > plain.logMass()+leastOutlierGain {
 		return top
@@ -51,10 +53,11 @@ func (p *posterior[D]) admitOutliers(ctx context.Context, plain summit) summit {
 	return plain
 }
 
-// bulk describes the units' own estimates in terms that outliers do not move, and how far from them the farthest surely lies.
+// bulk describes the units' own estimates in terms that outliers do not move, and how far from them the farthest
+// surely lies.
 func (p *posterior[D]) bulk() (centre, spread, farthest float64) {
 	var estimates, ses []float64
-	for _, kind := range p.kinds {
+	for _, kind := range p.distinctIndex {
 		if unit := p.distinct[kind]; unit.size > 0 {
 			estimate, se := p.family.estimate(unit)
 			estimates = append(estimates, estimate)
@@ -68,22 +71,24 @@ func (p *posterior[D]) bulk() (centre, spread, farthest float64) {
 	return centre, max(spread, median(ses)), farthest
 }
 
-// ladder is ever wider members of the family, so that a wild outlier does not hide a moderate one.
-func ladder[D dist.Distribution](f family[D], centre, spread, farthest float64) []D {
-	const first, ratio, mostRungs = 5, 4, 40
+// wideMembers returns ever wider members of the family, so that an extreme outlier does not hide a moderate one.
+func wideMembers[D dist.Distribution](f family[D], centre, spread, farthest float64) []D {
+	// The first is five times as wide as the bulk, so that it does not compete for ordinary units. The ratio is a
+	// judgement: a smaller one would fit the outliers more closely, and cost more members.
+	const first, ratio, mostMembers = 5, 4, 40
 	sd := first * spread
-	rungs := []D{f.wide(centre, sd)}
-	for sd < farthest && len(rungs) < mostRungs {
+	members := []D{f.wide(centre, sd)}
+	for sd < farthest && len(members) < mostMembers {
 		sd *= ratio
-		rungs = append(rungs, f.wide(centre, sd))
+		members = append(members, f.wide(centre, sd))
 	}
-	return rungs
+	return members
 }
 
-func (o *outliers[D]) weigh(f family[D], c *columns) {
+func (o *outliers[D]) setLogEvidences(f family[D], c *columns) {
 	o.logEvidences = slices.Clone(logEvidences(f, c, o.wide[0]))
-	for _, rung := range o.wide[1:] {
-		for i, logEvidence := range logEvidences(f, c, rung) {
+	for _, member := range o.wide[1:] {
+		for i, logEvidence := range logEvidences(f, c, member) {
 			o.logEvidences[i] = floats.LogSumExp([]float64{o.logEvidences[i], logEvidence})
 		}
 	}
@@ -106,7 +111,7 @@ func (o *outliers[D]) mix(c *columns, ifOrdinary []float64) (mixed, ordinary []f
 func (p *posterior[D]) estimateShare(population D) {
 	const steps = 20
 	ifOrdinary := logEvidences(p.family, p.columns, population)
-	units := float64(len(p.kinds))
+	units := float64(len(p.distinctIndex))
 	for range steps {
 		_, ordinary := p.outliers.mix(p.columns, ifOrdinary)
 		p.outliers.share = min(max(1-vector.Dot(p.repeats, ordinary)/units, 0.5/units), mostOutlying)
@@ -116,8 +121,8 @@ func (p *posterior[D]) estimateShare(population D) {
 // given is the probability of each wide member if the unit is an outlier, and the unit's log evidence in that case.
 func (o *outliers[D]) given(f family[D], unit observation) (weights []float64, logTotal float64) {
 	weights = make([]float64, len(o.wide))
-	for i, rung := range o.wide {
-		weights[i] = logEvidence(f, rung, unit)
+	for i, member := range o.wide {
+		weights[i] = logEvidence(f, member, unit)
 	}
 	return weights, normalise(weights) - math.Log(float64(len(o.wide)))
 }
@@ -133,6 +138,7 @@ func (o *outliers[D]) warnings(units int) []fault.Warning {
 		return nil
 	}
 	return []fault.Warning{fault.Warn("outliers",
-		"the outliers, about %.0f of the %d units, are drawn towards the rest far less; population describes the rest, and new_unit both kinds",
+		"the outliers, about %.0f of the %d units, are drawn towards the rest far less; "+
+			"population describes the rest, and new_unit both kinds",
 		max(o.share*float64(units), 1), units)}
 }

@@ -13,7 +13,8 @@ import (
 	"bayesd/internal/bayes/summary"
 )
 
-// measured is a family's data for a unit whose true value is so many times the usual, with a sampling error of about a third of that.
+// measured is a family's data for a unit whose true value is so many times the usual, with a sampling error of about a
+// third of that.
 var measured = map[string]func(rng *rand.Rand, times float64) (truth, value, size float64){
 	"poisson": func(rng *rand.Rand, times float64) (float64, float64, float64) {
 		return times, dist.Poisson{Rate: 10 * times}.Rand(rng), 10
@@ -123,7 +124,8 @@ func TestOutliersAgreeWithDenseGrid(t *testing.T) {
 				if member == 0 {
 					share = 1 - p.outliers.share
 				}
-				return share * math.Exp(dist.NegativeBinomial{Size: members[member].Shape, Mu: 10 * members[member].Mean()}.LogDensity(y))
+				counts := dist.NegativeBinomial{Size: members[member].Shape, Mu: 10 * members[member].Mean()}
+				return share * math.Exp(counts.LogDensity(y))
 			}
 			weight := math.Exp(u/2 - mu/(20*stat.Mean(events, nil)/10) + v - s)
 			for _, y := range events[1:] {
@@ -141,7 +143,9 @@ func TestOutliersAgreeWithDenseGrid(t *testing.T) {
 	got := p.marginal(p.distinct[0])
 	_, gotAbove := got.Tails(1.6)
 	_, wantAbove := doubtful.Tails(1.6)
-	for name, ratio := range map[string]float64{"mean": got.Mean() / doubtful.Mean(), "sd": got.SD() / doubtful.SD(), "tail": gotAbove / wantAbove} {
+	meanRatio := got.Mean() / doubtful.Mean()
+	sdRatio := got.SD() / doubtful.SD()
+	for name, ratio := range map[string]float64{"mean": meanRatio, "sd": sdRatio, "tail": gotAbove / wantAbove} {
 		t.Logf("the %s is off by %.1e", name, ratio-1)
 		if !(math.Abs(ratio-1) < 0.005) {
 			t.Fail()
@@ -156,11 +160,13 @@ func TestDrawsWithOutliersAgreeWithSummaries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, s := range slices.Concat(got.Population, got.NewUnit, got.Units[0].Summary, got.Units[1].Summary, got.Units[9].Summary) {
+	entries := slices.Concat(got.Population, got.NewUnit, got.Units[0].Summary, got.Units[1].Summary, got.Units[9].Summary)
+	for i, s := range entries {
 		slices.Sort(s.Draws)
 		below := func(x float64) float64 { return stat.CDF(x, stat.Empirical, s.Draws, nil) }
 		for want, share := range map[float64]float64{
-			0.025: below(s.Interval.Lower), 0.5: below(s.Median), 0.975: below(s.Interval.Upper), 0.95: below(s.HDI.Upper) - below(s.HDI.Lower),
+			0.025: below(s.Interval.Lower), 0.5: below(s.Median), 0.975: below(s.Interval.Upper),
+			0.95: below(s.HDI.Upper) - below(s.HDI.Lower),
 		} {
 			if !(math.Abs(share-want) < 4*math.Sqrt(want*(1-want)/draws)) {
 				t.Errorf("quantity %d: %v of the draws, want %v", i, share, want)

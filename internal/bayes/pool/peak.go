@@ -2,19 +2,19 @@ package pool
 
 import "math"
 
-// peak is the top of a hump in a log density, and the sd that its curvature implies.
+// peak is a local maximum of a log density, and the sd that its curvature implies.
 type peak struct {
 	at, height, width float64
 	found             bool
 }
 
-// climb goes uphill from start by doubling strides, then closes in by parabolas until the
-// stride is at most the given share of the hump's width. NaN counts as −Inf.
-func climb(f func(float64) float64, start, stride, share float64) peak {
+// maximise goes uphill from start by doubling strides, then closes in by parabolas until the
+// stride is at most the given share of the peak's width. NaN counts as −Inf.
+func maximise(f func(float64) float64, start, stride, share float64) peak {
 	const maxSteps = 100
 	x := start
 	height := f(start)
-	bend := share * share
+	wantedDrop := share * share
 	for range maxSteps {
 		left, right := f(x-stride), f(x+stride)
 		if left > height || right > height {
@@ -33,15 +33,15 @@ func climb(f func(float64) float64, start, stride, share float64) peak {
 			return peak{at: x, height: height}
 		case !(drop < math.Inf(1)):
 			stride /= 3
-		case drop < bend/1000:
+		case drop < wantedDrop/1000:
 			stride *= 8
-		case drop <= bend:
+		case drop <= wantedDrop:
 			return peak{vertex, height + (right-left)*(right-left)/(8*drop), stride / math.Sqrt(drop), true}
 		default:
 			if top := f(vertex); top > height {
 				x, height = vertex, top
 			}
-			stride *= max(0.7*math.Sqrt(bend/drop), 1.0/16)
+			stride *= max(0.7*math.Sqrt(wantedDrop/drop), 1.0/16)
 		}
 	}
 	return peak{at: x, height: height}

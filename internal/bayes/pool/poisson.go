@@ -41,7 +41,8 @@ func newGammaPoisson(events, exposures []float64, pointer string) (counting[dist
 		}
 	}
 	if exposed == 0 {
-		return nil, fault.At(pointer, "every exposure is 0, so nothing is known of the rate; give data with some exposure")
+		return nil, fault.At(pointer,
+			"every exposure is 0, so nothing is known of the rate; give data with some exposure")
 	}
 	return gammaPoisson{max((floats.Sum(events)+0.5)/floats.Sum(exposures), rates/exposed)}, nil
 }
@@ -80,7 +81,8 @@ func gammaDeviance(count, expected, shape float64) float64 {
 
 func (gammaPoisson) greatestCount(unit observation) float64 { return unit.value }
 
-// addLogEvidences adds log(Γ(a+y) / (Γ(a)·aʸ)) + y·log(μ/typical) − (a+y)·log(1 + x/b), for y events over the exposure x.
+// addLogEvidences adds log(Γ(a+y) / (Γ(a)·aʸ)) + y·log(μ/typical) − (a+y)·log(1 + x/b), for y events over the exposure
+// x.
 func (f gammaPoisson) addLogEvidences(c *columns, population dist.Gamma) {
 	c.addLogRising(1, population.Shape, c.values)
 	floats.ScaleTo(c.argument, 1/population.Rate, c.sizes)

@@ -1,11 +1,18 @@
-// Package pool estimates many units at once, as draws from a population whose mean and sd
-// are integrated over by quadrature. Only ranks and requested draws depend on the seed.
+// Package pool takes the data of many units, and gives the posterior of each under partial pooling, with their ranks.
+// The units are draws from a population whose mean and sd are integrated over by quadrature, so only ranks and
+// requested draws depend on the seed.
 //
-// A family (poisson.go, binomial.go, normal.go) gives the population's conjugate algebra and
-// hyperprior. grid.go lays nodes over the population's posterior, and marginal.go mixes the
-// conjugate posteriors at those nodes. outliers.go gives the population a heavy tail.
+//  1. A family (poisson.go, binomial.go, normal.go) gives the conjugate algebra and the hyperprior, and evidence.go
+//     computes the units' marginal likelihoods.
+//  2. jointmode.go finds the mode of the population's mean and sd, and outliers.go gives the population a heavy
+//     tail if the data favour one.
+//  3. grid.go places nodes over the population's posterior, and griddensity.go interpolates between them.
+//  4. marginal.go mixes each unit's conjugate posteriors over the nodes. sketch.go and eventless.go make that
+//     cheaper when there are many units.
+//  5. draws.go simulates the ranks, and any requested draws.
 //
-// An alert (anomaly.go) pools the periods of a history, less its incidents (incidents.go).
+// An alert (anomaly.go) treats the periods of a history as units. It sets incidents aside (incidents.go and
+// recurrence.go), fits the rest (history.go), and predicts the current periods.
 package pool
 
 import (
@@ -103,7 +110,9 @@ type family[D dist.Distribution] interface {
 func logSpreadPrior(s float64) float64 { return dist.Gamma{Shape: 2, Rate: 1}.LogDensity(s) }
 
 // analyse pools the units, and calls the value of each by the name of the quantity.
-func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity string, units []observation, o Options) (*Result, error) {
+func analyse[D dist.Distribution](
+	ctx context.Context, f family[D], quantity string, units []observation, o Options,
+) (*Result, error) {
 	if err := o.Summary.CheckSize(len(units) + 3); err != nil {
 		return nil, err
 	}
@@ -111,6 +120,7 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	if err != nil {
 		return nil, err
 	}
+	// The first three summaries are of the population's mean, its sd and a new unit. The distinct units follow.
 	quantities := func(scratch *mixture[D], i int) summary.Joint {
 		switch i {
 		case 0:
@@ -126,7 +136,8 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	withoutDraws.Draws = 0
 	described := make(summary.Table, 3+len(p.distinct))
 	standIns := p.standIns(ctx)
-	err = parallel.WithState(ctx, len(described), func() *mixture[D] { return new(mixture[D]) }, func(scratch *mixture[D], i int) error {
+	newScratch := func() *mixture[D] { return new(mixture[D]) }
+	err = parallel.WithState(ctx, len(described), newScratch, func(scratch *mixture[D], i int) error {
 		if i >= 3 && standIns[i-3] != i-3 {
 			return nil
 		}
@@ -140,7 +151,7 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 
 	result := &Result{Population: described[:2:2], NewUnit: described[2:3:3], Units: make([]Unit, len(units))}
 	result.Warnings = append(fewUnits(units, "units"), p.outliers.warnings(len(units))...)
-	for i, kind := range p.kinds {
+	for i, kind := range p.distinctIndex {
 		result.Units[i].Summary = summary.Table{described[3+standIns[kind]]}
 	}
 	if err := p.addRanks(ctx, result, o); err != nil {
@@ -152,14 +163,16 @@ func analyse[D dist.Distribution](ctx context.Context, f family[D], quantity str
 	return result, nil
 }
 
-// fewUnits speaks up when the data say next to nothing about the population's sd.
+// fewUnits warns when the data say next to nothing about the population's sd.
 func fewUnits(units []observation, noun string) []fault.Warning {
+	// The value is a judgement. Even five normal values give their sd only to about 35%.
 	const enough = 5
 	count := informative(units)
 	if count >= enough {
 		return nil
 	}
 	return []fault.Warning{fault.Warn("few_units",
-		"with data on only %d of the %s, how much they differ rests largely on the hyperprior; %d or more let the data speak",
+		"with data on only %d of the %s, how much they differ rests largely on the hyperprior; "+
+			"%d or more let the data speak",
 		count, noun, enough)}
 }

@@ -59,7 +59,8 @@ func TestAgreesWithFit(t *testing.T) {
 	}{
 		"poisson": {pool.Poisson, events, exposures, `y ~ Poisson(theta[unit] * n); theta[unit] ~ Gamma(1 / s^2, 1 / (s^2 * mu))
 			mu ~ Gamma(0.5, 0.05 / 6.0303); s ~ Exponential(1); tau = mu * s`},
-		"binomial": {pool.Binomial, events, trials, `y ~ Binomial(n, theta[unit]); theta[unit] ~ Beta(1 / (s^2 * (1 - mu)), 1 / (s^2 * mu))
+		"binomial": {pool.Binomial, events, trials, `y ~ Binomial(n, theta[unit])
+			theta[unit] ~ Beta(1 / (s^2 * (1 - mu)), 1 / (s^2 * mu))
 			mu ~ Beta(0.5, 0.5); s ~ Exponential(1); q = mu * (1 - mu); tau = sqrt(q / (1 + 1 / (s^2 * q)))`},
 		"normal": {pool.Normal, estimates, ses, fmt.Sprintf(`y ~ Normal(theta[unit], n); theta[unit] ~ Normal(mu, tau)
 			mu ~ Flat(); tau ~ Exponential(1 / %v)`, math.Hypot(stat.StdDev(estimates, nil), 11))},
@@ -67,7 +68,8 @@ func TestAgreesWithFit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			request := bayes.Request{Model: c.text, Settings: bayes.DefaultSettings(), Data: table.New(
-				table.FromNumbers("y", c.values), table.FromNumbers("n", c.sizes), table.FromNumbers("unit", []float64{1, 2, 3, 4, 5, 6, 7, 8}))}
+				table.FromNumbers("y", c.values), table.FromNumbers("n", c.sizes),
+				table.FromNumbers("unit", []float64{1, 2, 3, 4, 5, 6, 7, 8}))}
 			request.Draws = 5000
 			fit, err := bayes.Fit(t.Context(), request)
 			if err != nil {
@@ -75,7 +77,8 @@ func TestAgreesWithFit(t *testing.T) {
 			}
 			var sampled summary.Table
 			var ends summary.Options
-			for quantity := range strings.FieldsSeq("mu tau theta[1] theta[2] theta[3] theta[4] theta[5] theta[6] theta[7] theta[8]") {
+			quantities := "mu tau theta[1] theta[2] theta[3] theta[4] theta[5] theta[6] theta[7] theta[8]"
+			for quantity := range strings.FieldsSeq(quantities) {
 				s := fit.Summary[slices.IndexFunc(fit.Summary, func(e summary.Entry) bool { return e.Name == quantity })]
 				sampled = append(sampled, s)
 				ends.Thresholds.All = append(ends.Thresholds.All, s.Interval.Lower, s.Interval.Upper)
@@ -84,11 +87,13 @@ func TestAgreesWithFit(t *testing.T) {
 			for i, got := range slices.Delete(all, 2, 3) {
 				want, quantity := sampled[i], sampled[i].Name
 				if !(math.Abs(got.Mean-want.Mean) <= 4*want.MCSEMean) || !(math.Abs(got.Median-want.Median) <= 5*want.MCSEMean) {
-					t.Errorf("%s: mean %v and median %v; sampled %v ± %v and %v", quantity, got.Mean, got.Median, want.Mean, want.MCSEMean, want.Median)
+					t.Errorf("%s: mean %v and median %v; sampled %v ± %v and %v",
+						quantity, got.Mean, got.Median, want.Mean, want.MCSEMean, want.Median)
 				}
 				// Tails stand in for the sd, which a sampler estimates poorly when they are long.
 				at := got.Thresholds[2*i:]
-				if tolerance := 4 * math.Sqrt(0.025*0.975/want.ESSTail); !(math.Abs(at[0].Below-0.025) <= tolerance) || !(math.Abs(at[1].Above-0.025) <= tolerance) {
+				tolerance := 4 * math.Sqrt(0.025*0.975/want.ESSTail)
+				if !(math.Abs(at[0].Below-0.025) <= tolerance) || !(math.Abs(at[1].Above-0.025) <= tolerance) {
 					t.Errorf("%s: the sampled interval leaves out %v and %v", quantity, at[0].Below, at[1].Above)
 				}
 			}
@@ -101,18 +106,21 @@ func TestDrawsAgreeWithSummaries(t *testing.T) {
 	for _, c := range []struct {
 		model         model
 		values, sizes []float64
-	}{{pool.Poisson, events, exposures}, {pool.Poisson, []float64{0, 0}, []float64{1, 2}}, {pool.Binomial, events, trials}, {pool.Normal, estimates, ses}} {
+	}{{pool.Poisson, events, exposures}, {pool.Poisson, []float64{0, 0}, []float64{1, 2}},
+		{pool.Binomial, events, trials}, {pool.Normal, estimates, ses}} {
 		all, _ := run(t, c.model, c.values, c.sizes, pool.Options{Summary: summary.Options{Level: 0.8, Draws: draws}})
 		for i, s := range all {
 			slices.Sort(s.Draws)
 			below := func(x float64) float64 { return stat.CDF(x, stat.Empirical, s.Draws, nil) }
 			inHDI := below(s.HDI.Upper) - below(math.Nextafter(s.HDI.Lower, math.Inf(-1)))
-			for _, miss := range []float64{below(s.Median) - 0.5, below(s.Interval.Lower) - 0.1, below(s.Interval.Upper) - 0.9, inHDI - 0.8} {
+			misses := []float64{below(s.Median) - 0.5, below(s.Interval.Lower) - 0.1, below(s.Interval.Upper) - 0.9, inHDI - 0.8}
+			for _, miss := range misses {
 				if !(math.Abs(miss) <= 4*0.5/math.Sqrt(draws)) {
 					t.Errorf("%v, quantity %d: off by %v", c.values, i, miss)
 				}
 			}
-			if !(s.HDI.Upper-s.HDI.Lower <= (s.Interval.Upper-s.Interval.Lower)*(1+1e-9)) || !(*s.Mode >= s.HDI.Lower) || !(*s.Mode <= s.HDI.Upper) {
+			isShortest := s.HDI.Upper-s.HDI.Lower <= (s.Interval.Upper-s.Interval.Lower)*(1+1e-9)
+			if !isShortest || !(*s.Mode >= s.HDI.Lower) || !(*s.Mode <= s.HDI.Upper) {
 				t.Errorf("%v, quantity %d: mode %v, hdi %v, interval %v", c.values, i, *s.Mode, s.HDI, s.Interval)
 			}
 		}
@@ -175,8 +183,10 @@ func TestAwkwardData(t *testing.T) {
 			t.Parallel()
 			all, _ := run(t, c.model, c.values, c.sizes, pool.Options{})
 			for i, s := range all {
-				finite := !slices.ContainsFunc(append(figures(s), s.SD), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-				if !finite || !(s.SD > 0) || !(s.Interval.Lower <= s.Median) || !(s.Median <= s.Interval.Upper) || !(s.HDI.Lower <= s.HDI.Upper) {
+				notFinite := func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
+				finite := !slices.ContainsFunc(append(figures(s), s.SD), notFinite)
+				if !finite || !(s.SD > 0) || !(s.Interval.Lower <= s.Median) ||
+					!(s.Median <= s.Interval.Upper) || !(s.HDI.Lower <= s.HDI.Upper) {
 					t.Errorf("quantity %d: %v, sd %v", i, figures(s), s.SD)
 				}
 			}
@@ -187,7 +197,8 @@ func TestAwkwardData(t *testing.T) {
 func TestRanks(t *testing.T) {
 	values, errs := []float64{0, 100, 100, 50}, []float64{1, 1, 1, 1}
 	_, r := run(t, pool.Normal, values, errs, pool.Options{})
-	if r.Units[0].Rank != (pool.Rank{Median: 4, Lower: 4, Upper: 4}) || r.Units[1].Rank.Upper != 2 || !(math.Abs(r.Units[1].ProbTop-0.5) <= 0.015) {
+	if r.Units[0].Rank != (pool.Rank{Median: 4, Lower: 4, Upper: 4}) || r.Units[1].Rank.Upper != 2 ||
+		!(math.Abs(r.Units[1].ProbTop-0.5) <= 0.015) {
 		t.Errorf("highest first: %+v", r.Units)
 	}
 	_, r = run(t, pool.Normal, values, errs, pool.Options{Minimize: true, Top: 2})

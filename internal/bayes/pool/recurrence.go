@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-// What keeps happening is no incident, however far out of line it is: a weekend, a nightly job, a burst every few hours.
+// What keeps happening is no incident, however far out of line it is: a weekend, a nightly job, a burst every few
+// hours.
 
 // cycles are the periods in a week of days, a day and a week of hours, and an hour of minutes.
 var cycles = []int{7, 24, 7 * 24, 60}
 
-// seasonal reports whether most periods at a suspect's point of some cycle, and at least one other, lie out on its side.
-// sides is 1 or −1 for each period that is a suspect, and otherwise 0.
+// seasonal reports whether most periods at a candidate's point of some cycle, and at least one other, lie out on its
+// side. sides is 1 or −1 for each period that is a candidate, and otherwise 0.
 func seasonal(sides []int, place int) bool {
 	const mostLooks = 20 // cycles to either side
 	return slices.ContainsFunc(cycles, func(cycle int) bool {
@@ -29,12 +30,13 @@ func seasonal(sides []int, place int) bool {
 	})
 }
 
-// tooFrequent reports whether the suspects, in order of place, make more separate runs than could all be incidents: three, and
-// one in forty periods. A page at 1% would be wrong far more often than that, were they all set aside.
-func tooFrequent(suspects []suspect, periods int) bool {
+// tooFrequent reports whether the candidates, in order of place, make more separate runs than could all be incidents:
+// three, and one in forty periods. An alert at the 1% level would be wrong far more often than that, were they all set
+// aside.
+func tooFrequent(candidates []candidate, periods int) bool {
 	runs := 0
 	last := math.MinInt
-	for _, s := range suspects {
+	for _, s := range candidates {
 		if s.isGross {
 			continue
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// median is the lower of two middle values. It is found by selection (Hoare 1961), since a sort would be much of an alert's cost.
+// median is the lower of two middle values. It is found by selection (Hoare 1961), since a sort would be much of an
+// alert's cost.
 func median(values []float64) float64 {
 	values = slices.Clone(values)
 	middle := (len(values) - 1) / 2

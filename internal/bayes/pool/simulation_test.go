@@ -120,7 +120,8 @@ func TestFalseAlarms(t *testing.T) {
 				for i := range counts {
 					counts[i] = count.Rand(rng)
 				}
-				a, err := PoissonAlert(t.Context(), evenly(counts[:past], 1), evenly(append(counts[past:], 250), 1), summary.Options{}, 0)
+				current := evenly(append(counts[past:], 250), 1)
+				a, err := PoissonAlert(t.Context(), evenly(counts[:past], 1), current, summary.Options{}, 0)
 				if err != nil {
 					t.Fatal(err)
 				}

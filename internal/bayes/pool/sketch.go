@@ -6,8 +6,9 @@ import (
 	"bayesd/internal/bayes/dist"
 )
 
-// A summary's searches evaluate a mixture about a hundred times. With many units they
-// search a sketch of it, which has far fewer parts.
+// A summary's searches evaluate a mixture about a hundred times. With many units they search a sketch of it: a mixture
+// in which similar parts have been merged. These values trade time against accuracy, and TestSketchKeepsQuantiles
+// holds the error in probability below 0.002.
 const (
 	sketchFrom  = 30    // distinct units
 	sketchFully = 300   // with fewer there is time for a finer sketch
@@ -39,7 +40,8 @@ func outcomeDistribution[D dist.Distribution](f counting[D], value *mixture[D], 
 	return sketched{dist.Numerical{Law: predict(f, sketch(f, value, loss, noise), size)}, full}
 }
 
-// sketch merges runs of parts, the more freely the lighter they are and the more noise will blur them. It keeps the mean and sd.
+// sketch merges runs of parts, the more freely the lighter they are and the more noise will blur them. It keeps the
+// mean and sd.
 func sketch[D dist.Distribution](f family[D], full *mixture[D], loss, noise float64) *mixture[D] {
 	m := new(mixture[D])
 	run := cluster[D]{noise: noise}

@@ -12,9 +12,9 @@ import (
 	"bayesd/internal/bayes/dist"
 )
 
-// curve is a distribution whose log density is known at evenly spaced positions on an axis,
+// gridDensity is a distribution whose log density is known at evenly spaced positions on an axis,
 // and interpolated between them. An index counts steps from the first position.
-type curve struct {
+type gridDensity struct {
 	axis         dist.Axis
 	first, step  float64
 	heights      []float64 // log density of the index
@@ -23,15 +23,15 @@ type curve struct {
 	moments
 }
 
-// Gauss–Legendre points on [0, 1], enough for one step of a curve.
+// Gauss–Legendre points on [0, 1], enough for one step of a gridDensity.
 var gaussPoints, gaussWeights = func() (points, weights [5]float64) {
 	quad.Legendre{}.FixedLocations(points[:], weights[:], 0, 1)
 	return points, weights
 }()
 
-func newCurve(axis dist.Axis, first, step float64, logDensities []float64) *curve {
+func newGridDensity(axis dist.Axis, first, step float64, logDensities []float64) *gridDensity {
 	n := len(logDensities)
-	c := &curve{
+	c := &gridDensity{
 		axis: axis, first: first, step: step, heights: slices.Clone(logDensities),
 		weights: make([]float64, n), below: make([]float64, n), above: make([]float64, n),
 	}
@@ -55,12 +55,12 @@ func newCurve(axis dist.Axis, first, step float64, logDensities []float64) *curv
 	return c
 }
 
-func (c *curve) position(index float64) float64 { return c.first + index*c.step }
-func (c *curve) index(x float64) float64        { return (c.axis.Position(x) - c.first) / c.step }
-func (c *curve) last() float64                  { return float64(len(c.heights) - 1) }
+func (c *gridDensity) position(index float64) float64 { return c.first + index*c.step }
+func (c *gridDensity) index(x float64) float64        { return (c.axis.Position(x) - c.first) / c.step }
+func (c *gridDensity) last() float64                  { return float64(len(c.heights) - 1) }
 
 // height is the polynomial through the six nearest heights, by Neville's scheme.
-func (c *curve) height(index float64) float64 {
+func (c *gridDensity) height(index float64) float64 {
 	var values [6]float64
 	from := max(min(int(index)-2, len(c.heights)-len(values)), 0)
 	n := copy(values[:], c.heights[from:])
@@ -74,7 +74,7 @@ func (c *curve) height(index float64) float64 {
 }
 
 // mass lies between two indices at most one apart.
-func (c *curve) mass(from, to float64) float64 {
+func (c *gridDensity) mass(from, to float64) float64 {
 	sum := 0.0
 	for i, point := range gaussPoints {
 		sum += gaussWeights[i] * math.Exp(c.height(from+point*(to-from)))
@@ -82,10 +82,10 @@ func (c *curve) mass(from, to float64) float64 {
 	return sum * (to - from)
 }
 
-func (c *curve) Support() dist.Support { return c.axis.Support }
-func (c *curve) Mode() float64         { return modeOf(c) }
+func (c *gridDensity) Support() dist.Support { return c.axis.Support }
+func (c *gridDensity) Mode() float64         { return modeOf(c) }
 
-func (c *curve) LogDensity(x float64) float64 {
+func (c *gridDensity) LogDensity(x float64) float64 {
 	index := c.index(x)
 	if !(index >= 0 && index <= c.last()) {
 		return math.Inf(-1)
@@ -93,7 +93,7 @@ func (c *curve) LogDensity(x float64) float64 {
 	return c.height(index) - math.Log(c.step*c.axis.Slope(x))
 }
 
-func (c *curve) Tails(x float64) (lower, upper float64) {
+func (c *gridDensity) Tails(x float64) (lower, upper float64) {
 	index := c.index(x)
 	switch {
 	case !(index > 0):
@@ -110,10 +110,10 @@ func (c *curve) Tails(x float64) (lower, upper float64) {
 	return 1 - upper, upper
 }
 
-func (c *curve) Rand(rng *rand.Rand) float64 { return c.axis.Value(c.position(c.drawIndex(rng))) }
+func (c *gridDensity) Rand(rng *rand.Rand) float64 { return c.axis.Value(c.position(c.drawIndex(rng))) }
 
 // drawIndex picks a step by its mass, and a place within it by rejection.
-func (c *curve) drawIndex(rng *rand.Rand) float64 {
+func (c *gridDensity) drawIndex(rng *rand.Rand) float64 {
 	const bulge = 0.25 // a peak within a step rises step²/8 above its ends, in widths
 	i := min(max(sort.SearchFloat64s(c.below, rng.Float64()), 1), len(c.below)-1)
 	ceiling := max(c.heights[i-1], c.heights[i]) + bulge
