@@ -80,7 +80,7 @@ func (d Beta) isFlat() bool { return d.Alpha == 1 && d.Beta == 1 }
 func (d Beta) highestDensity(level float64) (lower, upper float64) {
 	switch mode := d.Mode(); {
 	case d.Alpha > 1 && d.Beta > 1:
-		least, greatest := humpInterval(betaHump(d), level)
+		least, greatest := unimodalInterval(unimodalBeta(d), level)
 		lower, _ = special.FromOdds(least)
 		upper, _ = special.FromOdds(greatest)
 		return lower, upper
@@ -94,23 +94,23 @@ func (d Beta) highestDensity(level float64) (lower, upper float64) {
 	return math.NaN(), math.NaN()
 }
 
-// betaHump is a beta density with both shapes above 1, as a function of the odds.
-type betaHump Beta
+// unimodalBeta is a beta density with both shapes above 1, as a function of the odds.
+type unimodalBeta Beta
 
 // guess treats the odds as a ratio of two gamma variables that share the depth.
-func (h betaHump) guess(root float64) float64 {
+func (h unimodalBeta) guess(root float64) float64 {
 	a, b := h.Alpha-1, h.Beta-1
-	return gammaHump{power: a}.guess(root*math.Sqrt(b/(a+b))) / gammaHump{power: b}.guess(-root*math.Sqrt(a/(a+b)))
+	return unimodalGamma{power: a}.guess(root*math.Sqrt(b/(a+b))) / unimodalGamma{power: b}.guess(-root*math.Sqrt(a/(a+b)))
 }
 
-func (h betaHump) depth(odds float64) (depth, slope, curvature float64) {
+func (h unimodalBeta) depth(odds float64) (depth, slope, curvature float64) {
 	a, b := h.Alpha-1, h.Beta-1
 	x, y := special.FromOdds(odds)
 	gap := special.BinomialGap(a, b, x, y)
 	return special.BinomialDeviance(a, b, x, y, gap), -gap, (a + b) * x * y
 }
 
-func (h betaHump) tails(odds float64) (lower, upper, slope, bend float64) {
+func (h unimodalBeta) tails(odds float64) (lower, upper, slope, curvatureRatio float64) {
 	x, y := special.FromOdds(odds)
 	lower, upper, slope = special.BetaTailsAndKernel(h.Alpha, h.Beta, x, y)
 	return lower, upper, slope, h.Alpha*y - h.Beta*x

@@ -141,7 +141,8 @@ var betaBinomialFamily = &Family{
 	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
 		n, precision := p[0], p[2]
 		alpha, beta := betaShapes(p[1], precision)
-		return ir.LogRising.Of(alpha, k).Add(ir.LogRising.Of(beta, n.Sub(k))).Sub(ir.LogRising.Of(precision, n)).Add(logChoose(n, k))
+		logBetaRatio := ir.LogRising.Of(alpha, k).Add(ir.LogRising.Of(beta, n.Sub(k))).Sub(ir.LogRising.Of(precision, n))
+		return logBetaRatio.Add(logChoose(n, k))
 	},
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		n := p[0]
@@ -158,7 +159,9 @@ var betaBinomialFamily = &Family{
 
 // logLowerBetaBinomial is log P(X ≤ x) given the constants x and n, and α and β. It underflows
 // with the tail itself.
-var logLowerBetaBinomial = &ir.Function{Name: "log_beta_binomial_cdf", At: func(args, slopes []float64, wanted []bool) float64 {
+var logLowerBetaBinomial = &ir.Function{Name: "log_beta_binomial_cdf", At: logLowerBetaBinomialAt}
+
+func logLowerBetaBinomialAt(args, slopes []float64, wanted []bool) float64 {
 	x, n, a, b := args[0], args[1], args[2], args[3]
 	at := func(a, b float64) float64 {
 		return special.LogTail(BetaBinomial{Trials: n, Alpha: a, Beta: b}.Tails(x))
@@ -170,7 +173,7 @@ var logLowerBetaBinomial = &ir.Function{Name: "log_beta_binomial_cdf", At: func(
 		slopes[3] = shapeSlope(b, func(b float64) float64 { return at(a, b) })
 	}
 	return at(a, b)
-}}
+}
 
 func init() {
 	register(Form{

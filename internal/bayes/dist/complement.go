@@ -2,8 +2,8 @@ package dist
 
 import "math/rand/v2"
 
-// Complement is the distribution of 1 − X, for an X from 0 to 1. Numbers near 0 have more digits than those near 1, so a
-// probability near 1 is best worked out as its complement.
+// Complement is the distribution of 1 − X, for an X from 0 to 1. Numbers near 0 have more digits than those near 1, so
+// a probability near 1 is best worked out as its complement.
 type Complement struct{ Of Distribution }
 
 func (d Complement) Support() Support             { return d.Of.Support() }

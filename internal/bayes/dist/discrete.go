@@ -6,8 +6,8 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// tieTolerance is the relative difference within which two probabilities count as equal,
-// so that rounding does not decide an exact tie.
+// tieTolerance is the relative difference within which two probabilities count as equal, so that rounding does not
+// decide an exact tie. It is ten times the error of the Poisson and binomial terms of package special.
 const tieTolerance = 1e-13
 
 // firstWhole is the least whole number from least to greatest that passes a monotone
@@ -83,11 +83,11 @@ func fallsTo(probability, target, slope float64) (reached bool, distance float64
 	return probability <= target, math.Log(probability/target) * probability / slope
 }
 
-// cornishFisher approximates a quantile from the first three cumulants; lean is the third
+// cornishFisher approximates a quantile from the first three cumulants; skewRatio is the third
 // over the second.
-func cornishFisher(mean, sd, lean, lower, upper float64) float64 {
+func cornishFisher(mean, sd, skewRatio, lower, upper float64) float64 {
 	z := special.NormalInverse(lower, upper)
-	return mean + sd*z + lean*(z*z-1)/6
+	return mean + sd*z + skewRatio*(z*z-1)/6
 }
 
 // wholeBelow is the greatest whole number below x, or 0. An x that rounding has lifted just

@@ -1,7 +1,15 @@
-// Package dist holds the probability distributions, one to a file.
+// Package dist takes the parameters of a probability distribution, and gives its density, tails, quantiles, moments
+// and draws. Each distribution has a file, which holds up to three things:
 //
-// A distribution is a small value whose fields are its parameters. Callers supply
-// valid parameters; no method panics or loops for ever on invalid ones.
+//  1. A Distribution, which computes with numbers.
+//  2. A Family, which gives the log density and log tails as ir expressions, for models to compile.
+//  3. The Forms under which a model may name the family.
+//
+// The shared parts are the searches for quantiles and intervals (discrete.go, hdi.go and numerical.go), the random
+// variates (variates.go), and pieces of expressions (parts.go and logtail.go).
+//
+// A Distribution is a small value whose fields are its parameters. Callers supply valid parameters; no method panics
+// or loops for ever on invalid ones.
 package dist
 
 import (

@@ -25,7 +25,8 @@ var examples = []Distribution{
 	Uniform{0, 1}, Uniform{-3, 50},
 	ZIPoisson{0, 4}, ZIPoisson{1, 4}, ZIPoisson{0.3, 1.5}, ZIPoisson{0.01, 3.5}, ZIPoisson{0.4, 900},
 	Poisson{0}, Poisson{0.01}, Poisson{3}, Poisson{17.5}, Poisson{100}, Poisson{1e15},
-	Binomial{0, 0.5}, Binomial{5, 0}, Binomial{5, 1}, Binomial{9, 0.5}, Binomial{80, 0.7}, Binomial{1e9, 0.3}, Binomial{1e15, 1e-14},
+	Binomial{0, 0.5}, Binomial{5, 0}, Binomial{5, 1}, Binomial{9, 0.5}, Binomial{80, 0.7},
+	Binomial{1e9, 0.3}, Binomial{1e15, 1e-14},
 	NegativeBinomial{6, 12.0 / 7}, NegativeBinomial{2, 0}, NegativeBinomial{0.01, 50}, NegativeBinomial{40, 300},
 	NegativeBinomial{3.5, 1e8}, NegativeBinomial{1e10, 1.4}, NegativeBinomial{1e12, 1e12},
 	BetaBinomial{0, 2, 3}, BetaBinomial{1, 0.5, 0.7}, BetaBinomial{19, 2.41, 5.19}, BetaBinomial{16, 0.5, 0.5},
@@ -84,7 +85,8 @@ func TestQuantilesInvertTails(t *testing.T) {
 			_, short = d.Tails(before)
 			_, enough = d.Tails(after)
 			if !(short >= least && enough <= greatest) {
-				t.Errorf("UpperQuantile(%v) = %v, where the upper tail goes from %v to %v", p, d.UpperQuantile(p), short, enough)
+				t.Errorf("UpperQuantile(%v) = %v, where the upper tail goes from %v to %v",
+					p, d.UpperQuantile(p), short, enough)
 			}
 		}
 	})
@@ -137,7 +139,8 @@ func TestDensityAgreesWithTails(t *testing.T) {
 			case d.Support().Discrete:
 				mass = width * math.Exp(d.LogDensity(math.Ceil(from+width/2)))
 			case width > 1e-300 && width < 0.1*math.Abs(from) && to < 0.9999*d.Support().Upper:
-				mass = width / 6 * (math.Exp(d.LogDensity(from)) + 4*math.Exp(d.LogDensity(from+width/2)) + math.Exp(d.LogDensity(to)))
+				middle := math.Exp(d.LogDensity(from + width/2))
+				mass = width / 6 * (math.Exp(d.LogDensity(from)) + 4*middle + math.Exp(d.LogDensity(to)))
 			default:
 				continue // the density changes too fast here for Simpson's rule
 			}

@@ -58,38 +58,38 @@ func (d Gamma) highestDensity(level float64) (lower, upper float64) {
 	if d.Shape <= 1 {
 		return 0, d.Quantile(level)
 	}
-	lower, upper = humpInterval(gammaHump{shape: d.Shape, power: d.Shape - 1}, level)
+	lower, upper = unimodalInterval(unimodalGamma{shape: d.Shape, power: d.Shape - 1}, level)
 	return lower / d.Rate, upper / d.Rate
 }
 
 func (d Gamma) toGamma(x float64) gammaPoint {
 	y := float64(d.Rate * x) // the conversion forbids fusing this product into a later sum
-	return gammaPoint{y: y, lost: math.FMA(d.Rate, x, -y)}
+	return gammaPoint{y: y, roundoff: math.FMA(d.Rate, x, -y)}
 }
 
 // gammaPoint is a value y of a gamma variable Y of rate 1, with what rounding took from it
 // on the way there. At a shape of 1e12 that is worth nine digits of a far tail.
 type gammaPoint struct {
-	y, lost float64
+	y, roundoff float64
 }
 
 // logKernel is log(yᵃ e⁻ʸ / Γ(a)), the log density of log Y.
 func (p gammaPoint) logKernel(a float64) float64 {
-	return special.LogPoissonPeak(a) + math.Log(a) - special.Deviance(a, p.y, a-p.y-p.lost)
+	return special.LogPoissonPeak(a) + math.Log(a) - special.Deviance(a, p.y, a-p.y-p.roundoff)
 }
 
 func (p gammaPoint) tails(a float64) (lower, upper float64) {
 	lower, upper, kernel := special.GammaTailsAndKernel(a, p.y)
-	return nudgeTails(lower, upper, kernel*(p.lost/p.y))
+	return nudgeTails(lower, upper, kernel*(p.roundoff/p.y))
 }
 
-// gammaHump is a density that is proportional to v^power·e⁻ᵛ, where v is a monotone
+// unimodalGamma is a density that is proportional to v^power·e⁻ᵛ, where v is a monotone
 // function of the variable and has a gamma distribution of rate 1.
-type gammaHump struct {
+type unimodalGamma struct {
 	shape, power float64
 }
 
-func (h gammaHump) guess(root float64) float64 {
+func (h unimodalGamma) guess(root float64) float64 {
 	// The first terms of the inverse of the deviance, in forms that stay positive.
 	r := root / math.Sqrt(h.power)
 	if r < 0 {
@@ -98,11 +98,11 @@ func (h gammaHump) guess(root float64) float64 {
 	return h.power * (1 + r + r*r/3)
 }
 
-func (h gammaHump) depth(v float64) (depth, slope, curvature float64) {
+func (h unimodalGamma) depth(v float64) (depth, slope, curvature float64) {
 	return special.Deviance(h.power, v, h.power-v), v - h.power, v
 }
 
-func (h gammaHump) tails(v float64) (lower, upper, slope, bend float64) {
+func (h unimodalGamma) tails(v float64) (lower, upper, slope, curvatureRatio float64) {
 	lower, upper, slope = special.GammaTailsAndKernel(h.shape, v)
 	return lower, upper, slope, h.shape - v
 }

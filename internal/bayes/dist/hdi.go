@@ -75,9 +75,9 @@ func heaviestRun(d Distribution, mode, width float64) float64 {
 	})
 }
 
-// hump is a continuous density with one interior peak, in a coordinate v > 0 of its own
+// unimodal is a continuous density with one interior peak, in a coordinate v > 0 of its own
 // choosing. Derivatives are in log v.
-type hump interface {
+type unimodal interface {
 	// depth is how far the log density at v lies below its peak, with two derivatives.
 	// A difference of two log densities would lose the digits of a short interval.
 	depth(v float64) (depth, slope, curvature float64)
@@ -87,26 +87,26 @@ type hump interface {
 
 	// tails returns the mass on each side of v, the derivative of the lower, and the
 	// ratio of its second derivative to its first.
-	tails(v float64) (lower, upper, slope, bend float64)
+	tails(v float64) (lower, upper, slope, curvatureRatio float64)
 }
 
-// humpInterval is the highest-density interval in the hump's coordinate. Its one unknown
+// unimodalInterval is the highest-density interval in the density's own coordinate. Its one unknown
 // is the depth that both ends share, taken as root²/2 since mass is then nearly normal.
-func humpInterval[H hump](h H, level float64) (lower, upper float64) {
+func unimodalInterval[H unimodal](h H, level float64) (lower, upper float64) {
 	root := special.FindRoot(normalHalfWidth(level), func(root float64) special.Residual {
-		left, right := cutHump(h, -root), cutHump(h, root)
+		left, right := evaluateAtDepth(h, -root), evaluateAtDepth(h, root)
 		slope := right.slope - left.slope
-		bend := (right.curvature - left.curvature) / slope
+		curvatureRatio := (right.curvature - left.curvature) / slope
 		if level < 0.5 {
-			return special.LogResidual(max(right.lower-left.lower, 0), level, slope, bend)
+			return special.LogResidual(max(right.lower-left.lower, 0), level, slope, curvatureRatio)
 		}
-		return special.LogResidual(left.lower+right.upper, 1-level, -slope, bend).Negated()
+		return special.LogResidual(left.lower+right.upper, 1-level, -slope, curvatureRatio).Negated()
 	})
-	return humpPoint(h, -root), humpPoint(h, root)
+	return pointAtDepth(h, -root), pointAtDepth(h, root)
 }
 
-// humpPoint is the v at the depth root²/2, on the side that root's sign gives.
-func humpPoint[H hump](h H, root float64) float64 {
+// pointAtDepth is the v at the depth root²/2, on the side that root's sign gives.
+func pointAtDepth[H unimodal](h H, root float64) float64 {
 	return special.FindRoot(h.guess(root), func(v float64) special.Residual {
 		depth, slope, curvature := h.depth(v)
 		here := math.Copysign(math.Sqrt(2*depth), slope)
@@ -114,24 +114,24 @@ func humpPoint[H hump](h H, root float64) float64 {
 	})
 }
 
-// humpCut holds the tails at a humpPoint, and two derivatives of the lower in log |root|.
-type humpCut struct {
+// tailsAtDepth holds the tails at a pointAtDepth, and two derivatives of the lower in log |root|.
+type tailsAtDepth struct {
 	lower, upper     float64
 	slope, curvature float64
 }
 
-func cutHump[H hump](h H, root float64) humpCut {
-	v := humpPoint(h, root)
-	lower, upper, density, bend := h.tails(v)
+func evaluateAtDepth[H unimodal](h H, root float64) tailsAtDepth {
+	v := pointAtDepth(h, root)
+	lower, upper, density, curvatureRatio := h.tails(v)
 	if density == 0 {
-		return humpCut{lower: lower, upper: upper}
+		return tailsAtDepth{lower: lower, upper: upper}
 	}
 	_, slope, curvature := h.depth(v)
 	speed := root * root / slope // of log v
-	return humpCut{
+	return tailsAtDepth{
 		lower:     lower,
 		upper:     upper,
 		slope:     density * speed,
-		curvature: density * speed * (2 + speed*(bend-curvature/slope)),
+		curvature: density * speed * (2 + speed*(curvatureRatio-curvature/slope)),
 	}
 }

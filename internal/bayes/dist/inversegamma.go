@@ -69,27 +69,28 @@ func (d InverseGamma) Mode() float64 { return d.Scale / (d.Shape + 1) }
 func (d InverseGamma) Rand(rng *rand.Rand) float64 { return d.Scale / gammaVariate(rng, d.Shape) }
 
 func (d InverseGamma) highestDensity(level float64) (lower, upper float64) {
-	least, greatest := heavyTailedInterval(gammaHump{shape: d.Shape, power: d.Shape + 1}, level)
+	least, greatest := heavyTailedInterval(unimodalGamma{shape: d.Shape, power: d.Shape + 1}, level)
 	return d.Scale / greatest, d.Scale / least
 }
 
 func (d InverseGamma) toGamma(x float64) gammaPoint {
 	y := d.Scale / x
-	return gammaPoint{y: y, lost: math.FMA(-y, x, d.Scale) / x}
+	return gammaPoint{y: y, roundoff: math.FMA(-y, x, d.Scale) / x}
 }
 
-// heavyTailedInterval is humpInterval for a hump whose shape may be so small that much of
+// heavyTailedInterval is unimodalInterval for a density whose shape may be so small that much of
 // its mass lies below the least float64. All that the interval omits is then on that side,
 // where P(V ≤ v) = vᵃ/Γ(a+1), and that fixes the depth of the other end.
-func heavyTailedInterval(h gammaHump, level float64) (least, greatest float64) {
+func heavyTailedInterval(h unimodalGamma, level float64) (least, greatest float64) {
 	const logUnderflow = -700
 	if h.shape < 1 {
-		if logLeast := (math.Log1p(-level) + special.LogGammaRatio(1, h.shape)) / h.shape; logLeast < logUnderflow {
+		logLeast := (math.Log1p(-level) + special.LogGammaRatio(1, h.shape)) / h.shape
+		if logLeast < logUnderflow {
 			depth := h.power * (math.Log(h.power) - logLeast - 1)
-			return math.Exp(logLeast), humpPoint(h, math.Sqrt(2*depth))
+			return math.Exp(logLeast), pointAtDepth(h, math.Sqrt(2*depth))
 		}
 	}
-	return humpInterval(h, level)
+	return unimodalInterval(h, level)
 }
 
 // InverseGammaFamily has the parameters a and b.

@@ -49,24 +49,24 @@ func (d LogNormal) Mode() float64 { return math.Exp(d.Mu - d.Sigma*d.Sigma) }
 func (d LogNormal) Rand(rng *rand.Rand) float64 { return math.Exp(Normal(d).Rand(rng)) }
 
 func (d LogNormal) highestDensity(level float64) (lower, upper float64) {
-	least, greatest := humpInterval(logNormalHump{sigma: d.Sigma}, level)
+	least, greatest := unimodalInterval(unimodalLogNormal{sigma: d.Sigma}, level)
 	return math.Exp(d.Mu + d.Sigma*math.Log(least)), math.Exp(d.Mu + d.Sigma*math.Log(greatest))
 }
 
-// logNormalHump is the density as a function of v = exp((log x − μ)/σ). Its log is a parabola
+// unimodalLogNormal is the density as a function of v = exp((log x − μ)/σ). Its log is a parabola
 // in log v, with its peak at −σ.
-type logNormalHump struct {
+type unimodalLogNormal struct {
 	sigma float64
 }
 
-func (h logNormalHump) guess(root float64) float64 { return math.Exp(root - h.sigma) }
+func (h unimodalLogNormal) guess(root float64) float64 { return math.Exp(root - h.sigma) }
 
-func (h logNormalHump) depth(v float64) (depth, slope, curvature float64) {
+func (h unimodalLogNormal) depth(v float64) (depth, slope, curvature float64) {
 	root := math.Log(v) + h.sigma
 	return root * root / 2, root, 1
 }
 
-func (h logNormalHump) tails(v float64) (lower, upper, slope, bend float64) {
+func (h unimodalLogNormal) tails(v float64) (lower, upper, slope, curvatureRatio float64) {
 	z := math.Log(v)
 	lower, upper = special.NormalTails(z)
 	return lower, upper, math.Exp(Normal{Sigma: 1}.LogDensity(z)), -z

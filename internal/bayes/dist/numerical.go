@@ -18,7 +18,7 @@ type Law interface {
 	Rand(rng *rand.Rand) float64
 }
 
-// Numerical makes a Distribution of a Law with one main hump and a finite sd, by searching
+// Numerical makes a Distribution of a Law with one main peak and a finite sd, by searching
 // for its quantiles and its highest-density interval.
 type Numerical struct{ Law }
 

@@ -7,7 +7,7 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// The parts that the forms and formulas of several families share.
+// The parts that the forms and expressions of several families share.
 
 var (
 	locationArgument  = Argument{Name: "location", Aliases: []string{"mu", "loc"}}

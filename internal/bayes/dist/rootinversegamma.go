@@ -76,14 +76,14 @@ func (d RootInverseGamma) Rand(rng *rand.Rand) float64 {
 }
 
 func (d RootInverseGamma) highestDensity(level float64) (lower, upper float64) {
-	least, greatest := heavyTailedInterval(gammaHump{shape: d.Shape, power: d.Shape + 0.5}, level)
+	least, greatest := heavyTailedInterval(unimodalGamma{shape: d.Shape, power: d.Shape + 0.5}, level)
 	return d.fromGamma(greatest), d.fromGamma(least)
 }
 
 func (d RootInverseGamma) toGamma(x float64) gammaPoint {
 	once := InverseGamma(d).toGamma(x)
 	y := once.y / x
-	return gammaPoint{y: y, lost: (math.FMA(-y, x, once.y) + once.lost) / x}
+	return gammaPoint{y: y, roundoff: (math.FMA(-y, x, once.y) + once.roundoff) / x}
 }
 
 // fromGamma maps a gamma variable of rate 1 to this one.

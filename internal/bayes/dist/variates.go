@@ -7,7 +7,8 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// smallMean is the mean below which a count is drawn by walking up its masses.
+// smallMean is the mean below which a count is drawn by inversion, whose time grows with the mean. Either method is
+// exact, so the value only trades that time against the cost of gamma variates.
 const smallMean = 16
 
 // gammaVariate draws from Gamma(shape, 1) by the method of Marsaglia and Tsang (2000).
@@ -57,7 +58,7 @@ func poissonVariate(rng *rand.Rand, mean float64) float64 {
 	case math.IsInf(mean, 1):
 		return mean
 	case mean < smallMean:
-		return walkMasses(rng, math.Exp(-mean), mean, 0)
+		return drawByInversion(rng, math.Exp(-mean), mean, 0)
 	}
 	count := math.Floor(mean)
 	arrival := gammaVariate(rng, count)
@@ -76,7 +77,7 @@ func binomialVariate(rng *rand.Rand, n, p, q float64) float64 {
 	case p > q:
 		return n - binomialVariate(rng, n, q, p)
 	case n*p < smallMean:
-		return walkMasses(rng, math.Exp(n*math.Log1p(-p)), n*p/q, p/q)
+		return drawByInversion(rng, math.Exp(n*math.Log1p(-p)), n*p/q, p/q)
 	}
 	rank := math.Floor(n * p)
 	x, y := betaVariate(rng, rank, n+1-rank)
@@ -86,8 +87,8 @@ func binomialVariate(rng *rand.Rand, n, p, q float64) float64 {
 	return binomialVariate(rng, rank-1, p/x, (x-p)/x)
 }
 
-// walkMasses draws by inversion, given P(0) and P(k+1)/P(k) = (rise − k·decline)/(k+1).
-func walkMasses(rng *rand.Rand, mass, rise, decline float64) float64 {
+// drawByInversion draws by inversion, given P(0) and P(k+1)/P(k) = (rise − k·decline)/(k+1).
+func drawByInversion(rng *rand.Rand, mass, rise, decline float64) float64 {
 	const negligible = 1e-25 // ends the walk if rounding leaves the masses short of 1
 	k := 0.0
 	for u := rng.Float64(); u >= mass; k++ {

@@ -65,7 +65,7 @@ func (d Weibull) highestDensity(level float64) (lower, upper float64) {
 	if d.Shape <= 1 {
 		return 0, d.Quantile(level)
 	}
-	least, greatest := humpInterval(gammaHump{shape: 1, power: 1 - 1/d.Shape}, level)
+	least, greatest := unimodalInterval(unimodalGamma{shape: 1, power: 1 - 1/d.Shape}, level)
 	return d.atHazard(least), d.atHazard(greatest)
 }
 
