@@ -76,7 +76,7 @@ func TestStoppingOnExpectedLossBoundsTheLoss(t *testing.T) {
 				return false
 			}
 			lost = lost + max(rates[0], rates[1]) - rates[chosen]
-			days = days + float64(day)
+			days += float64(day)
 			return true
 		})
 	}

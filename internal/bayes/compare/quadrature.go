@@ -181,7 +181,7 @@ func (q *quadrature) refine(ctx context.Context, splits int) {
 			q.panels[i] = q.measure(p.cell, p.from, middle)
 			q.panels = append(q.panels, q.measure(p.cell, middle, p.to))
 			settled = false
-			splits = splits - 1
+			splits--
 			floats.Sub(q.totals, p.sums)
 		}
 		// Summing afresh drops the rounding of a first estimate that was far too large.

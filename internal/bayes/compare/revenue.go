@@ -37,10 +37,10 @@ func Revenues(arms []Sales, priorBuyers float64) ([]Revenue, error) {
 	for i, arm := range arms {
 		s := arm.Spending
 		tallies[i] = conjugate.Tally{Events: s.N, Size: arm.Visitors}
-		buyers = buyers + s.N
-		totalSpend = totalSpend + s.N*s.Mean()
+		buyers += s.N
+		totalSpend += s.N * s.Mean()
 		if s.N > 1 {
-			squares = squares + s.SumSquares/s.Mean()/s.Mean()
+			squares += s.SumSquares / s.Mean() / s.Mean()
 			df = df + s.N - 1
 		}
 	}

@@ -105,7 +105,7 @@ func (c *compiler) reduceRising(s sum) bool {
 	}
 	for j := most - 1; j >= 0; j-- {
 		offsets[j] = float64(j)
-		weights[j] = weights[j] + weights[j+1]
+		weights[j] += weights[j+1]
 	}
 	shifted := c.plus(c.combinationOfNode(s.atom.args[0]), c.constantPart(offsets))
 	c.addUnary(c.timesPart(part{k: s.k, scalar: s.scalar}, c.constantPart(weights[1:])), most, ir.Log, shifted)

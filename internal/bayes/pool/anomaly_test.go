@@ -291,7 +291,7 @@ func TestAlertExtremes(t *testing.T) {
 				for i, p := range alerters[family].must(t, history, current, summary.Options{Draws: 2}).Current {
 					s := p.Summary[0]
 					ends := []float64{s.Mean, s.Median, *s.Mode, s.Interval.Lower, s.Interval.Upper, s.HDI.Lower, s.HDI.Upper}
-					figures := append(ends, s.Draws...)
+					figures := slices.Concat(ends, s.Draws)
 					if !(p.AtLeast+p.AtMost >= 1-1e-12) || (i < 2 && p.AtLeast != 1) || slices.ContainsFunc(figures, math.IsNaN) {
 						t.Errorf("%s, %v × %d, period %d: %v, %v, %v",
 							family, counts, repeats, i, p.AtLeast, p.AtMost, figures)

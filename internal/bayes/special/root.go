@@ -75,10 +75,10 @@ func FindRoot(start float64, g func(x float64) Residual) float64 {
 			x = next
 		case low == 0:
 			x = high / reach
-			reach = reach * reach
+			reach *= reach
 		case math.IsInf(high, 1):
 			x = low * reach
-			reach = reach * reach
+			reach *= reach
 		default:
 			// Positive floats are ordered as their bits are, so this mean is nearly geometric.
 			x = math.Float64frombits((math.Float64bits(low) + math.Float64bits(high)) / 2)
