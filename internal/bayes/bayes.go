@@ -1,40 +1,39 @@
-// Package bayes fits models that are written in the notation. It is the way into the inference core.
+// Package bayes is the way into the engine. It takes a model's text and a table, and gives a fit, by calling these passes in turn:
+//
+//	syntax     text → tree
+//	resolve    tree + the names of the columns → graph.Model
+//	design     graph.Model + table → design.Design
+//	posterior  design.Design → a compiled log density
+//	infer      design.Design → draws, summaries and a verdict
+//	predict    draws + new rows → predictions; assess and curve build on it
+//
+// It has no algorithm of its own. It decides what is done for a request, in what order, and within what limits.
 package bayes
 
 import (
 	"context"
 	"slices"
 
-	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/infer"
+	"bayesd/internal/bayes/predict"
+	"bayesd/internal/bayes/progress"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
 
-// Method is a way to find a posterior.
-type Method string
-
-// Auto is asked for and never reported. Exact is reported and never asked for.
-const (
-	Auto  Method = "auto"
-	Exact Method = "exact"
-	NUTS  Method = "nuts"
-	Quap  Method = "quap"
-)
-
 // Settings say how to fit.
 type Settings struct {
-	Method  Method
-	Chains  int
-	Draws   int // kept, in each chain
-	Seed    uint64
-	Summary summary.Options
-	// IsUnseeded means that Seed is to be made from the model and its data.
+	infer.Settings
+	// IsUnseeded means that the seed is to be made from the model and its data.
 	IsUnseeded bool
 }
 
-// DefaultSettings are those of a request that gives none.
-func DefaultSettings() Settings { return Settings{Method: Auto, Chains: 4, Draws: 1000, Seed: 1} }
+// DefaultSettings are those of a request that gives none but a seed.
+func DefaultSettings() Settings { return Settings{Settings: infer.DefaultSettings()} }
 
 // Request is a model to fit.
 type Request struct {
@@ -48,7 +47,7 @@ type Request struct {
 	// LOO and Checks ask for those parts of the result.
 	LOO, Checks bool
 
-	looOrder []int // of the outcomes, so that the rows of different models line up
+	looOrder []int // of the scored outcomes, so that the rows of different models line up
 }
 
 // Limits on quantities × chains × draws. Each value takes 8 bytes to hold, and 20 to write out.
@@ -57,144 +56,122 @@ const (
 	MaxReturnedValues = 25_000_000
 )
 
-// The streams of random numbers under one seed. From streamChains on, the chains and the climbs take turns.
-const (
-	streamIndependent = iota
-	streamSimulated
-	streamSigns
-	streamChains
-)
-
 // Result is a fitted model.
 type Result struct {
-	model.Fit
-	Settings     Settings
-	Method       Method
-	Summary      summary.Table
-	Diagnostics  Diagnostics
-	Observations []model.Observations
+	infer.Result
+	Design       *design.Design
+	Settings     infer.Settings
+	Observations []design.Observations
 	Predictions  []summary.Table // for each new row
-	LOO          *LOO
-	Checks       []OutcomeCheck
-	Warnings     []fault.Warning
-
-	bound *model.Bound
+	LOO          *assess.LOO
+	Checks       []assess.OutcomeCheck
 }
 
 // Fit finds the posterior of a model's parameters.
 func Fit(ctx context.Context, request Request) (*Result, error) {
-	r, err := newResult(ctx, request, false)
+	d, err := bind(ctx, request.Model, request.Data, false)
 	if err != nil {
 		return nil, err
 	}
-	r.Method = methodFor(r.Model, request.Method)
-	return r, r.run(ctx, request, map[Method]func(context.Context) error{Exact: r.solve, Quap: r.approximate, NUTS: r.sample}[r.Method])
+	r, err := answer(ctx, d, request, infer.Posterior)
+	if err != nil {
+		return nil, err
+	}
+	r.Observations = d.Observations()
+	return r, nil
 }
 
-// Simulate draws from the prior and, for the data's rows unless others are given, from the prior predictive. The
-// outcomes may be absent from the data.
+// Simulate draws from the prior and, for the data's rows unless others are given, from the prior predictive. The outcomes may be
+// absent from the data.
 func Simulate(ctx context.Context, request Request) (*Result, error) {
-	r, err := newResult(ctx, request, true)
+	d, err := bind(ctx, request.Model, request.Data, true)
 	if err != nil {
 		return nil, err
 	}
-	if r.Method, r.Observations = Exact, nil; request.NewData == nil && len(r.With(model.Outcome)) > 0 {
+	if request.NewData == nil && len(d.Model.Predicted) > 0 {
 		request.NewData = request.Data
 	}
-	return r, r.run(ctx, request, r.drawPrior)
+	return answer(ctx, d, request, infer.Prior)
 }
 
-// run fills the draws by infer, and then makes of them what was asked for.
-func (r *Result) run(ctx context.Context, request Request, infer func(context.Context) error) (err error) {
+type inference func(context.Context, *design.Design, infer.Settings) (*infer.Result, error)
+
+// answer makes the draws, and then what was asked for of them.
+func answer(ctx context.Context, d *design.Design, request Request, draw inference) (_ *Result, err error) {
+	if err := reserveDraws(ctx, request, len(d.Quantities)); err != nil {
+		return nil, err
+	}
+	if request.IsUnseeded {
+		request.Seed = seedOfFit(d.Model, request.Data)
+	}
 	// The new rows are checked now, rather than after a long fit.
-	var forecast *forecast
+	var forecast *predict.Forecast
 	if request.NewData != nil {
-		if forecast, err = newForecast(ctx, r.Fit, request.NewData, r.Settings); err != nil {
-			return err
+		forecast, err = predict.NewForecast(ctx, d.Layout, request.NewData, request.Summary, request.Total())
+		if err != nil {
+			return nil, err
 		}
 	}
-	if err := infer(ctx); err != nil {
-		return err
+
+	inferred, err := draw(ctx, d, request.Settings.Settings)
+	if err != nil {
+		return nil, err
 	}
-	r.Warnings = slices.Concat(r.Warnings, r.undefinedQuantities(), r.bound.Warnings())
+	r := &Result{Result: *inferred, Design: d, Settings: request.Settings.Settings}
+	r.Warnings = slices.Concat(r.Warnings, d.Warnings())
+
 	if request.LOO || request.Checks {
-		progressOf(ctx).setPhase("checking")
-		if err := r.admitExamining(ctx); err != nil {
-			return err
-		}
-		if err := r.examine(ctx, request); err != nil {
-			return err
+		if err := r.assess(ctx, request); err != nil {
+			return nil, err
 		}
 	}
 	if forecast != nil {
 		var warnings []fault.Warning
-		r.Predictions, warnings, err = forecast.run(ctx)
+		r.Predictions, warnings, err = forecast.Run(ctx, r.Draws, request.seedOfForecast(d.Layout, r.Draws, request.NewData))
 		r.Warnings = append(r.Warnings, warnings...)
 	}
-	return err
+	return r, err
 }
 
-func (r *Result) examine(ctx context.Context, request Request) error {
-	examiner, err := r.bound.Examiner(ctx, r.Draws, r.Settings.Seed)
-	if err == nil && request.Checks {
-		err = r.check(ctx, examiner)
+// reserveDraws checks the limits, and asks for the memory of the draws, their text if they are returned, and their summaries.
+func reserveDraws(ctx context.Context, request Request, quantities int) error {
+	const bytesHeld, bytesReturned = 8, 68 // the text is built in a buffer that doubles
+	values := quantities * request.Total()
+	limit, bytesEach := MaxDrawValues, bytesHeld
+	if request.ReturnsDraws {
+		limit, bytesEach = MaxReturnedValues, bytesReturned
+	}
+	if values > limit {
+		const wording = "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, so ask for fewer draws or chains"
+		return fault.At("/draws", wording, request.Total(), quantities, values, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
+	}
+	if err := budget.Spend(ctx, values*bytesEach, "its draws"); err != nil {
+		return err
+	}
+	return request.Summary.ReserveForDraws(ctx, quantities, request.Total(), 0)
+}
+
+// assess adds the checks and the cross-validation that were asked for.
+func (r *Result) assess(ctx context.Context, request Request) error {
+	progress.Of(ctx).SetPhase("checking")
+	fit, err := assess.Begin(ctx, r.Design, r.Draws, r.Settings.Seed)
+	if err != nil {
+		return err
+	}
+	var warnings []fault.Warning
+	if request.Checks {
+		r.Checks, warnings, err = assess.Check(ctx, fit, r.Settings.Summary)
+		r.Warnings = append(r.Warnings, warnings...)
 	}
 	if err != nil || !request.LOO {
 		return err
 	}
-	outcomes := scored(examiner)
+	scored := assess.Scored(fit.Outcomes)
+	ordered := slices.Clone(scored)
 	for i, k := range request.looOrder {
-		outcomes[i] = scored(examiner)[k]
+		ordered[i] = scored[k]
 	}
-	return r.crossValidate(ctx, examiner, outcomes)
-}
-
-// newResult binds a model to its data and, if they are within the limits, makes room for its draws.
-func newResult(ctx context.Context, request Request, simulating bool) (*Result, error) {
-	progressOf(ctx).setPhase("preparing")
-	bound, err := bind(ctx, request.Model, request.Data, simulating)
-	if err != nil {
-		return nil, err
-	}
-	quantities, count, limit := len(bound.Quantities), request.Chains*request.Draws, MaxDrawValues
-	if request.ReturnsDraws {
-		limit = MaxReturnedValues
-	}
-	if quantities*count > limit {
-		return nil, fault.At("/draws", "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, so ask for fewer draws or chains",
-			count, quantities, quantities*count, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
-	}
-	if err := reserveDraws(ctx, request, quantities); err != nil {
-		return nil, err
-	}
-	if request.IsUnseeded {
-		request.Seed = seedOfFit(bound.Model, request.Data)
-	}
-	return &Result{
-		Fit:      model.Fit{Model: bound.Model, Layout: bound.Layout, Memory: bound.Memory, Draws: bound.NewDraws(count)},
-		Settings: request.Settings, Observations: bound.Observations(), bound: bound,
-	}, nil
-}
-
-func bind(ctx context.Context, text string, data *table.Table, simulating bool) (*model.Bound, error) {
-	if err := admitModel(ctx, text); err != nil {
-		return nil, err
-	}
-	schema := model.SchemaOf(data)
-	schema.Simulating = simulating && len(schema.Columns) > 0
-	m, err := model.Resolve(text, schema)
-	if err != nil {
-		return nil, err
-	}
-	return m.Bind(ctx, data)
-}
-
-func methodFor(m *model.Model, asked Method) Method {
-	switch {
-	case len(m.With(model.Parameter)) == 0, asked == Auto && (m.IsConjugate() || m.IsProperPrior()):
-		return Exact
-	case asked == Auto:
-		return NUTS
-	}
-	return asked
+	r.LOO, warnings, err = assess.CrossValidate(ctx, fit, ordered)
+	r.Warnings = append(r.Warnings, warnings...)
+	return err
 }

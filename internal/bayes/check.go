@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/infer"
+	"bayesd/internal/bayes/posterior"
+	"bayesd/internal/bayes/resolve"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -17,47 +20,59 @@ type Reading struct {
 	Outcomes   []string `json:"outcomes"`
 	// ColumnsNeeded are the names that the data would have to give, if there are no data.
 	ColumnsNeeded []string        `json:"columns_needed"`
-	Method        Method          `json:"method"`
+	Method        infer.Method    `json:"method"`
 	Warnings      []fault.Warning `json:"warnings"`
 }
 
 // Check reads a model without fitting it. With data it refuses whatever Fit would refuse before it
 // samples. Without, it takes every undefined name for a column.
 func Check(ctx context.Context, text string, data *table.Table) (*Reading, error) {
-	if err := admitModel(ctx, text); err != nil {
-		return nil, err
+	if len(data.Names()) == 0 {
+		return checkAlone(ctx, text)
 	}
-	schema := model.SchemaOf(data)
-	schema.Open = len(schema.Columns) == 0
-	m, err := model.Resolve(text, schema)
+	d, err := bind(ctx, text, data, false)
 	if err != nil {
 		return nil, err
 	}
-	understood := m.Understood()
-	reading := &Reading{Model: understood.String(), LaTeX: understood.LaTeX(), Method: methodFor(m, Auto), Warnings: m.Warnings}
-	for _, v := range m.With(model.Outcome) {
-		reading.Outcomes = append(reading.Outcomes, v.Name)
-	}
-	if schema.Open {
-		reading.ColumnsNeeded = slices.Clone(m.Columns)
-		for _, v := range m.With(model.Parameter, model.Simulated) {
-			reading.Parameters = append(reading.Parameters, v.Written())
-		}
-		return reading, nil
-	}
-
-	bound, err := m.Bind(ctx, data)
-	if err != nil {
+	if _, err := posterior.Compile(d, posterior.ForSampling); err != nil {
 		return nil, err
 	}
-	if _, err := bound.Posterior(model.ForSampling); err != nil {
-		return nil, err
-	}
-	for _, q := range bound.Quantities {
-		if q.Role != model.Derived && q.Role != model.Computed {
+	reading := readingOf(d.Model)
+	reading.Warnings = d.Warnings()
+	for _, q := range d.Quantities {
+		if role := q.Variable.Role; role != graph.Derived && role != graph.Computed {
 			reading.Parameters = append(reading.Parameters, q.Name)
 		}
 	}
-	reading.Warnings = bound.Warnings()
 	return reading, nil
+}
+
+func checkAlone(ctx context.Context, text string) (*Reading, error) {
+	if err := admitModel(ctx, text); err != nil {
+		return nil, err
+	}
+	model, err := resolve.Model(text, resolve.Schema{IsOpen: true})
+	if err != nil {
+		return nil, err
+	}
+	reading := readingOf(model)
+	reading.ColumnsNeeded = slices.Clone(model.Columns)
+	for _, v := range model.With(graph.Parameter, graph.Simulated) {
+		reading.Parameters = append(reading.Parameters, v.Written())
+	}
+	return reading, nil
+}
+
+func readingOf(model *graph.Model) *Reading {
+	understood := model.Understood()
+	reading := &Reading{
+		Model:    understood.String(),
+		LaTeX:    understood.LaTeX(),
+		Method:   infer.MethodFor(model, infer.Auto),
+		Warnings: model.Warnings,
+	}
+	for _, v := range model.With(graph.Outcome) {
+		reading.Outcomes = append(reading.Outcomes, v.Name)
+	}
+	return reading
 }

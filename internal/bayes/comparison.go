@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/loo"
-	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/progress"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -26,104 +28,125 @@ type Candidate struct {
 
 // Standing is how a model predicts beside the others. Differences are from the best.
 type Standing struct {
-	Name           string          `json:"name"`
-	Method         Method          `json:"method"`
-	LOO            *LOO            `json:"loo"`
-	ELPDDifference float64         `json:"elpd_difference"`
-	SEDifference   float64         `json:"se_difference"`
-	Weight         float64         `json:"weight"`
-	Diagnostics    Diagnostics     `json:"diagnostics"`
-	Warnings       []fault.Warning `json:"warnings"`
+	Name           string            `json:"name"`
+	Method         infer.Method      `json:"method"`
+	LOO            *assess.LOO       `json:"loo"`
+	ELPDDifference float64           `json:"elpd_difference"`
+	SEDifference   float64           `json:"se_difference"`
+	Weight         float64           `json:"weight"`
+	Diagnostics    infer.Diagnostics `json:"diagnostics"`
+	Warnings       []fault.Warning   `json:"warnings"`
 }
 
 // Compare fits each model to the same data, and ranks them by how they predict rows left out.
 func Compare(ctx context.Context, candidates []Candidate, data *table.Table, settings Settings) ([]Standing, []fault.Warning, error) {
-	// Whether they are comparable is known before any is fitted.
-	var first []model.Observed
-	var warnings []fault.Warning
-	orders := make([][]int, len(candidates))
+	orders, warnings, err := lineUp(ctx, candidates, data)
+	if err != nil {
+		return nil, nil, err
+	}
+	standings := make([]Standing, len(candidates))
 	for i, c := range candidates {
-		outcomes, err := outcomesOf(ctx, c.Model, data)
+		progress.Of(ctx).SetModel(c.Name)
+		r, err := Fit(ctx, Request{Model: c.Model, Data: data, Settings: settings, LOO: true, looOrder: orders[i]})
+		if err != nil {
+			return nil, nil, c.blame(i, err)
+		}
+		standings[i] = Standing{Name: c.Name, Method: r.Method, LOO: r.LOO, Diagnostics: r.Diagnostics, Warnings: r.Warnings}
+		if !r.Diagnostics.Converged {
+			warnings = append(warnings, fault.Warn("not_converged",
+				"%s has not converged, so no difference or weight can be trusted; see its warnings", fault.Quote(c.Name)))
+		}
+	}
+	return standings, warnings, rank(ctx, standings)
+}
+
+// rank fills in the differences and the stacking weights.
+func rank(ctx context.Context, standings []Standing) error {
+	pointwise := make([][]float64, len(standings))
+	for i, s := range standings {
+		pointwise[i] = s.LOO.Pointwise()
+	}
+	weights, err := loo.Stack(ctx, pointwise)
+	if err != nil {
+		return err
+	}
+	best := slices.MaxFunc(standings, func(a, b Standing) int { return cmp.Compare(a.LOO.ELPD, b.LOO.ELPD) })
+	for i := range standings {
+		differences := floats.SubTo(make([]float64, len(pointwise[i])), pointwise[i], best.LOO.Pointwise())
+		standings[i].ELPDDifference, standings[i].SEDifference = loo.Total(differences)
+		standings[i].Weight = weights[i]
+	}
+	return nil
+}
+
+// lineUp gives each model's outcomes in the order of the first's. It refuses models that cannot be compared before any is fitted.
+func lineUp(ctx context.Context, candidates []Candidate, data *table.Table) (orders [][]int, warnings []fault.Warning, err error) {
+	var first []design.Observed
+	for i, c := range candidates {
+		outcomes, err := scoredOutcomes(ctx, c.Model, data)
 		if err != nil {
 			return nil, nil, c.blame(i, err)
 		}
 		if i == 0 {
 			first = outcomes
 		}
-		if orders[i], err = matchOutcomes(candidates[0], first, outcomes); err != nil {
-			return nil, nil, c.blame(i, err)
+		order := matchOutcomes(first, outcomes)
+		if len(order) != len(first) || len(order) != len(outcomes) {
+			return nil, nil, c.blame(i, incomparable(candidates[0], first, outcomes))
 		}
+		orders = append(orders, order)
 		for k, o := range first {
-			if o.Discrete != outcomes[orders[i][k]].Discrete && warnings == nil {
-				warnings = append(warnings, fault.Warn("mass_and_density", "%s and %s give %s a probability in one and a density in the other, which compare fairly only where the density changes little from one whole number to the next",
-					fault.Quote(candidates[0].Name), fault.Quote(c.Name), fault.Quote(o.Name)))
+			if o.IsDiscrete() != outcomes[order[k]].IsDiscrete() && warnings == nil {
+				warnings = append(warnings, fault.Warn("mass_and_density", "%s and %s give %s a probability in one and a density in the other, "+
+					"which compare fairly only where the density changes little from one whole number to the next",
+					fault.Quote(candidates[0].Name), fault.Quote(c.Name), fault.Quote(o.Variable.Name)))
 			}
 		}
 	}
-
-	standings, pointwise := make([]Standing, len(candidates)), make([][]float64, len(candidates))
-	for i, c := range candidates {
-		progressOf(ctx).setModel(c.Name)
-		r, err := Fit(ctx, Request{Model: c.Model, Data: data, Settings: settings, LOO: true, looOrder: orders[i]})
-		if err != nil {
-			return nil, nil, c.blame(i, err)
-		}
-		standings[i], pointwise[i] = Standing{Name: c.Name, Method: r.Method, LOO: r.LOO, Diagnostics: r.Diagnostics, Warnings: r.Warnings}, r.LOO.pointwise
-		if !r.Diagnostics.Converged {
-			warnings = append(warnings, fault.Warn("not_converged", "%s has not converged, so no difference or weight can be trusted; see its warnings", fault.Quote(c.Name)))
-		}
-	}
-	best := slices.MaxFunc(standings, func(a, b Standing) int { return cmp.Compare(a.LOO.ELPD, b.LOO.ELPD) })
-	weights, err := loo.Stack(ctx, pointwise)
-	for i := range standings {
-		s := &standings[i]
-		s.ELPDDifference, s.SEDifference = loo.Total(floats.SubTo(make([]float64, len(pointwise[i])), pointwise[i], best.LOO.pointwise))
-		s.Weight = weights[i]
-	}
-	return standings, warnings, err
+	return orders, warnings, nil
 }
 
-func outcomesOf(ctx context.Context, text string, data *table.Table) ([]model.Observed, error) {
-	bound, err := bind(ctx, text, data, false)
+func scoredOutcomes(ctx context.Context, text string, data *table.Table) ([]design.Observed, error) {
+	d, err := bind(ctx, text, data, false)
 	if err != nil {
 		return nil, err
 	}
-	examiner, err := bound.Examiner(ctx, nil, 0)
-	if err != nil {
-		return nil, err
-	}
-	return scored(examiner), nil
+	outcomes, err := d.Observed()
+	return assess.Scored(outcomes), err
 }
 
 // matchOutcomes finds for each of the first model's outcomes the one with the same values, whatever its name.
-func matchOutcomes(firstModel Candidate, first, outcomes []model.Observed) (order []int, err error) {
-	names := func(list []model.Observed) string {
-		var quoted []string
-		for _, o := range list {
-			quoted = append(quoted, fault.Quote(o.Name))
-		}
-		return cmp.Or(fault.List(quoted, "and"), "nothing")
-	}
+func matchOutcomes(first, outcomes []design.Observed) (order []int) {
 	for _, want := range first {
 		for i, o := range outcomes {
-			if !slices.Contains(order, i) && o.SeenAs(want) &&
-				slices.EqualFunc(o.Values, want.Values, func(x, y float64) bool { return x == y || math.IsNaN(x) && math.IsNaN(y) }) {
+			if !slices.Contains(order, i) && o.SeenAs(want) && floats.Same(o.Values, want.Values) {
 				order = append(order, i)
 				break
 			}
 		}
 	}
-	if len(order) == len(first) && len(order) == len(outcomes) {
-		return order, nil
-	}
-	reason := "models can be compared only on the same outcomes"
-	if len(first) == len(outcomes) {
-		reason = "those are different values, or the same on different scales, whose densities cannot be compared; for log(y) ~ Normal, write y ~ LogNormal"
-		if slices.ContainsFunc(first, func(o model.Observed) bool { return !slices.ContainsFunc(outcomes, o.SeenAs) }) {
-			reason = "those have different rows, or differ in which are missing or how they are censored; compare models on the same rows"
+	return order
+}
+
+func incomparable(firstModel Candidate, first, outcomes []design.Observed) error {
+	names := func(list []design.Observed) string {
+		var quoted []string
+		for _, o := range list {
+			quoted = append(quoted, fault.Quote(o.Variable.Name))
 		}
+		return cmp.Or(fault.List(quoted, "and"), "nothing")
 	}
-	return nil, fault.At("/model", "it predicts %s, but %s predicts %s: %s", names(outcomes), fault.Quote(firstModel.Name), names(first), reason)
+	var reason string
+	switch {
+	case len(first) != len(outcomes):
+		reason = "models can be compared only on the same outcomes"
+	case slices.ContainsFunc(first, func(o design.Observed) bool { return !slices.ContainsFunc(outcomes, o.SeenAs) }):
+		reason = "those have different rows, or differ in which are missing or how they are censored; compare models on the same rows"
+	default:
+		reason = "those are different values, or the same on different scales, whose densities cannot be compared; " +
+			"for log(y) ~ Normal, write y ~ LogNormal"
+	}
+	return fault.At("/model", "it predicts %s, but %s predicts %s: %s", names(outcomes), fault.Quote(firstModel.Name), names(first), reason)
 }
 
 // blame says which model a refusal belongs to.
@@ -135,7 +158,8 @@ func (c Candidate) blame(index int, err error) error {
 	blamed := &fault.Error{Kind: refusal.Kind, Faults: slices.Clone(refusal.Faults)}
 	for i := range blamed.Faults {
 		f := &blamed.Faults[i]
-		if f.Detail = "in the model " + fault.Quote(c.Name) + ", " + f.Detail; f.Pointer == "/model" {
+		f.Detail = "in the model " + fault.Quote(c.Name) + ", " + f.Detail
+		if f.Pointer == "/model" {
 			f.Pointer = fmt.Sprintf("/models/%d/model", index)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/curve"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
 )
@@ -17,7 +17,7 @@ import (
 const mostDots = 2000
 
 // Curve draws the data, the outcome's centre with its band, and the band of a new value.
-func Curve(c *bayes.Curve) *Figure {
+func Curve(c *curve.Curve) *Figure {
 	f, outcome := &Figure{}, c.Outcome.Name
 	if c.Per != "" {
 		outcome += " ÷ " + c.Per
@@ -60,7 +60,7 @@ func Curve(c *bayes.Curve) *Figure {
 
 func isZeroOrOne(x float64) bool { return x == 0 || x == 1 }
 
-func (p *panel) addData(c *bayes.Curve) {
+func (p *panel) addData(c *curve.Curve) {
 	var seen, bounds plotter.XYs
 	rng := summary.NewRand(0, 0) // every so many rows could all be of one group
 	for row, x := range c.Observed {
@@ -82,7 +82,7 @@ func (p *panel) addData(c *bayes.Curve) {
 	}
 }
 
-func heldValues(c *bayes.Curve) string {
+func heldValues(c *curve.Curve) string {
 	const most = 12
 	var values []string
 	for _, held := range c.Held[:min(most, len(c.Held))] {

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
 )
@@ -22,7 +24,7 @@ func variableOf(e summary.Entry) string {
 // foremost picks the entries to draw where not all fit, and keeps their order. The one that mixed worst comes first, and
 // then the variables with the fewest elements, since slopes and scales matter more than one group among many.
 func foremost(entries summary.Table, most int) []int {
-	order, elements, worst, worstRHat := make([]int, len(entries)), map[string]int{}, -1, bayes.GreatestRHat
+	order, elements, worst, worstRHat := make([]int, len(entries)), map[string]int{}, -1, infer.GreatestRHat
 	for i, e := range entries {
 		order[i] = i
 		if elements[variableOf(e)]++; e.Convergence != nil && e.RHat > worstRHat {
@@ -44,7 +46,7 @@ func Traces(r *bayes.Result) *Figure {
 	const mostPanels, mostPoints = 12, 500
 	f, step := &Figure{}, (r.Settings.Draws+mostPoints-1)/mostPoints
 	for _, q := range foremost(r.Summary, mostPanels) {
-		p := f.addPanel("draw", r.Quantities[q].Name, 120)
+		p := f.addPanel("draw", r.Design.Quantities[q].Name, 120)
 		for c, chain := range slices.Collect(slices.Chunk(r.Draws[q], r.Settings.Draws))[:min(r.Settings.Chains, len(palette))] {
 			var points plotter.XYs
 			for i := 0; i < len(chain); i += step {
@@ -62,11 +64,11 @@ func Traces(r *bayes.Result) *Figure {
 }
 
 // Checks draws each statistic of the data against its interval over replicated data.
-func Checks(checks []bayes.OutcomeCheck) *Figure {
+func Checks(checks []assess.OutcomeCheck) *Figure {
 	f := &Figure{}
 	for _, outcome := range checks {
 		c := outcome.Checks
-		for i, s := range []bayes.Statistic{c.Mean, c.SD, c.Min, c.Max, c.ShareZeros} {
+		for i, s := range []assess.Statistic{c.Mean, c.SD, c.Min, c.Max, c.ShareZeros} {
 			interval := s.Replicated.Interval
 			if interval.Lower == s.Observed && interval.Upper == s.Observed { // nothing to tell
 				continue

@@ -59,6 +59,28 @@ func List(words []string, conjunction string) string {
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
 
+// Count is "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// CaseTwin is the one candidate that equals name apart from letter case, if there is exactly one.
+func CaseTwin(name string, candidates []string) (twin string, found bool) {
+	for _, candidate := range candidates {
+		if !strings.EqualFold(candidate, name) {
+			continue
+		}
+		if found {
+			return "", false
+		}
+		twin, found = candidate, true
+	}
+	return twin, found
+}
+
 // Some lists the first few of the items, as "a, b, c and 9 more".
 func Some[Item any](items []Item, word func(Item) string) string {
 	const mostNamed = 8

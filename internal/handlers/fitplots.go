@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/curve"
 	"bayesd/internal/budget"
 	"bayesd/internal/chart"
 	"bayesd/internal/fault"
@@ -52,7 +53,7 @@ func (r *fitRequest) checkPlot() error {
 // painter draws the plots of one fit.
 type painter struct {
 	result *bayes.Result
-	curves func() (*bayes.Curves, error)
+	curves func() (*curve.Tracer, error)
 }
 
 func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, err error) {
@@ -73,11 +74,11 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 		if err != nil {
 			return nil, err
 		}
-		curve, err := curves.Along(ctx, choice.Predictor)
+		traced, err := curves.Along(ctx, choice.Predictor)
 		if err != nil {
 			return nil, err
 		}
-		f = chart.Curve(curve)
+		f = chart.Curve(traced)
 	default:
 		f = chart.Coefficients(p.result.Summary)
 	}
@@ -105,7 +106,7 @@ func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err e
 	for i, choice := range choices {
 		plots = append(plots, fitPlot{plotChoice: choice})
 		// By the estimate and not the clock, so that equal requests get equal replies.
-		if choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves) || choice.Plot == plotChecks && p.result.Rows() > mostChecked {
+		if choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves) || choice.Plot == plotChecks && p.result.Design.OutcomeRows() > mostChecked {
 			continue
 		}
 		f, err := p.draw(ctx, choice)

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/budget"
 )
 
@@ -70,7 +70,7 @@ func (m *metrics) watch(b *budget.Budget) {
 
 // recordFits counts the fits in a reply, if it has any.
 func (m *metrics) recordFits(reply document) {
-	record := func(method bayes.Method, d bayes.Diagnostics) {
+	record := func(method infer.Method, d infer.Diagnostics) {
 		m.fits.WithLabelValues(string(method), strconv.FormatBool(d.Converged)).Inc()
 		m.divergences.Add(float64(d.Divergences))
 	}

@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/curve"
+	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/draft"
-	"bayesd/internal/bayes/model"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/chart"
@@ -56,18 +59,22 @@ func checkModel(ctx context.Context, r *checkRequest) (*bayes.Reading, error) {
 
 // sampling is the part of a request that says how to fit.
 type sampling struct {
-	Method bayes.Method `json:"method"`
+	Method infer.Method `json:"method"`
 	Chains int          `json:"chains"`
 	Draws  int          `json:"draws"`
 	reporting
 }
 
 func (s sampling) settings() bayes.Settings {
-	usual := bayes.DefaultSettings()
-	return bayes.Settings{
-		Method: cmp.Or(s.Method, usual.Method), Chains: cmp.Or(s.Chains, usual.Chains), Draws: cmp.Or(s.Draws, usual.Draws),
-		Seed: s.seed(), IsUnseeded: s.Seed == nil, Summary: s.Summary,
+	usual := infer.DefaultSettings()
+	asked := infer.Settings{
+		Method:  cmp.Or(s.Method, usual.Method),
+		Chains:  cmp.Or(s.Chains, usual.Chains),
+		Draws:   cmp.Or(s.Draws, usual.Draws),
+		Seed:    s.seed(),
+		Summary: s.Summary,
 	}
+	return bayes.Settings{Settings: asked, IsUnseeded: s.Seed == nil}
 }
 
 type fitRequest struct {
@@ -90,18 +97,18 @@ func (r *fitRequest) prepareFor(v view) {
 }
 
 type fitReply struct {
-	Method       bayes.Method         `json:"method"`
-	Model        string               `json:"model"`
-	Summary      summary.Table        `json:"summary"`
-	Diagnostics  bayes.Diagnostics    `json:"diagnostics"`
-	Observations []model.Observations `json:"observations"`
-	Warnings     []fault.Warning      `json:"warnings"`
-	LOO          *bayes.LOO           `json:"loo,omitzero"`
-	Checks       []bayes.OutcomeCheck `json:"checks,omitzero"`
-	Predictions  []summary.Table      `json:"predictions,omitzero"`
-	Plots        []fitPlot            `json:"plots,omitzero"`
-	Draws        contract.Draws       `json:"draws,omitzero"`
-	Fit          *portable.Fit        `json:"fit,omitzero"`
+	Method       infer.Method          `json:"method"`
+	Model        string                `json:"model"`
+	Summary      summary.Table         `json:"summary"`
+	Diagnostics  infer.Diagnostics     `json:"diagnostics"`
+	Observations []design.Observations `json:"observations"`
+	Warnings     []fault.Warning       `json:"warnings"`
+	LOO          *assess.LOO           `json:"loo,omitzero"`
+	Checks       []assess.OutcomeCheck `json:"checks,omitzero"`
+	Predictions  []summary.Table       `json:"predictions,omitzero"`
+	Plots        []fitPlot             `json:"plots,omitzero"`
+	Draws        contract.Draws        `json:"draws,omitzero"`
+	Fit          *portable.Fit         `json:"fit,omitzero"`
 
 	plot *chart.Figure
 }
@@ -118,11 +125,11 @@ func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
 	return r.answer(ctx, bayes.Simulate)
 }
 
-func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bayes.Request) (*bayes.Result, error)) (*fitReply, error) {
+func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes.Request) (*bayes.Result, error)) (*fitReply, error) {
 	if err := r.checkPlot(); err != nil {
 		return nil, err
 	}
-	result, err := infer(ctx, bayes.Request{
+	result, err := fit(ctx, bayes.Request{
 		Model: r.Model, Data: r.Data.Table, Settings: r.settings(), NewData: r.Predict.Data.Table,
 		ReturnsDraws: r.includes("draws") || r.includes("fit"), LOO: r.includes("loo"), Checks: r.includes("checks"),
 	})
@@ -130,17 +137,17 @@ func (r *fitRequest) answer(ctx context.Context, infer func(context.Context, bay
 		return nil, err
 	}
 	reply := &fitReply{
-		Method: result.Method, Model: result.Understood().String(), Summary: result.Summary, Diagnostics: result.Diagnostics,
+		Method: result.Method, Model: result.Design.Model.Understood().String(), Summary: result.Summary, Diagnostics: result.Diagnostics,
 		Observations: result.Observations, Warnings: result.Warnings, LOO: result.LOO, Checks: result.Checks, Predictions: result.Predictions,
 	}
 	for q := 0; r.includes("draws") && q < len(result.Draws); q++ {
 		chains := slices.Collect(slices.Chunk(result.Draws[q], result.Settings.Draws))
-		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Quantities[q].Name, Chains: chains})
+		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Design.Quantities[q].Name, Chains: chains})
 	}
 	if r.includes("fit") {
-		reply.Fit = portable.Of(result.Fit, result.Diagnostics.Converged)
+		reply.Fit = portable.Of(result.Design.Layout, result.Draws, result.Diagnostics.Converged)
 	}
-	paint := painter{result, sync.OnceValues(func() (*bayes.Curves, error) { return result.Curves(ctx, r.Data.Table) })}
+	paint := painter{result, sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })}
 	if r.view.mediaType == mediaSVG {
 		reply.plot, err = paint.draw(ctx, r.plotChoice)
 	} else if r.includes("plots") {

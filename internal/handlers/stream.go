@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/progress"
 	"bayesd/internal/budget"
 	"bayesd/internal/contract"
 	"bayesd/internal/parallel"
@@ -24,7 +24,7 @@ func (p sentProblem) Unwrap() error { return p.error }
 
 // stream sends server-sent events: progress, a few times a second, and then one result or problem.
 func stream(ticket *budget.Ticket, w http.ResponseWriter, answer func(context.Context) (document, error)) error {
-	ctx, progress := bayes.WithProgress(ticket)
+	ctx, board := progress.With(ticket)
 	var reply document
 	done := make(chan error, 1)
 	go func() {
@@ -47,7 +47,7 @@ func stream(ticket *budget.Ticket, w http.ResponseWriter, answer func(context.Co
 	ticker := time.NewTicker(progressInterval)
 	defer ticker.Stop()
 	for {
-		for _, status := range progress.Now() {
+		for _, status := range board.Now() {
 			emit("progress", status)
 		}
 		select {

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/chart"
@@ -100,9 +101,9 @@ func (p *page) walk(v reflect.Value, at place) {
 		}
 	case summary.Summary:
 		p.addSummary(at, "", &x)
-	case bayes.Statistic: // a row each, rather than a table each
+	case assess.Statistic: // a row each, rather than a table each
 		p.walkKind(v, p.row(at.title, joined(at.label, at.name)))
-	case bayes.Diagnostics:
+	case infer.Diagnostics:
 		p.verdicts = append(p.verdicts, about(at.label)+verdict(x))
 	case []fault.Warning:
 		for _, w := range x {
@@ -210,7 +211,7 @@ func about(label string) string {
 	return label + ": "
 }
 
-func verdict(d bayes.Diagnostics) string {
+func verdict(d infer.Diagnostics) string {
 	words := "The fit converged."
 	if !d.Converged {
 		words = "The fit did NOT converge, so do not rely on its figures."

@@ -20,8 +20,8 @@ import (
 
 // Term is an expression summed over that many rows. An expression of length 1 counts once for each row.
 type Term struct {
-	Formula *ir.Expr
-	Rows    int
+	Expr *ir.Expr
+	Rows int
 }
 
 // Program is a compiled log density. It is immutable, and is run through an Evaluator.
@@ -43,7 +43,7 @@ func Compile(ctx context.Context, inputs int, terms []Term, outputs []*ir.Expr) 
 		pending:      map[*node]*pendingSums{},
 	}
 	for _, term := range terms {
-		c.addSum(part{k: 1}, term.Rows, c.combinationOf(term.Formula))
+		c.addSum(part{k: 1}, term.Rows, c.combinationOf(term.Expr))
 	}
 	p := &Program{inputs: inputs, sums: c.shrinkSums()}
 	p.total = c.materialise(c.total, 1)

@@ -124,9 +124,9 @@ func TestRewritesKeepValueAndGradient(t *testing.T) {
 			want, wantGradient, size := 0.0, make([]float64, inputs), 1.0
 			for _, term := range terms {
 				for row := range term.Rows {
-					value := irtest.Value(term.Formula, row, e.Inputs)
+					value := irtest.Value(term.Expr, row, e.Inputs)
 					want, size = want+value, size+math.Abs(value)
-					for i, slope := range irtest.Gradient(term.Formula, row, e.Inputs) {
+					for i, slope := range irtest.Gradient(term.Expr, row, e.Inputs) {
 						wantGradient[i], size = wantGradient[i]+slope, size+math.Abs(slope)
 					}
 				}

@@ -127,7 +127,7 @@ var BetaFamily = &Family{
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logBetaTail(p[0], p[1], x, x.Complement(), upper)
 	},
-	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
+	LocationScale: func(p []*ir.Expr) (location, scale *ir.Expr) {
 		return p[0].Log().Sub(p[1].Log()), ir.Sqrt.Of(p[0].Reciprocal().Add(p[1].Reciprocal()))
 	},
 	New: func(p []float64) Distribution { return Beta{Alpha: p[0], Beta: p[1]} },

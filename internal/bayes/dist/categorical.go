@@ -162,3 +162,14 @@ func softmax(x []float64) {
 		x[k] /= total
 	}
 }
+
+func init() {
+	register(Form{
+		Name: "Categorical", Aliases: []string{"dcategorical"}, Family: SoftmaxFamily,
+		Arguments: []Argument{{Name: "p", Kind: Shares}},
+	})
+	register(Form{
+		Name: "OrderedLogit", Aliases: []string{"dordlogit", "ordered_logistic"}, Family: OrderedLogitFamily,
+		Arguments: []Argument{{Name: "phi"}, {Name: "cutpoints", Kind: Cutpoints}},
+	})
+}

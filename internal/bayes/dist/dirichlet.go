@@ -37,3 +37,10 @@ func DrawDirichlet(rng *rand.Rand, concentration, x []float64) {
 	}
 	softmax(x)
 }
+
+func init() {
+	register(Form{
+		Name: "Dirichlet", Aliases: []string{"ddirichlet"}, Family: DirichletFamily,
+		Arguments: []Argument{{Name: "concentration", Kind: List, Domain: Positive}},
+	})
+}

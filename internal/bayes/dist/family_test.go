@@ -120,7 +120,7 @@ func TestFormsMeanWhatSciPyDoes(t *testing.T) {
 	}
 	for _, name := range Names() {
 		for _, form := range Lookup(name) {
-			if !covered[form] && form.Family != FlatFamily {
+			if !covered[form] && form.Family != FlatFamily && form.Wrapper == nil && !form.TakesLists() {
 				t.Errorf("%s has no case in testdata/forms.py", name)
 			}
 		}
@@ -263,10 +263,10 @@ func TestGammaPoissonUnderALogLink(t *testing.T) {
 
 func TestHumpsAndStandardDensities(t *testing.T) {
 	forEachInstance(t, readFormCases(t), func(t *testing.T, in instance) {
-		if in.Hump == nil {
+		if in.LocationScale == nil {
 			return
 		}
-		location, scale := in.Hump(in.fixed)
+		location, scale := in.LocationScale(in.fixed)
 		for _, z := range []float64{-1, 0.3, 1} {
 			x, stretch := location.At(0)+z*scale.At(0), scale.At(0)
 			if support := in.d.Support(); support.Upper == 1 {

@@ -117,7 +117,7 @@ var GammaFamily = &Family{
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logGammaTail(p[0], p[1].Mul(x), upper)
 	},
-	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
+	LocationScale: func(p []*ir.Expr) (location, scale *ir.Expr) {
 		return p[0].Log().Sub(p[1].Log()), ir.Sqrt.Of(p[0]).Reciprocal()
 	},
 	New: func(p []float64) Distribution { return Gamma{Shape: p[0], Rate: p[1]} },

@@ -105,8 +105,8 @@ var InverseGammaFamily = &Family{
 			return logGammaTail(p[0], offset.Neg().Exp(), !upper)
 		})
 	},
-	Hump: func(p []*ir.Expr) (location, scale *ir.Expr) {
-		location, scale = GammaFamily.Hump(p)
+	LocationScale: func(p []*ir.Expr) (location, scale *ir.Expr) {
+		location, scale = GammaFamily.LocationScale(p)
 		return location.Neg(), scale
 	},
 	New: func(p []float64) Distribution { return InverseGamma{Shape: p[0], Scale: p[1]} },

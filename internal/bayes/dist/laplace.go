@@ -67,7 +67,7 @@ var laplaceFamily = &Family{
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return logLowerLaplace.Of(mirror(standardise(x, p), upper))
 	},
-	Hump: locationAndScale,
+	LocationScale: locationAndScale,
 	Standard: func(z *ir.Expr, _ []*ir.Expr) *ir.Expr {
 		return ir.Abs.Of(z).Neg().Plus(-math.Ln2)
 	},

@@ -73,3 +73,10 @@ func correlations(partials []*ir.Expr) []*ir.Expr {
 	}
 	return all
 }
+
+func init() {
+	register(Form{
+		Name: "LKJcorr", Aliases: []string{"dlkjcorr", "LKJ"}, Family: LKJFamily,
+		Arguments: []Argument{{Name: "eta", Domain: Positive}},
+	})
+}

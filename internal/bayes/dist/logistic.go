@@ -62,9 +62,9 @@ var logisticFamily = &Family{
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return ir.Softplus.Of(mirror(standardise(x, p), !upper)).Neg()
 	},
-	Hump:     locationAndScale,
-	Standard: standardLogistic,
-	New:      func(p []float64) Distribution { return Logistic{Location: p[0], Scale: p[1]} },
+	LocationScale: locationAndScale,
+	Standard:      standardLogistic,
+	New:           func(p []float64) Distribution { return Logistic{Location: p[0], Scale: p[1]} },
 }
 
 func standardLogistic(z *ir.Expr, _ []*ir.Expr) *ir.Expr {

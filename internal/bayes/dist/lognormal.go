@@ -84,9 +84,9 @@ var LogNormalFamily = &Family{
 			return ir.LogPhi.Of(mirror(offset.Div(p[1]), upper))
 		})
 	},
-	Hump:     locationAndScale,
-	Standard: standardNormal,
-	New:      func(p []float64) Distribution { return LogNormal{Mu: p[0], Sigma: p[1]} },
+	LocationScale: locationAndScale,
+	Standard:      standardNormal,
+	New:           func(p []float64) Distribution { return LogNormal{Mu: p[0], Sigma: p[1]} },
 }
 
 func init() {

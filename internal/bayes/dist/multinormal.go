@@ -31,3 +31,22 @@ func ConditionalNormal(means, sds, correlations, earlier []*ir.Expr) (mean, sd *
 	}
 	return mean, sd
 }
+
+func init() {
+	register(Form{
+		Name: "MultiNormal", Aliases: []string{"dmvnorm2", "mvnormal"}, Family: NormalFamily,
+		Arguments: []Argument{
+			{Name: "means", Kind: PerMember},
+			{Name: "Rho", Kind: Correlations},
+			{Name: "sds", Kind: PerMember, Domain: Positive, IsSD: true},
+		},
+		Given: func(members int) func([]*ir.Expr) []*ir.Expr {
+			return func(args []*ir.Expr) []*ir.Expr {
+				means, rest := args[:members], args[members:]
+				correlations, rest := rest[:len(Pairs(members))], rest[len(Pairs(members)):]
+				mean, sd := ConditionalNormal(means, rest[:members], correlations, rest[members:])
+				return []*ir.Expr{mean, sd}
+			}
+		},
+	})
+}

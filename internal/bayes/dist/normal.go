@@ -61,9 +61,9 @@ var NormalFamily = &Family{
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return ir.LogPhi.Of(mirror(standardise(x, p), upper))
 	},
-	Hump:     locationAndScale,
-	Standard: standardNormal,
-	New:      func(p []float64) Distribution { return Normal{Mu: p[0], Sigma: p[1]} },
+	LocationScale: locationAndScale,
+	Standard:      standardNormal,
+	New:           func(p []float64) Distribution { return Normal{Mu: p[0], Sigma: p[1]} },
 }
 
 // normalLogDensity keeps σ outside the square, where a compiler can see a least-squares term.

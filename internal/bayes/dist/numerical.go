@@ -7,8 +7,8 @@ import (
 	"bayesd/internal/bayes/special"
 )
 
-// Law is a distribution without its inverses.
-type Law interface {
+// Density is a distribution without its inverses.
+type Density interface {
 	Support() Support
 	LogDensity(x float64) float64
 	Tails(x float64) (lower, upper float64)
@@ -18,9 +18,9 @@ type Law interface {
 	Rand(rng *rand.Rand) float64
 }
 
-// Numerical makes a Distribution of a Law with one main peak and a finite sd, by searching
+// Numerical makes a Distribution of a Density with one main peak and a finite sd, by searching
 // for its quantiles and its highest-density interval.
-type Numerical struct{ Law }
+type Numerical struct{ Density }
 
 // Quantile inverts the lower tail.
 func (d Numerical) Quantile(p float64) float64 { return d.invert(p, 1-p, math.NaN()) }
@@ -108,7 +108,7 @@ type Axis struct {
 }
 
 // AxisOf returns an axis for d, the position of its mean, and its sd in positions.
-func AxisOf(d Law) (axis Axis, centre, width float64) {
+func AxisOf(d Density) (axis Axis, centre, width float64) {
 	const stride = 32 // in sd, so that FindRoot's range of ±700 holds any tail
 	axis = Axis{Support: d.Support(), Origin: d.Mean(), Scale: stride * d.SD()}
 	return axis, axis.Position(d.Mean()), d.SD() / axis.Slope(d.Mean())

@@ -35,7 +35,7 @@ func fromZero([]*ir.Expr) (lower, upper *ir.Expr) { return ir.Number(0), nil }
 
 func upToTrials(p []*ir.Expr) (lower, upper *ir.Expr) { return ir.Number(0), p[0] }
 
-// locationAndScale is the Hump of a family whose last two parameters are just those.
+// locationAndScale is the LocationScale of a family whose last two parameters are just those.
 func locationAndScale(p []*ir.Expr) (location, scale *ir.Expr) {
 	return p[len(p)-2], p[len(p)-1]
 }

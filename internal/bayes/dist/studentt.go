@@ -116,9 +116,9 @@ var studentTFamily = &Family{
 		}
 		return logLowerStudentT.Of(p[0], mirror(z, upper))
 	},
-	Hump:     locationAndScale,
-	Standard: standardStudentT,
-	New:      func(p []float64) Distribution { return StudentT{DF: p[0], Location: p[1], Scale: p[2]} },
+	LocationScale: locationAndScale,
+	Standard:      standardStudentT,
+	New:           func(p []float64) Distribution { return StudentT{DF: p[0], Location: p[1], Scale: p[2]} },
 }
 
 func standardStudentT(z *ir.Expr, p []*ir.Expr) *ir.Expr {

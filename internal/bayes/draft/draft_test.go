@@ -34,7 +34,7 @@ func summaryOf(t *testing.T, r *bayes.Result, name string) summary.Summary {
 	t.Helper()
 	i := slices.IndexFunc(r.Summary, func(e summary.Entry) bool { return e.Name == name })
 	if i < 0 {
-		t.Fatalf("no %s in\n%s", name, r.Understood())
+		t.Fatalf("no %s in\n%s", name, r.Design.Model.Understood())
 	}
 	return r.Summary[i].Summary
 }

@@ -24,8 +24,8 @@ func (s Substitution) In(e *Expr) *Expr {
 	return s[e]
 }
 
-// Parts lists the roots and all the expressions within them, once each, and each after its arguments.
-func Parts(roots ...*Expr) []*Expr {
+// Subexpressions lists the roots and all the expressions within them, once each, and each after its arguments.
+func Subexpressions(roots ...*Expr) []*Expr {
 	var parts []*Expr
 	seen := map[*Expr]bool{}
 	var visit func(e *Expr)
@@ -45,7 +45,7 @@ func Parts(roots ...*Expr) []*Expr {
 	return parts
 }
 
-// Inputs are the Parts that are inputs.
+// Inputs are the Subexpressions that are inputs.
 func Inputs(roots ...*Expr) []*Expr {
-	return slices.DeleteFunc(Parts(roots...), func(e *Expr) bool { return e.Op != OpInput })
+	return slices.DeleteFunc(Subexpressions(roots...), func(e *Expr) bool { return e.Op != OpInput })
 }

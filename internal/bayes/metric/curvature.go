@@ -235,5 +235,5 @@ func (p *prober) difference(result, direction []float64, step float64) bool {
 	for j := range result {
 		result[j] = (p.gradient[j] - result[j]) / step
 	}
-	return IsPossible(density, result)
+	return IsFinite(density, result)
 }

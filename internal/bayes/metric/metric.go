@@ -211,8 +211,8 @@ func (m *Metric) compose(c correction) (change float64) {
 	return change
 }
 
-// IsPossible reports whether a log density and its gradient are finite.
-func IsPossible(density float64, gradient []float64) bool {
+// IsFinite reports whether a log density and its gradient are finite.
+func IsFinite(density float64, gradient []float64) bool {
 	return special.IsFinite(density) && special.IsFinite(vector.Sum(gradient))
 }
 

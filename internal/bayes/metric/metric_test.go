@@ -138,12 +138,12 @@ func ridge(x, gradient []float64) float64 {
 	return -precision*residual*residual/2 + shape*(x[1]-b)
 }
 
-func TestABendStraightensARidgeThatALogCurves(t *testing.T) {
+func TestAShearStraightensARidgeThatALogCurves(t *testing.T) {
 	m := New(function(ridge), []float64{0, 0}, nil)
 	for range 2 {
 		m.FitCurvature(nil, Precise)
 	}
-	m.FitBends([]Curve{{Coordinate: 1, At: func(x float64) (float64, float64) { return math.Exp(x), math.Exp(x) }}})
+	m.FitShears([]Transform{{Coordinate: 1, At: func(x float64) (float64, float64) { return math.Exp(x), math.Exp(x) }}})
 
 	gradient := make([]float64, 2)
 	peak := m.Gradient([]float64{0, 0}, gradient)

@@ -8,8 +8,8 @@ import (
 	"bayesd/internal/bayes/vector"
 )
 
-// Curve is how a bounded parameter's value depends on its coordinate.
-type Curve struct {
+// Transform is how a bounded parameter's value depends on its coordinate.
+type Transform struct {
 	Coordinate int
 	// At is nil where that is not known.
 	At func(x float64) (value, slope float64)
@@ -18,7 +18,7 @@ type Curve struct {
 // shear moves the unbounded coordinates by direction × ψ(x), where x is a bounded parameter's coordinate and ψ is how
 // far the parameter's curve is from its tangent at origin. Since x itself stays, the Jacobian determinant is 1.
 type shear struct {
-	Curve
+	Transform
 	origin, value, slope float64
 	direction            []float64
 	steepness            float64 // ψ′ at the last position
@@ -30,19 +30,19 @@ func (b *shear) apply(x []float64) {
 	vector.AddScaled(x, (value-b.value)/b.slope-(x[b.Coordinate]-b.origin), b.direction)
 }
 
-// FitBends straightens ridges that are straight in a parameter's value but curved in its coordinate. For example, an
+// FitShears straightens ridges that are straight in a parameter's value but curved in its coordinate. For example, an
 // intercept trades off linearly against a positive slope, and so along a curve against the slope's log.
 //
 // The centre must be a mode, the metric must be fitted to its curvature, and there must be a curve for every bounded
 // coordinate. A shear is kept if it raises the density some way along its ridge. From then on the centre is a
 // position before shearing.
-func (m *Metric) FitBends(curves []Curve) {
+func (m *Metric) FitShears(transforms []Transform) {
 	// A shear is tried reach standard deviations to each side, where typical draws lie, and must gain leastGain in
 	// log density over the two. That is a judgement: each shear that is kept adds two passes over x to every
 	// gradient.
 	const reach, leastGain = 1.5, 1.0
-	dense := slices.DeleteFunc(slices.Clone(curves), func(c Curve) bool { return c.Coordinate >= m.Dense() })
-	if len(dense) == 0 || len(curves) == m.Dimension() {
+	dense := slices.DeleteFunc(slices.Clone(transforms), func(c Transform) bool { return c.Coordinate >= m.Dense() })
+	if len(dense) == 0 || len(transforms) == m.Dimension() {
 		return
 	}
 	// The shortest u that moves one bounded coordinate by 1 and no other is along that coordinate's ridge.
@@ -61,11 +61,11 @@ func (m *Metric) FitBends(curves []Curve) {
 		if c.At == nil {
 			continue
 		}
-		b := shear{Curve: c, origin: m.Centre[c.Coordinate], direction: make([]float64, m.Dimension())}
+		b := shear{Transform: c, origin: m.Centre[c.Coordinate], direction: make([]float64, m.Dimension())}
 		b.value, b.slope = c.At(b.origin)
 		mat.Col(u[:m.Dense()], i, &ridges)
 		m.apply(b.direction, u)
-		for _, bounded := range curves {
+		for _, bounded := range transforms {
 			b.direction[bounded.Coordinate] = 0
 		}
 		alongRidge := func() (sum float64) {

@@ -48,7 +48,7 @@ func NewMarginal(target metric.Target, dimension int, latents []Span, rng *rand.
 
 // NewMetric starts a climb from the target's coordinates x, whose last ones form the given blocks.
 func (m *Marginal) NewMetric(x []float64, blocks []int) *metric.Metric {
-	// The start is small, so that the shifted points are likely to be possible. FitSpreads soon corrects it.
+	// The start is small, so that the shifted points are likely to be possible. FitLatentSDs soon corrects it.
 	const firstLogSpread = -3
 	blocks = slices.Clone(blocks)
 	for _, span := range m.latents {
@@ -111,10 +111,10 @@ func (m *Marginal) LogMass(fitted *metric.Metric, height float64) float64 {
 	return height + fitted.LogVolume(others)
 }
 
-// FitSpreads moves the log spreads in x towards their best values, for as long as that gains. The slope of F in one is
+// FitLatentSDs moves the log spreads in x towards their best values, for as long as that gains. The slope of F in one is
 // 1 − s²H, where H is the latent value's curvature, so for a normal one step is enough. Newton's method would
 // overshoot.
-func (m *Marginal) FitSpreads(x []float64) {
+func (m *Marginal) FitLatentSDs(x []float64) {
 	const (
 		// Together these reach spreads up to e⁴⁸ times greater or less than the first, which covers any likely units.
 		attempts    = 12
@@ -131,13 +131,13 @@ func (m *Marginal) FitSpreads(x []float64) {
 	best := math.Inf(-1)
 	for range attempts {
 		bound := m.Gradient(trial, gradient)
-		if !metric.IsPossible(bound, gradient) && math.IsInf(best, -1) {
+		if !metric.IsFinite(bound, gradient) && math.IsInf(best, -1) {
 			for j := n; j < len(x); j++ {
 				trial[j] -= longestStep
 			}
 			continue
 		}
-		if !metric.IsPossible(bound, gradient) || bound <= best {
+		if !metric.IsFinite(bound, gradient) || bound <= best {
 			return
 		}
 		best = bound

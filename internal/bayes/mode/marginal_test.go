@@ -40,7 +40,7 @@ func TestTheMarginalOfNormalLatentValuesIsExact(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	y, marginal := newNoisy(rng, rows)
 	m := marginal.NewMetric(make([]float64, 1+rows), []int{rows})
-	fitSpreads := func() { marginal.FitSpreads(m.Centre) }
+	fitSpreads := func() { marginal.FitLatentSDs(m.Centre) }
 	result := Find(m, rng, Settings{Tolerance: 1e-4, Rounds: 20, Probe: metric.Precise, BeforeRound: fitSpreads})
 
 	total := floats.Dot(y, y) / rows // 1 + σ² at the mode
@@ -74,7 +74,7 @@ func TestSpreadsAreFittedInAnyUnits(t *testing.T) {
 	for _, logSigma := range []float64{-12, 0, 5} {
 		_, marginal := newNoisy(rand.New(rand.NewPCG(3, 3)), 3)
 		x := marginal.NewMetric([]float64{logSigma, 0, 0, 0}, nil).Centre
-		marginal.FitSpreads(x)
+		marginal.FitLatentSDs(x)
 		if want := -math.Log(1+math.Exp(-2*logSigma)) / 2; !(math.Abs(x[4]-want) < 0.5) {
 			t.Errorf("at log sigma %v the log spread is %v, want %v", logSigma, x[4], want)
 		}

@@ -45,7 +45,7 @@ func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 		}
 		curvature := m.FitCurvature(rng, settings.Probe)
 		c.density = m.Gradient(c.u, c.gradient)
-		if !metric.IsPossible(c.density, c.gradient) {
+		if !metric.IsFinite(c.density, c.gradient) {
 			return Result{Density: math.Inf(-1)}
 		}
 		// The curvature counts as unchanged if no axis was rescaled by this factor. A value nearer 1 would cost more
@@ -162,7 +162,7 @@ func (c *lbfgs) try(step float64) bool {
 	vector.AddScaled(c.trialU, step, c.direction)
 	density := c.Gradient(c.trialU, c.trialGradient)
 	rounding := 1e-12 * (1 + math.Abs(c.density))
-	if !metric.IsPossible(density, c.trialGradient) || density < c.density-rounding ||
+	if !metric.IsFinite(density, c.trialGradient) || density < c.density-rounding ||
 		density < c.density+rounding && vector.Dot(c.trialGradient, c.trialGradient) >= vector.Dot(c.gradient, c.gradient) {
 		return false
 	}

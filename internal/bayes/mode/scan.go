@@ -40,7 +40,7 @@ func Scan(target metric.Target, x []float64, line Line, points int) []Peak {
 	for _, at := range line.grid(x[line.Coordinate], points) {
 		moved[line.Coordinate] = at
 		density := target.Gradient(moved, gradient)
-		if metric.IsPossible(density, gradient) {
+		if metric.IsFinite(density, gradient) {
 			along = append(along, profilePoint{at, density, gradient[line.Coordinate]})
 		}
 	}
@@ -62,7 +62,7 @@ func ScanTogether(target metric.Target, x []float64, lines []Line, points int) [
 		for k, line := range lines {
 			moved[line.Coordinate] = grids[k][i]
 		}
-		if !metric.IsPossible(target.Gradient(moved, gradient), gradient) {
+		if !metric.IsFinite(target.Gradient(moved, gradient), gradient) {
 			continue
 		}
 		for k, line := range lines {

@@ -24,12 +24,12 @@ type Settings struct {
 	Thin     int     // iterations for each kept draw
 	Accept   float64 // the mean acceptance that the step size aims for
 	MaxDepth int     // a trajectory has fewer than 2^MaxDepth steps
-	// Impatient means to give up with ErrLost if the warm-up is getting nowhere.
-	Impatient bool
+	// StopIfStalled means to give up with ErrStalled if the warm-up is getting nowhere.
+	StopIfStalled bool
 }
 
-// ErrLost means that the metric is so far from the target's shape that the chain hardly moves.
-var ErrLost = errors.New("the chain is lost")
+// ErrStalled means that the metric is so far from the target's shape that the chain hardly moves.
+var ErrStalled = errors.New("the chain is lost")
 
 // An iteration stalls if it is cut short at the greatest depth, or if its step is below leastStep.
 const (
@@ -87,8 +87,8 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 			} else {
 				stalled = max(stalled-1, 0)
 			}
-			if settings.Impatient && stalled == mostStalls {
-				return cmp.Or(ctx.Err(), ErrLost)
+			if settings.StopIfStalled && stalled == mostStalls {
+				return cmp.Or(ctx.Err(), ErrStalled)
 			}
 			step.learn(t.accept)
 			observer.tick(done + 1)

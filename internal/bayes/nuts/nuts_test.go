@@ -122,11 +122,11 @@ func TestStopsAtTheNextIterationWhenCancelled(t *testing.T) {
 
 func TestAnImpatientChainGivesUpSoonWhenItIsLost(t *testing.T) {
 	rng, settings := rand.New(rand.NewPCG(7, 7)), usual
-	settings.Impatient = true
+	settings.StopIfStalled = true
 	target := metrictest.NewNormal(rng, 12, 0)
 	m := metric.New(target, target.Mean, nil) // in units that differ by a factor of millions
 	_, err := Run(t.Context(), m, rng, settings, Observer{Keep: func(int, []float64) {}})
-	if !errors.Is(err, ErrLost) || target.Gradients > 2*mostStalls<<settings.MaxDepth {
+	if !errors.Is(err, ErrStalled) || target.Gradients > 2*mostStalls<<settings.MaxDepth {
 		t.Errorf("%v after %d gradients", err, target.Gradients)
 	}
 

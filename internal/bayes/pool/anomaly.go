@@ -135,8 +135,8 @@ func scorePeriods[D dist.Distribution](
 }
 
 // predict is the distribution of the count in a period of that size.
-func predict[D dist.Distribution](f counting[D], value *mixture[D], size float64) *mixture[dist.Law] {
-	outcome := new(mixture[dist.Law])
+func predict[D dist.Distribution](f counting[D], value *mixture[D], size float64) *mixture[dist.Density] {
+	outcome := new(mixture[dist.Density])
 	for i, part := range value.parts {
 		outcome.include(value.weights[i], f.outcome(part, size))
 	}

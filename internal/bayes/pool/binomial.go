@@ -85,7 +85,7 @@ func (betaBinomial) addLogEvidences(c *columns, population dist.Beta) {
 	vector.AddScaled(c.sum, -math.Log1p(alpha/beta), c.failures)
 }
 
-func (betaBinomial) outcome(population dist.Beta, trials float64) dist.Law {
+func (betaBinomial) outcome(population dist.Beta, trials float64) dist.Density {
 	return conjugate.PredictSuccesses(population, trials)
 }
 

@@ -21,7 +21,7 @@ type counting[D dist.Distribution] interface {
 	// withSpread is the population at u whose spread is s, with the log hyperprior density of u.
 	withSpread(u, s float64) (population D, logPrior float64)
 	// outcome is the distribution of a new unit's count.
-	outcome(population D, size float64) dist.Law
+	outcome(population D, size float64) dist.Density
 }
 
 // historyFit is what a history says of a period without an incident.

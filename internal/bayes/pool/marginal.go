@@ -104,7 +104,7 @@ func (p *posterior[D]) marginalIn(m *mixture[D], unit observation) *mixture[D] {
 }
 
 // gapAt is the distance from a part's mean to that of its nearer neighbour.
-func gapAt[D dist.Law](parts []D, i int) float64 {
+func gapAt[D dist.Density](parts []D, i int) float64 {
 	i = min(max(i, 1), len(parts)-2)
 	return min(math.Abs(parts[i].Mean()-parts[i-1].Mean()), math.Abs(parts[i+1].Mean()-parts[i].Mean()))
 }
@@ -121,7 +121,7 @@ func (p *posterior[D]) widened(part D, gap float64) D {
 }
 
 // cluster is several parts of a mixture, and the one that may stand for them.
-type cluster[D dist.Law] struct {
+type cluster[D dist.Density] struct {
 	moments
 	sds    moments
 	merged D

@@ -34,7 +34,7 @@ func (m *moments) Mean() float64     { return m.mean }
 func (m *moments) SD() float64       { return math.Sqrt(m.variance()) }
 
 // mixture is a weighted sum of distributions with one support. The weights sum to 1.
-type mixture[D dist.Law] struct {
+type mixture[D dist.Density] struct {
 	weights []float64
 	parts   []D
 	moments
@@ -99,8 +99,8 @@ func normalise(weights []float64) (logTotal float64) {
 // modeOf is the top of the peak that holds the median, or the boundary if the density rises
 // all the way to it. The highest point would not do: any mixture with a gamma or beta shape
 // below 1, however slight its weight, is infinite at a boundary.
-func modeOf(d dist.Law) float64 {
-	median := dist.Numerical{Law: d}.Quantile(0.5)
+func modeOf(d dist.Density) float64 {
+	median := dist.Numerical{Density: d}.Quantile(0.5)
 	if d.Support().Discrete {
 		falls := func(k int) bool { return d.LogDensity(float64(k)+1) <= d.LogDensity(float64(k)) }
 		return float64(sort.Search(int(median+d.SD())+1, falls))

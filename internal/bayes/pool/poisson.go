@@ -92,7 +92,7 @@ func (f gammaPoisson) addLogEvidences(c *columns, population dist.Gamma) {
 	vector.Combine(c.sum, 0, weights, [][]float64{c.sum, c.values, c.value, c.argument})
 }
 
-func (gammaPoisson) outcome(population dist.Gamma, exposure float64) dist.Law {
+func (gammaPoisson) outcome(population dist.Gamma, exposure float64) dist.Density {
 	return conjugate.CountOver(population, exposure)
 }
 

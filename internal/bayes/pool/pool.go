@@ -124,11 +124,11 @@ func analyse[D dist.Distribution](
 	quantities := func(scratch *mixture[D], i int) summary.Joint {
 		switch i {
 		case 0:
-			return summary.Single("mean", o.reported(dist.Numerical{Law: p.populationMean()}))
+			return summary.Single("mean", o.reported(dist.Numerical{Density: p.populationMean()}))
 		case 1:
-			return summary.Single("sd", dist.Numerical{Law: p.sd})
+			return summary.Single("sd", dist.Numerical{Density: p.sd})
 		case 2:
-			return summary.Single(quantity, o.reported(dist.Numerical{Law: p.marginal(observation{})}))
+			return summary.Single(quantity, o.reported(dist.Numerical{Density: p.marginal(observation{})}))
 		}
 		return summary.Single(quantity, o.reported(p.unitDistribution(scratch, p.distinct[i-3], o.Summary.Level)))
 	}

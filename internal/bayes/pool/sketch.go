@@ -23,21 +23,21 @@ const (
 func (p *posterior[D]) unitDistribution(scratch *mixture[D], unit observation, level float64) dist.Distribution {
 	full := p.marginalIn(scratch, unit)
 	if len(p.distinct) < sketchFrom || (1-level)/2 < sketchTail {
-		return dist.Numerical{Law: full}
+		return dist.Numerical{Density: full}
 	}
 	loss := sketchLoss * min(float64(len(p.distinct))/sketchFully, 1)
-	return sketched{dist.Numerical{Law: sketch(p.family, full, loss, 0)}, dist.Numerical{Law: full}}
+	return sketched{dist.Numerical{Density: sketch(p.family, full, loss, 0)}, dist.Numerical{Density: full}}
 }
 
 // outcomeDistribution is that of the count in a period of the given size, fit for intervals at the given level.
 func outcomeDistribution[D dist.Distribution](f counting[D], value *mixture[D], size, level float64) dist.Distribution {
 	const loss = sketchLoss / 4
-	full := dist.Numerical{Law: predict(f, value, size)}
+	full := dist.Numerical{Density: predict(f, value, size)}
 	if size == 0 || (1-level)/2 < sketchTail {
 		return full
 	}
 	noise := max(math.Pow(full.SD()/size, 2)-value.variance(), 0)
-	return sketched{dist.Numerical{Law: predict(f, sketch(f, value, loss, noise), size)}, full}
+	return sketched{dist.Numerical{Density: predict(f, sketch(f, value, loss, noise), size)}, full}
 }
 
 // sketch merges runs of parts, the more freely the lighter they are and the more noise will blur them. It keeps the

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
@@ -23,14 +24,14 @@ func storedFit(t testing.TB, text string) *portable.Fit {
 	t.Helper()
 	data := table.New(table.FromNumbers("y", []float64{1, 2, 3, 2}), table.FromNumbers("x", []float64{0, 1, 3, 4}),
 		table.FromLabels("g", []string{"n", "s", "n", "s"}), table.Constant("x0", 2))
-	result, err := bayes.Fit(t.Context(), bayes.Request{Model: text, Data: data, Settings: bayes.Settings{Method: bayes.NUTS, Chains: 1, Draws: 10, Seed: 1}})
+	result, err := bayes.Fit(t.Context(), bayes.Request{Model: text, Data: data, Settings: bayes.Settings{Settings: infer.Settings{Method: infer.NUTS, Chains: 1, Draws: 10, Seed: 1}}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for q, draws := range result.Draws {
 		result.Draws[q] = draws[:2] // short inputs leave more mutations for the structure
 	}
-	return portable.Of(result.Fit, true)
+	return portable.Of(result.Design.Layout, result.Draws, true)
 }
 
 func FuzzOpen(f *testing.F) {

@@ -1,21 +1,19 @@
 // Package portable is a fit as a caller stores it: enough to predict from, with none of the data's rows.
 //
 // What one release has written, every later one must read. So a field's meaning never changes, and nor does the text
-// by which a statistic or a quantity is known. A field that may be left out can be added; anything else takes a new format, with a migration from the old.
+// by which a statistic or a quantity is known. A field that may be left out can be added. Anything else takes a new format,
+// with a migration from the old.
 package portable
 
 import (
-	"context"
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"maps"
 	"math"
 	"slices"
 
-	"bayesd/internal/bayes/model"
-	"bayesd/internal/budget"
-	"bayesd/internal/fault"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/table"
 )
 
@@ -68,38 +66,29 @@ type Quantity struct {
 }
 
 // Of is the stored form of a fit. It leaves out imputed values, which belong to rows of the data.
-func Of(fit model.Fit, converged bool) *Fit {
-	schema := fit.Schema()
-	f := &Fit{Format: Format, Model: fit.Understood().String(), Columns: schema.Columns, Converged: converged, Draws: fit.Draws.Count()}
-	for _, name := range schema.Constants {
-		c := Constant{Name: name}
-		if i := slices.IndexFunc(fit.Memory.Constants, func(c *table.Column) bool { return c.Name == name }); i >= 0 {
-			column := fit.Memory.Constants[i]
-			if numbers, err := column.Numbers(); err == nil && !math.IsNaN(numbers[0]) && !column.IsText() {
-				c.Number = &numbers[0]
-			} else if labels, err := column.Labels(); err == nil && len(labels.Levels) == 1 {
-				c.Label = &labels.Levels[0]
-			}
-		}
-		f.Constants = append(f.Constants, c)
+func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
+	model, learned := layout.Model, layout.Learned
+	f := &Fit{Format: Format, Model: model.Understood().String(), Columns: model.Columns, Converged: converged, Draws: draws.Count()}
+	for _, name := range model.Constants {
+		f.Constants = append(f.Constants, constantOf(name, learned.Constants))
 	}
-	for _, of := range slices.Sorted(maps.Keys(fit.Memory.Statistics)) {
-		f.Statistics = append(f.Statistics, Statistic{of, fit.Memory.Statistics[of]})
+	for _, of := range slices.Sorted(maps.Keys(learned.Statistics)) {
+		f.Statistics = append(f.Statistics, Statistic{of, learned.Statistics[of]})
 	}
-	for _, of := range slices.Sorted(maps.Keys(fit.Memory.Styles)) {
-		f.Styles = append(f.Styles, Style{of, fit.Memory.Styles[of]})
+	for _, of := range slices.Sorted(maps.Keys(learned.Styles)) {
+		f.Styles = append(f.Styles, Style{of, learned.Styles[of]})
 	}
-	for _, v := range fit.With(model.Parameter, model.Derived, model.Simulated) {
-		if labels := fit.Memory.Labels[v.Name]; labels != nil {
+	for _, v := range model.With(graph.Parameter, graph.Derived, graph.Simulated) {
+		if labels := layout.Labels(v); labels != nil {
 			f.Labels = append(f.Labels, Labels{v.Name, labels})
 		}
 	}
 	raw := make([]byte, 8*f.Draws)
-	for q, quantity := range fit.Quantities {
-		if !quantity.IsStored() {
+	for q, quantity := range layout.Quantities {
+		if !quantity.Variable.IsStored() {
 			continue
 		}
-		for i, x := range fit.Draws[q] {
+		for i, x := range draws[q] {
 			binary.LittleEndian.PutUint64(raw[8*i:], math.Float64bits(x))
 		}
 		f.Quantities = append(f.Quantities, Quantity{quantity.Name, base64.StdEncoding.EncodeToString(raw)})
@@ -107,61 +96,16 @@ func Of(fit model.Fit, converged bool) *Fit {
 	return f
 }
 
-// Open checks a stored fit and makes it ready to predict from. Pointers in its refusals are relative to the fit.
-// Memory is spent only on draws that are really there, whatever sizes the fit claims.
-func (f *Fit) Open(ctx context.Context) (model.Fit, error) {
-	if f.Format != Format {
-		return model.Fit{}, fault.At("/format", "this release reads format %d, not %d; if a newer release wrote it, upgrade this one", Format, f.Format)
+func constantOf(name string, columns []*table.Column) Constant {
+	c := Constant{Name: name}
+	i := slices.IndexFunc(columns, func(column *table.Column) bool { return column.Name == name })
+	if i < 0 {
+		return c
 	}
-	if f.Draws < 1 || len(f.Quantities) == 0 {
-		return model.Fit{}, fault.At("/quantities", "the fit has no draws")
+	if numbers, err := columns[i].Numbers(); err == nil && !math.IsNaN(numbers[0]) && !columns[i].IsText() {
+		c.Number = &numbers[0]
+	} else if labels, err := columns[i].Labels(); err == nil && len(labels.Levels) == 1 {
+		c.Label = &labels.Levels[0]
 	}
-	draws := map[string][]float64{}
-	for _, q := range f.Quantities {
-		if err := budget.Spend(ctx, 2*len(q.Draws), "its draws"); err != nil {
-			return model.Fit{}, err
-		}
-		raw, err := base64.StdEncoding.DecodeString(q.Draws)
-		if err != nil || len(raw)%8 != 0 || len(raw)/8 != f.Draws || draws[q.Name] != nil {
-			return model.Fit{}, fault.At("/quantities", "%s must appear once, with %d draws of 8 bytes each in base64; the fit has been cut short or altered", fault.Quote(q.Name), f.Draws)
-		}
-		values := make([]float64, f.Draws)
-		for i := range values {
-			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:]))
-		}
-		draws[q.Name] = values
-	}
-	schema, memory := f.memory()
-	fit, err := model.Restore(ctx, f.Model, schema, memory, func(name string) []float64 { return draws[name] })
-	if refusal, refused := errors.AsType[*fault.Error](err); refused {
-		refusal.Kind = fault.Invalid
-	}
-	if err == nil && len(fit.Quantities) != len(draws) {
-		err = fault.At("/quantities", "the fit has draws of %d quantities, but its model has %d", len(draws), len(fit.Quantities))
-	}
-	return fit, err
-}
-
-func (f *Fit) memory() (model.Schema, model.Memory) {
-	schema, memory := model.Schema{Columns: f.Columns}, model.Memory{Labels: map[string][]string{}, Statistics: map[string]float64{}, Styles: map[string]table.Style{}}
-	for _, c := range f.Constants {
-		schema.Constants = append(schema.Constants, c.Name)
-		if c.Number != nil {
-			memory.Constants = append(memory.Constants, table.Constant(c.Name, *c.Number))
-		} else if c.Label != nil {
-			column := table.FromLabels(c.Name, []string{*c.Label})
-			column.Bare = true
-			memory.Constants = append(memory.Constants, column)
-		}
-	}
-	for _, s := range f.Statistics {
-		memory.Statistics[s.Of] = s.Value
-	}
-	for _, s := range f.Styles {
-		memory.Styles[s.Of] = s.Style
-	}
-	for _, l := range f.Labels {
-		memory.Labels[l.Of] = l.Values
-	}
-	return schema, memory
+	return c
 }

@@ -1,0 +1,43 @@
+package bayes
+
+import (
+	"context"
+	"time"
+
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/progress"
+	"bayesd/internal/bayes/resolve"
+	"bayesd/internal/budget"
+	"bayesd/internal/table"
+)
+
+// bind takes a model's text as far as a design.
+func bind(ctx context.Context, text string, data *table.Table, isSimulation bool) (*design.Design, error) {
+	progress.Of(ctx).SetPhase("preparing")
+	if err := admitModel(ctx, text); err != nil {
+		return nil, err
+	}
+	schema := resolve.SchemaOf(data)
+	schema.IsSimulation = isSimulation && len(schema.Columns) > 0
+	for {
+		model, err := resolve.Model(text, schema)
+		if err != nil {
+			return nil, err
+		}
+		d, err := design.Bind(ctx, model, data)
+		if err != nil || len(d.Respellings()) == 0 || schema.Labels != nil {
+			return d, err
+		}
+		schema.Labels = d.Respellings()
+	}
+}
+
+// admitModel asks for what parsing and resolving take.
+func admitModel(ctx context.Context, text string) error {
+	const bytesPerCharacter, longest = 600, 1 << 17 // a longer one is refused unread
+	const least, timePerCharacter = 5 * time.Millisecond, 5 * time.Microsecond
+	if err := budget.Spend(ctx, bytesPerCharacter*min(len(text), longest), "its model"); err != nil {
+		return err
+	}
+	return budget.Admit(ctx, least+time.Duration(len(text))*timePerCharacter)
+}

@@ -1,0 +1,188 @@
+package curve
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Sweep is new rows in which one predictor runs over its range, and the other columns are held at typical values.
+type Sweep struct {
+	Outcome *graph.Variable
+	Rows    *table.Table
+	// Observed is the predictor in the data, and Grid in the new rows.
+	Observed, Grid []float64
+	IsDates        bool // whether those are days since 1970
+	Held           []Held
+}
+
+// Held is a column's typical value.
+type Held struct {
+	*table.Column
+	Text string
+}
+
+// sweeper makes the sweeps of one data set.
+type sweeper struct {
+	// Slopes are the columns of numbers that parameters act on, unlike a group's number or a count of trials.
+	Slopes []string
+
+	model    *graph.Model
+	data     *table.Table
+	uses     map[string]graph.ColumnUse
+	outcomes []*graph.Variable // those that predict another come last
+	// isStepped holds the columns that mean nothing between their values: indexes, trials, and what is compared.
+	isStepped map[string]bool
+	typical   map[string]Held
+}
+
+func newSweeper(model *graph.Model, data *table.Table) *sweeper {
+	s := &sweeper{model: model, data: data, uses: model.ColumnUses(), isStepped: map[string]bool{}, typical: map[string]Held{}}
+	var predictors []*graph.Variable
+	for _, v := range model.With(graph.Outcome) {
+		if v.IsPredictor && v.Law.Member == nil {
+			predictors = append(predictors, v)
+		} else {
+			s.outcomes = append(s.outcomes, v)
+		}
+	}
+	s.outcomes = append(s.outcomes, predictors...)
+	for _, v := range s.outcomes {
+		for _, input := range v.Law.Marginal().Inputs() {
+			s.classifyColumns(input, input.IsRandom && !isUnordered(v))
+		}
+	}
+	return s
+}
+
+// isNumeric holds for a column whose numbers can stand for it in new rows.
+func (s *sweeper) isNumeric(column *table.Column) bool {
+	return !column.IsText() || column.Holds() != table.HoldsLabels && s.uses[column.Name].AsLabels == 0
+}
+
+func isUnordered(v *graph.Variable) bool { return v.Law.Family() == dist.SoftmaxFamily }
+
+func (s *sweeper) classifyColumns(input *graph.Expr, hasSlopes bool) {
+	step := func(roots ...*graph.Expr) {
+		for _, name := range graph.Sources(roots...) {
+			s.isStepped[name] = true
+		}
+	}
+	if !input.IsRandom {
+		step(input)
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		switch {
+		case e.Variable != nil && e.Variable.Axis != nil:
+			step(e.Args...)
+			return false
+		case e.IsEquality():
+			step(e.Args...)
+		case e.Kind == graph.Column && hasSlopes && !slices.Contains(s.Slopes, e.Name):
+			if column, _ := s.data.Column(e.Name); !column.Bare && s.isNumeric(column) {
+				s.Slopes = append(s.Slopes, e.Name)
+			}
+		}
+		return !e.IsStatistic()
+	}, input)
+}
+
+// columnsOf lists the columns on which a law depends.
+func columnsOf(l *graph.Law) []string { return graph.Sources(l.Inputs()...) }
+
+func (s *sweeper) outcomeOf(predictor string) (*graph.Variable, error) {
+	i := slices.IndexFunc(s.outcomes, func(v *graph.Variable) bool { return slices.Contains(columnsOf(v.Law.Marginal()), predictor) })
+	switch {
+	case i < 0 && slices.Contains(s.model.Columns, predictor):
+		return nil, fault.At("/predictor", "a curve needs a column that stands in an outcome's distribution or in its formulas, "+
+			"but %s is only an outcome, or in a prior", fault.Quote(predictor))
+	case i < 0:
+		return nil, fault.At("/predictor", "the model has no predictor %s%s", fault.Quote(predictor), fault.Suggest(predictor, s.Slopes))
+	case isUnordered(s.outcomes[i]):
+		return nil, fault.At("/plot", "the categories of %s have no order, so it has no curve", fault.Quote(s.outcomes[i].Name))
+	}
+	return s.outcomes[i], nil
+}
+
+// sweep varies a column of numbers, for the first outcome that depends on it.
+func (s *sweeper) sweep(predictor string, points int) (sweep Sweep, err error) {
+	defer bailout.Catch(&err)
+	sweep.Outcome = bailout.Must(s.outcomeOf(predictor))
+	varied := bailout.Must(s.data.Column(predictor))
+	if s.isNumeric(varied) {
+		sweep.Observed = bailout.Must(varied.Numbers())
+		sweep.IsDates = varied.IsDates()
+	}
+	values := slices.Compact(design.SortedPresent(sweep.Observed))
+	if len(values) < 2 {
+		return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one",
+			fault.Quote(predictor))
+	}
+	sweep.Grid = gridOver(values, points, s.isStepped[predictor])
+	columns := []*table.Column{varied.WithNumbers(sweep.Grid)}
+	influential := columnsOf(sweep.Outcome.Law.Marginal())
+	for _, name := range columnsOf(sweep.Outcome.Law) {
+		column := bailout.Must(s.data.Column(name))
+		if name == predictor || column.Bare { // the fit remembers a bare value
+			continue
+		}
+		if s.typical[name].Column == nil {
+			s.typical[name] = s.typicalOf(column)
+			s.typical[name].Bare = true
+		}
+		columns = append(columns, s.typical[name].Column)
+		if slices.Contains(influential, name) {
+			sweep.Held = append(sweep.Held, s.typical[name])
+		}
+	}
+	sweep.Rows = table.New(columns...)
+	return sweep, nil
+}
+
+// gridOver spaces points evenly over sorted values, or if stepped, moves each up to one of them.
+func gridOver(values []float64, points int, isStepped bool) []float64 {
+	grid := make([]float64, points)
+	for i := range grid {
+		share := float64(i) / float64(points-1)
+		grid[i] = values[0]*(1-share) + values[len(values)-1]*share
+		if isStepped {
+			next, _ := slices.BinarySearch(values, grid[i])
+			grid[i] = values[min(next, len(values)-1)]
+		}
+	}
+	return slices.Compact(grid)
+}
+
+// typicalOf is the commonest label, or the lower median, which is a value that was seen.
+func (s *sweeper) typicalOf(column *table.Column) Held {
+	if numbers, err := column.Numbers(); err == nil && s.isNumeric(column) {
+		values := design.SortedPresent(numbers)
+		if len(values) == 0 {
+			bailout.Fail(column.Errorf(-1, "it has no value at which to hold it"))
+		}
+		median := values[(len(values)-1)/2]
+		text := fault.Number(median)
+		if column.IsDates() {
+			text = table.DateText(median)
+		} else if median != math.Trunc(median) {
+			text = strconv.FormatFloat(median, 'g', 6, 64)
+		}
+		return Held{column.WithNumbers([]float64{median}), text}
+	}
+	labels := bailout.Must(column.Labels())
+	counts := make([]int, len(labels.Levels))
+	for _, code := range labels.Codes {
+		if code >= 0 {
+			counts[code]++
+		}
+	}
+	text := labels.Levels[slices.Index(counts, slices.Max(counts))]
+	return Held{table.FromLabels(column.Name, []string{text}), text}
+}

@@ -1,0 +1,73 @@
+package design
+
+import (
+	"context"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Restore rebuilds a layout from what was stored of it, and refuses what no data could have taught the model. Its quantities are
+// those that are stored. Pointers in its refusals are relative to the stored fit.
+func Restore(ctx context.Context, model *graph.Model, learned Learned) (_ *Layout, err error) {
+	defer bailout.Catch(&err)
+	l := &Layout{Model: model, Learned: learned}
+	for _, v := range model.Variables {
+		if !l.hasSuitableLabels(v) {
+			return nil, fault.At("/labels", "the labels of %s do not suit the model", fault.Quote(v.Name))
+		}
+		l.requireStatistics(v)
+	}
+	l.recogniseCodes()
+	l.listQuantities(ctx, (*graph.Variable).IsStored)
+	return l, nil
+}
+
+func (l *Layout) hasSuitableLabels(v *graph.Variable) bool {
+	labels, axis := l.Labels(v), v.Axis
+	switch {
+	case axis == nil:
+		return labels == nil
+	case len(labels) == 0 || len(Positions(labels)) < len(labels) || !slices.Equal(labels, l.Labels(axis.Owner())):
+		return false
+	case axis.Labels != nil:
+		return slices.Equal(labels, axis.Labels)
+	case axis.IsList:
+		return slices.Equal(labels, graph.Numerals(min(len(labels), graph.MaxCategories)))
+	}
+	return true
+}
+
+func (l *Layout) requireStatistics(v *graph.Variable) {
+	for e := range graph.Walk(v.Expressions()...) {
+		if e.Kind != graph.Call {
+			continue
+		}
+		for _, name := range e.Function.Learns {
+			key := graph.StatisticKey(name, e.Args[0])
+			value, isKnown := l.Learned.Statistics[key]
+			isDivisor := !e.IsStatistic()
+			if !isKnown || name == graph.SD && (value < 0 || value == 0 && isDivisor) {
+				fail(fault.At("/statistics", "there is no valid %s, which the model uses", fault.Quote(key)))
+			}
+		}
+	}
+}
+
+// recogniseCodes finds, in a fit that was stored without its styles, the columns whose labels show them to be codes.
+func (l *Layout) recogniseCodes() {
+	for _, axis := range l.Model.Axes {
+		if !table.AreCodes(l.Labels(axis.Owner())) {
+			continue
+		}
+		for _, index := range axis.Indexes {
+			_, isStored := l.Learned.Styles[index[0].Name]
+			if !isStored && len(index) == 1 && index[0].Kind == graph.Column {
+				l.Learned.Styles[index[0].Name] = table.Style{Codes: true}
+			}
+		}
+	}
+}

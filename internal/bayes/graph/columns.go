@@ -1,0 +1,41 @@
+package graph
+
+import (
+	"slices"
+
+	"bayesd/internal/table"
+)
+
+// ColumnUse counts the places where a column stands: all of them, and those as an index or beside a quoted label.
+type ColumnUse struct{ All, AsLabels int }
+
+// ColumnUses has one for each of the model's columns.
+func (m *Model) ColumnUses() map[string]ColumnUse {
+	uses := map[string]ColumnUse{}
+	count := func(e *Expr, more ColumnUse) {
+		if e.Kind == Column {
+			uses[e.Name] = ColumnUse{uses[e.Name].All + more.All, uses[e.Name].AsLabels + more.AsLabels}
+		}
+	}
+	for _, v := range m.Variables {
+		labels := slices.Clone(v.Subscript)
+		for e := range Walk(v.Expressions()...) {
+			count(e, ColumnUse{All: 1})
+			if e.Kind == Reference || e.IsEquality() && slices.ContainsFunc(e.Args, isQuotedLabel) {
+				labels = append(labels, e.Args...)
+			}
+		}
+		for _, e := range labels {
+			count(e, ColumnUse{AsLabels: 1})
+		}
+	}
+	return uses
+}
+
+func isQuotedLabel(e *Expr) bool {
+	if e.Kind != Text {
+		return false
+	}
+	_, isDate := table.ParseISO(e.Name)
+	return !isDate
+}

@@ -1,0 +1,173 @@
+// Package graph is a model whose names have been resolved: variables, their typed expressions, and their laws.
+//
+// Package resolve builds one, and nothing changes it afterwards, so a model may be bound to any number of tables at once. This
+// package holds the types (this file, expr.go and law.go), the one table of built-in functions (functions.go), and the way back to
+// text (print.go).
+package graph
+
+import (
+	"slices"
+	"strconv"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/fault"
+)
+
+// Model is a directed acyclic graph of variables.
+type Model struct {
+	// Variables are in the order of the text.
+	Variables []*Variable
+	// Sorted has each variable after those that its value depends on. An outcome's value is known without its law.
+	Sorted []*Variable
+	// Predicted has the outcomes, each after those that predict it.
+	Predicted []*Variable
+	Axes      []*Axis
+	// Statements are those that print the model, in order.
+	Statements []Statement
+
+	// Columns are the data's names that the model uses, in order of first use. Constants are those that are a bare value.
+	Columns, Constants []string
+	// IsSimulation means that the outcomes are to be drawn, and not observed. Absent are those that the data lack.
+	IsSimulation bool
+	Absent       []string
+
+	Warnings []fault.Warning
+}
+
+// Statement is a variable's law, or its formula.
+type Statement struct {
+	Variable *Variable
+	IsLaw    bool
+	// Written, if not nil, is printed as it is. One statement that takes lists may have been resolved into many laws.
+	Written *syntax.Statement
+}
+
+// Role is what a name stands for.
+type Role uint8
+
+// The roles of names.
+const (
+	Parameter Role = iota // has a law, and is not in the data
+	Outcome               // has a law, and is observed
+	Derived               // a formula of parameters
+	Computed              // a formula of data alone
+	Simulated             // a count with no data, on which no parameter depends
+)
+
+// Variable is a name that the model defines.
+type Variable struct {
+	syntax.Pos // where it is first defined
+	Name       string
+	Role       Role
+	Shape
+
+	Law    *Law
+	LawPos syntax.Pos // of the left side of its ~
+	// Formula is the right side of its =, before Link is undone. That of an outcome gives its observations.
+	Formula *Expr
+	Link    *Link
+
+	// IndexNames are those on its left side, as in a[g] or a[j]. If they are columns, Subscript has them resolved.
+	IndexNames []string
+	Subscript  []*Expr
+	// Element is b[1], if it is defined as one element on its own.
+	Element *syntax.Index
+
+	// Domain is the narrowest of the arguments as which a parameter stands directly: Real, Positive or Probability.
+	Domain dist.Domain
+	// IsOrdered means that a parameter's elements increase.
+	IsOrdered bool
+	// IsPredictor marks an outcome that another outcome's law uses.
+	IsPredictor bool
+}
+
+// Shape is what a value varies along. With neither, it is one number. With both, it is the same in all the rows of a group.
+type Shape struct {
+	ByRow bool
+	Axis  *Axis
+}
+
+// Axis is the labels for which some variables have an element each. Those that are defined element by element from one another
+// share one.
+type Axis struct {
+	Members []*Variable
+	// Indexes are all those that the model writes after a member.
+	Indexes [][]*Expr
+	// IsList means that the elements are the items of a distribution's list, and not groups of the data. Labels are then theirs,
+	// unless only the data can say how many there are.
+	IsList bool
+	Labels []string
+}
+
+// Owner is the member that the axis is known by.
+func (a *Axis) Owner() *Variable { return a.Members[0] }
+
+// Numerals are the labels of a list of that length: 1, 2, ….
+func Numerals(length int) []string {
+	labels := make([]string, length)
+	for i := range labels {
+		labels[i] = strconv.Itoa(i + 1)
+	}
+	return labels
+}
+
+// IsGrouped reports whether v has an element for each of some labels in the data.
+func (v *Variable) IsGrouped() bool { return v.Axis != nil && !v.Axis.IsList }
+
+// IsJoint reports whether a parameter's elements constrain one another.
+func (v *Variable) IsJoint() bool { return v.IsOrdered || v.Law.Family().Joint != nil }
+
+// IsStored reports whether predicting needs a variable's draws. Any other is computed afresh in each new row.
+func (v *Variable) IsStored() bool {
+	return v.Role == Parameter || v.Role == Simulated || v.Axis != nil
+}
+
+// Expressions are all that stand in a variable's statements.
+func (v *Variable) Expressions() []*Expr {
+	var all []*Expr
+	if v.Formula != nil {
+		all = append(all, v.Formula)
+	}
+	all = append(all, v.Subscript...)
+	if v.Law != nil {
+		all = append(all, v.Law.Expressions()...)
+	}
+	return all
+}
+
+// With lists the variables that have one of the roles, in the order of the text.
+func (m *Model) With(roles ...Role) []*Variable {
+	return slices.DeleteFunc(slices.Clone(m.Variables), func(v *Variable) bool { return !slices.Contains(roles, v.Role) })
+}
+
+// Size is about how many intermediate results evaluating the model once keeps.
+func (m *Model) Size() (size int) {
+	for _, v := range m.With(Outcome, Derived, Computed, Simulated) {
+		for range Walk(v.Expressions()...) {
+			size++
+		}
+	}
+	return size
+}
+
+// IsProperPrior reports whether the model has no outcome, and can be drawn from directly.
+func (m *Model) IsProperPrior() bool {
+	isImproper := func(v *Variable) bool { return v.Law.Family().IsImproper() }
+	return len(m.With(Outcome)) == 0 && !slices.ContainsFunc(m.With(Parameter), isImproper)
+}
+
+// Uninformative refuses an outcome whose law depends on no parameter.
+func (v *Variable) Uninformative() *fault.Error {
+	return v.LawPos.Errorf("%s is in the data, so this statement would inform no parameter; "+
+		"if %s is meant as a parameter, rename it or the column", fault.Quote(v.Name), fault.Clip(v.Name))
+}
+
+// CodeLetterCase warns of names or labels that differ only in letter case.
+const CodeLetterCase = "letter_case"
+
+// Limits on the length of a list.
+const (
+	MaxCorrelated = 12 // the cost of a MultiNormal grows as the cube
+	MaxCategories = 100
+)

@@ -1,0 +1,125 @@
+package infer
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/bayes/posterior"
+	"bayesd/internal/bayes/progress"
+	"bayesd/internal/budget"
+	"bayesd/internal/parallel"
+)
+
+// firstTry suits a posterior that its normal approximation describes fairly. The acceptance and the depth are Stan's. The warm-up
+// is far shorter than Stan's 1,000, since the metric starts from the curvature at the mode.
+var firstTry = nuts.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, StopIfStalled: true}
+
+// waryDepth holds where trajectories would be as long as they may be, and lead nowhere. It costs a sixteenth of the full depth.
+const waryDepth = 6
+
+// maxTries lets the acceptance rise to its greatest, and the thinning grow after that.
+const maxTries = 5
+
+// sample runs NUTS, and tries again as an expert would until the verdict is good or the budget is spent.
+func (j job) sample(ctx context.Context) (*Result, error) {
+	target, err := posterior.Compile(j.design, posterior.ForSampling)
+	if err != nil {
+		return nil, err
+	}
+	survey, err := newSurvey(ctx, target, j.settings.Chains, j.settings.Seed)
+	if err != nil {
+		return nil, err
+	}
+	improper, err := survey.impropriety()
+	if err != nil {
+		return nil, err
+	}
+	next := attempt{Settings: firstTry, number: 1}
+	next.Draws = j.settings.Draws
+	if improper.isFound() {
+		next.MaxDepth, next.StopIfStalled = waryDepth, false
+	}
+	draws := j.newDraws()
+	for {
+		before := survey.gradients()
+		stats, err := j.runChains(ctx, survey, next, draws)
+		if err != nil {
+			return nil, err
+		}
+		table, err := j.summarise(ctx, draws, nil)
+		if err != nil {
+			return nil, err
+		}
+		v := verdict{job: j, survey: survey, improper: improper, draws: draws, summary: table}.judged(stats)
+
+		remedy, growth := v.remedy(next.Settings)
+		spent := survey.gradients()
+		isAffordable := float64(spent)+growth*float64(spent-before) <= float64(samplingGradients(target))
+		if growth == 0 || next.number == maxTries || !isAffordable {
+			warnings := slices.Concat(v.warnings(), v.pileUps(), undefinedQuantities(table))
+			return &Result{Method: NUTS, Draws: draws, Summary: table, Diagnostics: v.diagnostics(next), Warnings: warnings}, nil
+		}
+		next = attempt{Settings: remedy, number: next.number + 1, leastGradients: spent}
+	}
+}
+
+// attempt is one run of all the chains.
+type attempt struct {
+	nuts.Settings
+	number         int // from 1
+	leastGradients int // that it is expected to take
+}
+
+// runChains fills the draws of the parameters. After the first attempt the chains go on from where they are.
+func (j job) runChains(ctx context.Context, survey *survey, a attempt, draws design.Draws) ([]nuts.Stats, error) {
+	const gradientsPerIteration = 7 // a trajectory of depth 3, which is usual under a good metric
+	iterations := j.settings.Chains * a.Iterations()
+	expected := max(iterations*gradientsPerIteration, a.leastGradients)
+	if err := cmp.Or(budget.Spend(ctx, 8*iterations, "its draws"), admitGradients(ctx, survey.posterior, expected)); err != nil {
+		return nil, err
+	}
+	progress.Of(ctx).SetPhase("sampling")
+	stats := make([]nuts.Stats, j.settings.Chains)
+	return stats, parallel.For(ctx, len(stats), func(i int) (err error) {
+		if a.number == 1 {
+			if err := survey.start(i); err != nil {
+				return err
+			}
+		}
+		c := survey.chains[i]
+		stats[i], err = c.sample(a.Settings, nuts.Observer{
+			Keep: func(draw int, x []float64) { c.Store(x, draws, i*a.Draws+draw) },
+			Tick: progress.Of(ctx).Chain(a.number, i, a.WarmUp, a.Iterations()),
+		})
+		return err
+	})
+}
+
+// remedy is what to try next, and about how many times the gradients it will take. That is 0 if there is nothing to mend, or
+// nothing that could.
+func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
+	const longWarmUp = 600 // which has room for the metric to be learned from the draws twice over
+	isHopeless := v.improper.isFound() || slices.ContainsFunc(v.survey.chains, func(c *chain) bool { return c.timesStalled > 1 })
+	if v.converged() || isHopeless {
+		return last, 0
+	}
+	next = last
+	if v.isShort() || v.ebfmi < leastEBFMI || v.isSaturated() {
+		next.WarmUp = longWarmUp
+	}
+	if v.divergences > 0 && last.Accept < 0.99 && (!v.chainsDisagree() || last.WarmUp < longWarmUp) {
+		next.Accept = 1 - (1-last.Accept)/4 // which halves the step
+	}
+	if v.hasEnoughDraws() && v.isShort() && !v.chainsDisagree() {
+		next.Thin *= int(min(max(math.Ceil(2*leastESS/v.leastESS()), 2), 4))
+	}
+	if next == last {
+		return last, 0
+	}
+	// The error in energy goes as the square of the step, and the rejections as that error.
+	return next, float64(next.Iterations()) / float64(last.Iterations()) * math.Sqrt((1-last.Accept)/(1-next.Accept))
+}

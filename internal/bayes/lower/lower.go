@@ -1,0 +1,164 @@
+// Package lower takes an expression or a law of a model, and gives an expression of package ir, or a distribution made of those.
+//
+// It is the one walk over a model's expressions that computes. What a column and a parameter are is up to an Environment, of which
+// there are three:
+//
+//   - design.Data: every row of a table, with no parameters, so that all results are constants;
+//   - design.Scope: some rows or groups of the fitted data, with parameters that are expressions of a program's inputs;
+//   - predict's row: one row, with each parameter a column of its draws.
+//
+// All that is here may bail out.
+package lower
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Environment gives meaning to what an expression names.
+type Environment interface {
+	// Known is asked first about every expression, and must know every column. It returns nil for one that is to be taken apart.
+	Known(e *graph.Expr) *ir.Expr
+	// Reference is the value of a variable, or of an element of one.
+	Reference(e *graph.Expr) *ir.Expr
+	// Choice is the value of a function that Chooses.
+	Choice(e *graph.Expr) *ir.Expr
+	// Table is what functions may ask of the data as a whole.
+	Table() Table
+}
+
+// Table answers for graph.Invocation.
+type Table interface {
+	Statistic(name string, of *graph.Expr) float64
+	// ZoneOffsets are what to add to a date for the time as it was written. It refuses an expression that is no date.
+	ZoneOffsets(date *graph.Expr) *ir.Expr
+}
+
+// Expr is the value of e.
+func Expr(e *graph.Expr, env Environment) *ir.Expr {
+	if known := env.Known(e); known != nil {
+		return known
+	}
+	return Parts(e, env)
+}
+
+// Parts is the value of e from those of its parts. An environment may call it from Known, to check or keep the result.
+func Parts(e *graph.Expr, env Environment) *ir.Expr {
+	switch {
+	case e.Kind == graph.Number:
+		return ir.Number(e.Number)
+	case e.Kind == graph.Text:
+		return date(e)
+	case e.Kind == graph.Reference:
+		return env.Reference(e)
+	case e.IsChoice():
+		return env.Choice(e)
+	case e.Kind == graph.Call:
+		return e.Function.Lower(invocation{e, env})
+	}
+	panic("lower: the environment does not know " + e.String())
+}
+
+func date(e *graph.Expr) *ir.Expr {
+	days, isDate := table.ParseISO(e.Name)
+	if !isDate {
+		bailout.Fail(e.Errorf("%s is a label, where a number is needed; labels go in comparisons, as in g == %s, and in indexes, "+
+			`and a date is written "2025-01-31"`, e, e))
+	}
+	return ir.Number(days)
+}
+
+type invocation struct {
+	call *graph.Expr
+	env  Environment
+}
+
+func (i invocation) Arg(k int) *ir.Expr { return Expr(i.call.Args[k], i.env) }
+
+func (i invocation) Statistic(name string) float64 {
+	return i.env.Table().Statistic(name, i.call.Args[0])
+}
+
+func (i invocation) WallClock() *ir.Expr {
+	return i.Arg(0).Add(i.env.Table().ZoneOffsets(i.call.Args[0]))
+}
+
+func (i invocation) Refuse(complaint string) {
+	bailout.Fail(i.call.Errorf("%s %s", i.call.Args[0], complaint))
+}
+
+// Select is a choice among constants, position by position. It is NaN where the condition is.
+func Select(condition, yes, no *ir.Expr) *ir.Expr {
+	chosen := make([]float64, max(condition.Len, yes.Len, no.Len))
+	for i := range chosen {
+		switch holds := condition.At(i); {
+		case math.IsNaN(holds):
+			chosen[i] = holds
+		case holds != 0:
+			chosen[i] = yes.At(i)
+		default:
+			chosen[i] = no.At(i)
+		}
+	}
+	return ir.Column(chosen)
+}
+
+// LawEnvironment is one in which laws can be lowered too.
+type LawEnvironment interface {
+	Environment
+	// Elements are those of a variable, each by itself.
+	Elements(v *graph.Variable) []*ir.Expr
+	// OutOfDomain is told of an argument whose value is a constant, and not within its domain at every position.
+	OutOfDomain(bad BadArgument)
+}
+
+// BadArgument is a constant that has left its domain.
+type BadArgument struct {
+	Expr   *graph.Expr
+	Value  *ir.Expr
+	Domain dist.Domain
+	// Complaint is about the first Position at which it has.
+	Position  int
+	Complaint string
+}
+
+// Law is the distribution that l stands for.
+func Law(l *graph.Law, env LawEnvironment) dist.Conditional {
+	if l.Inner != nil {
+		inner := Law(l.Inner, env)
+		return l.Form.Wrapper.Wrap(inner, Options(l, env))
+	}
+	var args []*ir.Expr
+	for i, e := range l.Args {
+		if e.Kind == graph.Elements {
+			args = append(args, env.Elements(e.Variable)...)
+			continue
+		}
+		value, argument := Expr(e, env), l.Form.Arguments[i]
+		args = append(args, value)
+		if at := slices.IndexFunc(value.Values, func(x float64) bool { return !argument.Domain.Holds(x) }); at >= 0 {
+			complaint := "the " + argument.Name + " of " + l.Form.Name + " must be " + argument.Domain.String() +
+				", not " + fault.Number(value.Values[at])
+			env.OutOfDomain(BadArgument{e, value, argument.Domain, at, complaint})
+		}
+	}
+	return l.Form.Apply(args)
+}
+
+// Options are a wrapper's, with nil for those that were left out.
+func Options(wrapper *graph.Law, env Environment) []*ir.Expr {
+	options := make([]*ir.Expr, len(wrapper.Args))
+	for i, e := range wrapper.Args {
+		if e != nil {
+			options[i] = Expr(e, env)
+		}
+	}
+	return options
+}

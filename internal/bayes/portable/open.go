@@ -1,0 +1,123 @@
+package portable
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/resolve"
+	"bayesd/internal/budget"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Open checks a stored fit and makes it ready to predict from. Pointers in its refusals are relative to the fit.
+// Memory is spent only on draws that are really there, whatever sizes the fit claims.
+func (f *Fit) Open(ctx context.Context) (*design.Layout, design.Draws, error) {
+	if f.Format != Format {
+		return nil, nil, fault.At("/format", "this release reads format %d, not %d; if a newer release wrote it, upgrade this one",
+			Format, f.Format)
+	}
+	byName, err := f.decodeDraws(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	layout, err := f.layout(ctx)
+	if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal {
+		refusal.Kind = fault.Invalid
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	draws, err := inOrder(layout, byName)
+	return layout, draws, err
+}
+
+func (f *Fit) decodeDraws(ctx context.Context) (map[string][]float64, error) {
+	if f.Draws < 1 || len(f.Quantities) == 0 {
+		return nil, fault.At("/quantities", "the fit has no draws")
+	}
+	byName := map[string][]float64{}
+	for _, q := range f.Quantities {
+		if err := budget.Spend(ctx, 2*len(q.Draws), "its draws"); err != nil {
+			return nil, err
+		}
+		raw, err := base64.StdEncoding.DecodeString(q.Draws)
+		if err != nil || len(raw)%8 != 0 || len(raw)/8 != f.Draws || byName[q.Name] != nil {
+			return nil, fault.At("/quantities", "%s must appear once, with %d draws of 8 bytes each in base64; "+
+				"the fit has been cut short or altered", fault.Quote(q.Name), f.Draws)
+		}
+		values := make([]float64, f.Draws)
+		for i := range values {
+			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:]))
+		}
+		byName[q.Name] = values
+	}
+	return byName, nil
+}
+
+// inOrder has the draws of exactly the layout's quantities.
+func inOrder(layout *design.Layout, byName map[string][]float64) (all design.Draws, err error) {
+	for _, q := range layout.Quantities {
+		draws, isParameter := byName[q.Name], q.Variable.Role == graph.Parameter
+		if draws == nil || isParameter && slices.ContainsFunc(draws, math.IsNaN) {
+			return nil, fault.At("/quantities", "there are no valid draws of %s, which the model has", fault.Quote(q.Name))
+		}
+		if isParameter && !keepsConstraints(q, draws, all) {
+			return nil, fault.At("/quantities", "the draws of %s are out of its range or order; the fit has been altered", fault.Quote(q.Name))
+		}
+		all = append(all, draws)
+	}
+	if len(all) != len(byName) {
+		return nil, fault.At("/quantities", "the fit has draws of %d quantities, but its model has %d", len(byName), len(all))
+	}
+	return all, nil
+}
+
+// keepsConstraints checks a parameter's draws for what no later check of an argument would catch.
+func keepsConstraints(q design.Quantity, draws []float64, earlier design.Draws) bool {
+	if joint := q.Variable.Law.Family().Joint; joint != nil {
+		return slices.Min(draws) >= joint.Lower && slices.Max(draws) <= joint.Upper
+	}
+	if q.Variable.IsOrdered && q.Element > 0 {
+		for i, before := range earlier[len(earlier)-1] {
+			if draws[i] < before {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
+	schema, learned := resolve.Schema{Columns: f.Columns}, design.NewLearned()
+	for _, c := range f.Constants {
+		schema.Constants = append(schema.Constants, c.Name)
+		if c.Number != nil {
+			learned.Constants = append(learned.Constants, table.Constant(c.Name, *c.Number))
+		} else if c.Label != nil {
+			column := table.FromLabels(c.Name, []string{*c.Label})
+			column.Bare = true
+			learned.Constants = append(learned.Constants, column)
+		}
+	}
+	for _, s := range f.Statistics {
+		learned.Statistics[s.Of] = s.Value
+	}
+	for _, s := range f.Styles {
+		learned.Styles[s.Of] = s.Style
+	}
+	for _, l := range f.Labels {
+		learned.Labels[l.Of] = l.Values
+	}
+	model, err := resolve.Model(f.Model, schema)
+	if err != nil {
+		return nil, err
+	}
+	return design.Restore(ctx, model, learned)
+}

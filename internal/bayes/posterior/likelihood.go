@@ -1,0 +1,74 @@
+package posterior
+
+import (
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+)
+
+// addLikelihood adds a term for each way in which an outcome's rows were seen.
+func (p *Posterior) addLikelihood(frame *design.Frame, v *graph.Variable) {
+	for _, block := range frame.Blocks(v) {
+		d := block.Law()
+		y := block.Observations(d)
+		t := term{scope: block.Scope, logDensity: d.LogLikelihood(y)}
+		if block.Seen == dist.Exactly {
+			t.scaled = scaledRowsOf(d, y)
+		}
+		p.terms = append(p.terms, t)
+	}
+}
+
+// scaledRows are observations, or their logs, from a family with a location and a scale.
+type scaledRows struct {
+	y, location, scale *ir.Expr
+	// isNormal means that their log likelihood is a quadratic in their locations.
+	isNormal bool
+}
+
+// scaledRowsOf is nil for any other family.
+func scaledRowsOf(d dist.Conditional, y *ir.Expr) *scaledRows {
+	family := d.Base().Family
+	if family.Standard == nil {
+		return nil
+	}
+	rows := &scaledRows{y: y}
+	rows.location, rows.scale = family.LocationScale(d.Base().P)
+	if family == dist.LogNormalFamily {
+		rows.y = y.Log()
+	}
+	lower, upper := dist.Truncation(d)
+	rows.isNormal = (family == dist.NormalFamily || family == dist.LogNormalFamily) && lower == nil && upper == nil
+	return rows
+}
+
+// isNonlinear reports whether an argument of some outcome is anything but a linear predictor, within at most a link.
+func isNonlinear(model *graph.Model) (found bool) {
+	var predictors []*graph.Expr
+	for _, v := range model.Predicted {
+		for _, arg := range v.Law.Base().Args {
+			e := arg.Unaliased()
+			if e.Calls("exp", "inv_logit") {
+				e = e.Args[0]
+			}
+			predictors = append(predictors, e)
+		}
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		found = found || e.IsRandom && e.Kind == graph.Call && !isLinear(e)
+		return e.IsRandom
+	}, predictors...)
+	return found
+}
+
+// isLinear reports whether a call is linear in those of its arguments that depend on parameters.
+func isLinear(call *graph.Expr) bool {
+	switch {
+	case call.Calls("*"):
+		return !call.Args[0].IsRandom || !call.Args[1].IsRandom
+	case call.Calls("/"):
+		return !call.Args[1].IsRandom
+	}
+	return call.Calls("+", "-", graph.Negation.Name) || call.IsChoice()
+}

@@ -1,0 +1,61 @@
+package predict
+
+import (
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+)
+
+// Predictor is rows with the draws to predict them from. Its methods may be called from several goroutines.
+type Predictor struct {
+	rows  *Rows
+	draws design.Draws
+	seed  uint64
+}
+
+// With takes draws of the layout that the rows were checked against.
+func (r *Rows) With(draws design.Draws, seed uint64) Predictor { return Predictor{r, draws, seed} }
+
+// Row gives the draws of each target in a row.
+func (p Predictor) Row(index int) (draws [][]float64, err error) {
+	defer bailout.Catch(&err)
+	r := p.row(index)
+	for _, v := range p.rows.Targets {
+		draws = append(draws, p.column(r.predicted(v)))
+	}
+	return draws, nil
+}
+
+// column has a value for each draw, even if they are all the same.
+func (p Predictor) column(value *ir.Expr) []float64 {
+	if value.Len == 1 {
+		return slices.Repeat(value.Values, p.draws.Count())
+	}
+	return value.Values
+}
+
+// Means gives an outcome's mean in a row, for each draw. It is not finite where there is none in closed form. Like Medians and
+// Draw, it takes a member of a joint distribution without regard to the others.
+func (p Predictor) Means(outcome *graph.Variable, row int) (means []float64, err error) {
+	defer bailout.Catch(&err)
+	return p.row(row).overDraws(outcome.Law.Marginal(), 1, dist.Variate.Mean), nil
+}
+
+// Medians gives an outcome's median in a row. Each is a search, so only some hundreds of the draws are used.
+func (p Predictor) Medians(outcome *graph.Variable, row int) (medians []float64, err error) {
+	const enough = 500
+	defer bailout.Catch(&err)
+	median := func(d dist.Variate) float64 { return d.Quantile(0.5) }
+	return p.row(row).overDraws(outcome.Law.Marginal(), max(1, p.draws.Count()/enough), median), nil
+}
+
+// Draw gives a new value of an outcome in a row, for each draw. Every row takes the same random numbers, so that a band through
+// the rows is smooth.
+func (p Predictor) Draw(outcome *graph.Variable, row int) (draws []float64, err error) {
+	defer bailout.Catch(&err)
+	return p.row(row).draw(outcome.Law.Marginal(), p.stream(outcome.Name, 0)).Values, nil
+}

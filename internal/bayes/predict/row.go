@@ -1,0 +1,252 @@
+package predict
+
+import (
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/lower"
+	"bayesd/internal/bayes/summary"
+	"bayesd/internal/budget"
+	"bayesd/internal/fault"
+)
+
+// row is the lower.Environment of one row, in which each value is a number or a column of draws. Its methods may bail out.
+type row struct {
+	Predictor
+	index int
+	label string // of the element whose statement is being evaluated
+	known map[element]*ir.Expr
+}
+
+// element is a variable, with a label if it has an axis.
+type element struct {
+	variable *graph.Variable
+	label    string
+}
+
+func (p Predictor) row(index int) row {
+	return row{Predictor: p, index: index, known: map[element]*ir.Expr{}}
+}
+
+func (r row) value(e *graph.Expr) *ir.Expr { return lower.Expr(e, r) }
+
+// Known is e in this row, if it is an expression of the data alone.
+func (r row) Known(e *graph.Expr) *ir.Expr {
+	if e.IsRandom {
+		return nil
+	}
+	rows := r.rows
+	rows.mutex.Lock()
+	defer rows.mutex.Unlock()
+	isDatum, isChecked := rows.isDatum[e]
+	if !isChecked {
+		isDatum = !rows.needOf(e).usesPredicted
+		if isDatum {
+			r.requireColumns(e)
+			rows.data.RequirePresent(e)
+		}
+		rows.isDatum[e] = isDatum
+	}
+	if !isDatum {
+		return nil
+	}
+	rows.data.RequireFinite(e, []int32{int32(r.index)})
+	return ir.Number(rows.data.Values(e).At(r.index))
+}
+
+func (r row) requireColumns(e *graph.Expr) {
+	if absent := r.rows.needOf(e).absent; absent != "" {
+		fail(e.Errorf("the fit has not seen the group %s of new row %d, and drawing it needs the column %s, which the new data lack",
+			fault.Quote(r.label), r.index+1, fault.Quote(absent)))
+	}
+}
+
+func (r row) Reference(e *graph.Expr) *ir.Expr {
+	switch v := e.Variable; {
+	case v.Axis != nil:
+		return r.element(e)
+	case v.Role == graph.Parameter:
+		return r.drawsOf(v, 0)
+	default:
+		return r.predicted(v)
+	}
+}
+
+// Choice evaluates only the branch that is taken, unless that differs from draw to draw.
+func (r row) Choice(e *graph.Expr) *ir.Expr {
+	switch condition := r.value(e.Args[0]); {
+	case condition.Is(0):
+		return r.value(e.Args[2])
+	case condition.Len == 1:
+		return r.value(e.Args[1])
+	default:
+		return lower.Select(condition, r.value(e.Args[1]), r.value(e.Args[2]))
+	}
+}
+
+func (r row) Table() lower.Table { return r }
+
+func (r row) Statistic(name string, of *graph.Expr) float64 {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	return r.rows.data.Statistic(name, of)
+}
+
+func (r row) ZoneOffsets(date *graph.Expr) *ir.Expr {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	return ir.Number(r.rows.data.ZoneOffsets(date).At(r.index))
+}
+
+func (r row) drawsOf(v *graph.Variable, element int) *ir.Expr {
+	return ir.Draws(r.draws[r.rows.layout.First(v)+element])
+}
+
+// predicted is a formula's value, or a draw of an outcome.
+func (r row) predicted(v *graph.Variable) *ir.Expr {
+	key := element{variable: v}
+	switch {
+	case r.known[key] != nil:
+	case v.Role == graph.Outcome && r.rows.fitted != nil:
+		r.known[key] = r.imputedOrObserved(v)
+	case v.Role == graph.Outcome:
+		r.known[key] = r.draw(v.Law, r.stream(v.Name, r.index))
+	default:
+		r.known[key] = v.Unlinked(r.value(v.Formula))
+	}
+	return r.known[key]
+}
+
+// imputedOrObserved is an outcome in a fitted row.
+func (r row) imputedOrObserved(v *graph.Variable) *ir.Expr {
+	if gap, isGap := slices.BinarySearch(r.rows.fitted.ImputedRows(v), int32(r.index)); isGap {
+		return r.drawsOf(v, gap)
+	}
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	return ir.Number(r.rows.data.Values(v.Formula).At(r.index))
+}
+
+// stream depends on nothing but its arguments and the seed, so that a new group has the same effect in all its rows, and no result
+// depends on the order of the work.
+func (p Predictor) stream(name string, row int) *rand.Rand {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(name)) // cannot fail
+	return summary.NewRand(p.seed, hash.Sum64()+uint64(row))
+}
+
+// element is the one that a reference names. A label that the fit has not seen gets a fresh draw from its population.
+func (r row) element(e *graph.Expr) *ir.Expr {
+	v := e.Variable
+	if e.Args != nil {
+		r.label = r.labelOf(e)
+	}
+	if seen, isSeen := r.rows.elementOf[v.Axis][r.label]; isSeen {
+		return r.drawsOf(v, int(seen))
+	}
+	key, name := element{v, r.label}, v.Name+"["+r.label+"]"
+	switch {
+	case r.known[key] != nil:
+	case v.Role == graph.Derived:
+		r.known[key] = v.Unlinked(r.value(v.Formula))
+	case v.Law.IsRandom() && v.IsGrouped():
+		r.known[key] = r.draw(v.Law, r.stream(name, 0))
+		r.noteNewLabel(name)
+	default:
+		fail(r.unseenLabel(e))
+	}
+	return r.known[key]
+}
+
+func (r row) unseenLabel(e *graph.Expr) error {
+	at, labels := e, r.rows.layout.Labels(e.Variable)
+	if len(e.Args) == 1 {
+		at = e.Args[0]
+	}
+	return r.rows.data.ErrorInRow(at, r.index,
+		"the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",
+		fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(e.Variable.Name), fault.Suggest(r.label, labels))
+}
+
+func (r row) noteNewLabel(name string) {
+	const bytesPerEntry = 100
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	if !r.rows.newLabels[name] {
+		bailout.Check(budget.Spend(r.rows.data.Context(), bytesPerEntry+len(name), "its new labels"))
+		r.rows.newLabels[name] = true
+	}
+}
+
+func (r row) labelOf(e *graph.Expr) string {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	labels, isKnown := r.rows.indexes[e]
+	if !isKnown {
+		r.requireColumns(e)
+		labels = r.rows.data.IndexLabels(e.Args)
+		r.rows.indexes[e] = labels
+	}
+	return design.LabelAt(labels, r.index)
+}
+
+// lawInRow is the lower.LawEnvironment of a row. It marks the draws that put an argument out of its domain.
+type lawInRow struct {
+	row
+	isInvalid []bool
+}
+
+func (r row) law(l *graph.Law) (_ dist.Conditional, isInvalid []bool) {
+	env := lawInRow{r, make([]bool, r.draws.Count())}
+	return lower.Law(l, env), env.isInvalid
+}
+
+func (r lawInRow) Elements(v *graph.Variable) []*ir.Expr {
+	elements := make([]*ir.Expr, r.rows.layout.Size(v))
+	for i := range elements {
+		elements[i] = r.drawsOf(v, i)
+	}
+	return elements
+}
+
+func (r lawInRow) OutOfDomain(bad lower.BadArgument) {
+	if !bad.Expr.IsRandom {
+		fail(r.rows.data.ErrorInRow(bad.Expr, r.index, "%s", bad.Complaint))
+	}
+	for draw := range r.isInvalid {
+		r.isInvalid[draw] = r.isInvalid[draw] || !bad.Domain.Holds(bad.Value.At(draw))
+	}
+}
+
+// draw is one value from a law for each of the fit's draws.
+func (r row) draw(l *graph.Law, rng *rand.Rand) *ir.Expr {
+	return ir.Column(r.overDraws(l, 1, func(d dist.Variate) float64 { return d.Rand(rng) }))
+}
+
+// overDraws applies f to the distribution of a law's true values in every so many draws. It gives NaN where a draw has an invalid
+// argument.
+func (r row) overDraws(l *graph.Law, step int, f func(dist.Variate) float64) []float64 {
+	d, isInvalid := r.law(l.Generative())
+	inputs := d.Inputs()
+	values := make([]float64, len(inputs))
+	results := make([]float64, (len(isInvalid)+step-1)/step)
+	for k := range results {
+		r.rows.data.CheckContext() // one draw from a far tail can take milliseconds
+		if isInvalid[k*step] {
+			results[k] = math.NaN()
+			continue
+		}
+		for i, e := range inputs {
+			values[i] = e.At(k * step)
+		}
+		results[k] = f(d.At(values))
+	}
+	return results
+}

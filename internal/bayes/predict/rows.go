@@ -1,0 +1,212 @@
+// Package predict takes a design.Layout, its draws and some rows, and gives draws of what varies by row.
+//
+// NewRows checks new data against the model and chooses what can be predicted (this file), which needs no draws. A Predictor
+// (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
+// with the rows. forecast.go summarises every new row, and insample.go evaluates the rows that were fitted.
+package predict
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Rows are data that have what a model needs in order to predict.
+type Rows struct {
+	Count int
+	// Targets are what is predicted: the formulas that vary by row, and the outcomes.
+	Targets []*graph.Variable
+
+	layout    *design.Layout
+	elementOf map[*graph.Axis]map[string]int32
+	isGiven   map[string]bool // of the model's columns
+	// isUnobserved holds the outcomes that the data lack. Whatever uses one uses its predicted values.
+	isUnobserved map[*graph.Variable]bool
+	fitted       *design.Design // if these are the rows that were fitted
+
+	mutex     sync.Mutex // guards what follows
+	data      *design.Data
+	needs     map[*graph.Variable]need
+	isDatum   map[*graph.Expr]bool
+	indexes   map[*graph.Expr]table.Labels
+	newLabels map[string]bool
+}
+
+func newRows(layout *design.Layout, data *design.Data) *Rows {
+	r := &Rows{
+		layout:       layout,
+		data:         data,
+		elementOf:    map[*graph.Axis]map[string]int32{},
+		isGiven:      map[string]bool{},
+		isUnobserved: map[*graph.Variable]bool{},
+		needs:        map[*graph.Variable]need{},
+		isDatum:      map[*graph.Expr]bool{},
+		indexes:      map[*graph.Expr]table.Labels{},
+		newLabels:    map[string]bool{},
+	}
+	for _, axis := range layout.Model.Axes {
+		r.elementOf[axis] = design.Positions(layout.Labels(axis.Owner()))
+	}
+	return r
+}
+
+// NewRows refuses data from which no outcome can be predicted.
+func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *Rows, err error) {
+	defer bailout.Catch(&err)
+	r := newRows(layout, design.NewData(ctx, layout))
+	r.readColumns(data)
+	r.chooseTargets(data)
+	r.warnOfKeptConstants(data)
+	r.countRows(data)
+	return r, nil
+}
+
+// Warnings are complete once every row has been predicted.
+func (r *Rows) Warnings() []fault.Warning {
+	warnings := slices.Clone(r.data.Warnings())
+	if len(r.newLabels) == 0 {
+		return warnings
+	}
+	labels := fault.Some(slices.Sorted(maps.Keys(r.newLabels)), fault.Quote)
+	return append(warnings, fault.Warn("new_groups", "the fit has not seen %s, so each is drawn afresh from its population", labels))
+}
+
+// readColumns takes the model's columns from the new data, or else from the fit's constants.
+func (r *Rows) readColumns(data *table.Table) {
+	model, learned := r.layout.Model, r.layout.Learned
+	for _, column := range learned.Constants {
+		r.data.SetColumn(column.Name, column.InStyle(learned.Styles[column.Name]))
+	}
+	for _, name := range model.Columns {
+		column := bailout.Must(data.Column(name))
+		if twin, hasTwin := fault.CaseTwin(name, data.Names()); column == nil && hasTwin && !slices.Contains(model.Columns, twin) {
+			column = bailout.Must(data.Column(twin))
+			r.data.Warn(graph.CodeLetterCase, "the new column %s is read as %s, which differs only in letter case",
+				fault.Quote(twin), fault.Quote(name))
+		}
+		if column != nil {
+			r.data.SetColumn(name, column.InStyle(learned.Styles[name]))
+			r.isGiven[name] = true
+		}
+	}
+	isAbsent := func(name string) bool { return r.data.Column(name) == nil || model.IsSimulation }
+	for _, v := range model.Predicted {
+		r.isUnobserved[v] = slices.ContainsFunc(graph.Sources(v.Formula), isAbsent)
+	}
+}
+
+// need is what computing something asks of the new data.
+type need struct {
+	absent        string // a column that they lack
+	usesGiven     bool   // it uses one of their columns
+	usesPredicted bool   // it uses the predicted values of an outcome
+}
+
+func (n need) and(other need) need {
+	return need{cmp.Or(n.absent, other.absent), n.usesGiven || other.usesGiven, n.usesPredicted || other.usesPredicted}
+}
+
+// needOf leaves out priors and the formulas of what has groups, which are evaluated only for a new label.
+func (r *Rows) needOf(roots ...*graph.Expr) (n need) {
+	for e := range graph.WalkRows(roots...) {
+		switch v := e.Variable; {
+		case e.Kind == graph.Column:
+			n = n.and(r.needOfColumn(e.Name))
+		case v == nil:
+		case v.Axis != nil: // an index cannot be a predicted value
+			for _, name := range graph.Sources(e.Args...) {
+				n = n.and(r.needOfColumn(name))
+			}
+		default:
+			n = n.and(r.needOfVariable(v))
+		}
+	}
+	return n
+}
+
+func (r *Rows) needOfColumn(name string) need {
+	if r.data.Column(name) == nil {
+		return need{absent: name}
+	}
+	return need{usesGiven: r.isGiven[name]}
+}
+
+func (r *Rows) needOfVariable(v *graph.Variable) need {
+	n, isKnown := r.needs[v]
+	switch {
+	case isKnown:
+	case r.isUnobserved[v]:
+		n = r.needOf(v.Law.Inputs()...).and(need{usesPredicted: true})
+	default:
+		n = r.needOf(v.Formula)
+	}
+	r.needs[v] = n
+	return n
+}
+
+func (r *Rows) chooseTargets(data *table.Table) {
+	refusal := data.Errorf("the model has no outcome to predict")
+	for _, v := range r.layout.Model.With(graph.Derived, graph.Outcome) {
+		n := r.needOfVariable(v)
+		if v.Role == graph.Outcome {
+			n = r.needOf(v.Law.Inputs()...)
+		}
+		varies := v.ByRow || v.Role == graph.Outcome || n.usesGiven
+		switch {
+		case v.Axis != nil || !varies:
+		case n.absent == "":
+			r.Targets = append(r.Targets, v)
+		case v.Role == graph.Outcome:
+			refusal = data.Errorf("predicting %s needs the column %s, which the new data lack%s",
+				fault.Quote(v.Name), fault.Quote(n.absent), fault.Suggest(n.absent, data.Names()))
+			r.data.Warn("not_predicted", "%s", refusal.Error())
+		}
+	}
+	if !slices.ContainsFunc(r.Targets, func(v *graph.Variable) bool { return v.Role == graph.Outcome }) {
+		fail(refusal)
+	}
+}
+
+// warnOfKeptConstants looks for a constant that is misspelt, and so would silently keep its fitted value.
+func (r *Rows) warnOfKeptConstants(data *table.Table) {
+	unused := slices.DeleteFunc(slices.Clone(data.Names()), func(name string) bool { return r.isGiven[name] })
+	for _, column := range r.layout.Learned.Constants {
+		if near, isNear := fault.Nearest(column.Name, unused); isNear && !r.isGiven[column.Name] {
+			r.data.Warn("constant_kept", "%s keeps its fitted value; the new column %s is not used", fault.Quote(column.Name), fault.Quote(near))
+		}
+	}
+}
+
+// countRows takes the length of the columns that the model uses or, if it uses none, of the first list.
+func (r *Rows) countRows(data *table.Table) {
+	var first *table.Column
+	for _, name := range slices.Sorted(maps.Keys(r.isGiven)) {
+		switch column := r.data.Column(name); {
+		case column.Bare:
+		case first == nil:
+			first = column
+		case column.Len() != first.Len():
+			fail(column.Errorf(-1, "it has %s but %s has %d; only a bare value stands for every row",
+				fault.Count(column.Len(), "row"), fault.Quote(first.Name), first.Len()))
+		}
+	}
+	for _, name := range data.Names() {
+		if column, err := data.Column(name); first == nil && err == nil && !column.Bare {
+			first = column
+		}
+	}
+	r.Count = 1
+	if first != nil {
+		r.Count = first.Len()
+	}
+}
+
+func fail(err error) { bailout.Fail(err) }

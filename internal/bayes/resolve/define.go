@@ -1,0 +1,167 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/fault"
+)
+
+// leftSide is link(name[indexes]).
+type leftSide struct {
+	link    *graph.Link
+	name    *syntax.Name
+	indexes []syntax.Expr
+}
+
+func leftSideOf(s *syntax.Statement) leftSide {
+	var side leftSide
+	left := s.Left
+	if call, isCall := left.(*syntax.Call); isCall && len(call.Args) == 1 {
+		if s.Random {
+			fail(call.Errorf("only a name may stand left of ~; name the value first, as in z = %s, and then write z ~ …",
+				fault.Clip(syntax.Print(call))))
+		}
+		side.link = graph.Links[call.Name]
+		if side.link == nil {
+			links := slices.Sorted(maps.Keys(graph.Links))
+			fail(call.Errorf("%s is not a link; the links are %s", fault.Quote(call.Name), fault.List(links, "and")))
+		}
+		left = call.Args[0].Value
+	}
+	if index, isIndex := left.(*syntax.Index); isIndex {
+		left, side.indexes = index.Base, index.Indexes
+	}
+	if power, isBinary := left.(*syntax.Binary); isBinary && power.Op == "^" && s.Random {
+		fail(left.Position().Errorf("only a name may stand left of ~; for a prior on a variance, write v ~ … and %s = sqrt(v)",
+			fault.Clip(syntax.Print(power.X))))
+	}
+	name, isName := left.(*syntax.Name)
+	if !isName {
+		fail(left.Position().Errorf("the left side must be a name, such as mu, a[group] or logit(p), not %s",
+			fault.Clip(syntax.Print(s.Left))))
+	}
+	side.name = name
+	return side
+}
+
+// define makes a variable of the left side of each statement.
+func (r *resolver) define() {
+	for _, s := range r.splitStatements() {
+		r.defineStatement(s)
+	}
+	for _, v := range r.model.Variables {
+		text := r.sources[v]
+		if whole := r.variables[r.canonical(text.name)]; v.Element != nil && whole != nil {
+			fail(v.Errorf("%s is defined twice, here and as part of %s on line %d; keep one", fault.Quote(v.Name), whole.Name, whole.Line))
+		}
+		if text.law != nil && slices.Contains(r.model.Absent, v.Name) { // simulated, so how it would be computed is moot
+			text.formula = nil
+			r.statements = slices.DeleteFunc(r.statements, func(s graph.Statement) bool { return s.Variable == v && !s.IsLaw })
+		}
+		switch {
+		case text.law == nil:
+			v.Role = graph.Derived
+		case text.formula != nil || r.isColumn(v.Name):
+			v.Role = graph.Outcome
+		}
+	}
+}
+
+func (r *resolver) defineStatement(s *syntax.Statement) {
+	left := leftSideOf(s)
+	v := r.variableOf(left)
+	slot := &r.sources[v].formula
+	if s.Random {
+		slot, v.LawPos = &r.sources[v].law, s.Left.Position()
+	} else {
+		v.Link = left.link
+		r.checkFormula(v.Name, left, s.Right)
+	}
+	if *slot != nil {
+		fail(left.name.Errorf("%s is defined twice, here and on line %d; keep one", fault.Quote(v.Name), (*slot).Left.Position().Line))
+	}
+	*slot = s
+	r.statements = append(r.statements, graph.Statement{Variable: v, IsLaw: s.Random})
+}
+
+// variableOf finds or makes the variable that a left side names.
+func (r *resolver) variableOf(left leftSide) *graph.Variable {
+	v := &graph.Variable{Pos: left.name.Pos, Name: r.canonical(left.name)}
+	if name, isElement := elementName(v.Name, left.indexes); isElement {
+		v.Element = &syntax.Index{Base: syntax.NameOf(v.Name), Indexes: left.indexes}
+		v.Name = name
+	}
+	if r.variables[v.Name] == nil {
+		r.variables[v.Name] = v
+		r.sources[v] = &source{name: left.name}
+		r.model.Variables = append(r.model.Variables, v)
+	}
+	return r.variables[v.Name]
+}
+
+// checkFormula refuses a formula for a column, and = where ~ is meant.
+func (r *resolver) checkFormula(name string, left leftSide, right syntax.Expr) {
+	call, isCall := right.(*syntax.Call)
+	switch {
+	case isCall && graph.Functions[call.Name] == nil && dist.Lookup(call.Name) != nil && !r.isColumn(call.Name):
+		fail(call.Errorf("%s is a distribution, so needs ~ in place of =, as in %s ~ %[1]s(…)", call.Name, fault.Clip(name)))
+	case !r.isColumn(name) || slices.Contains(r.model.Absent, name):
+	case left.link != nil:
+		fail(left.name.Errorf("%s is a column of the data, and a link defines a new name; to model its %s, write z = %[2]s(%s) and z ~ …",
+			fault.Quote(name), left.link.Name, fault.Clip(name)))
+	default:
+		fail(left.name.Errorf("%s is a column of the data, so a formula cannot define it; "+
+			"use another name, or ~ and a distribution if it is the outcome", fault.Quote(name)))
+	}
+}
+
+func (r *resolver) resolveStatements() {
+	for _, s := range r.statements {
+		v, text := s.Variable, r.sources[s.Variable]
+		r.current = v
+		if !s.IsLaw {
+			r.resolveSubscript(v, leftSideOf(text.formula).indexes)
+			v.Formula = r.expr(text.formula.Right)
+			r.model.Statements = append(r.model.Statements, s)
+			continue
+		}
+		r.resolveSubscript(v, leftSideOf(text.law).indexes)
+		r.resolveLaw(s)
+		if v.Role == graph.Outcome && text.formula == nil {
+			v.Formula = r.column(v.Name, v.Pos)
+		}
+	}
+	for _, written := range slices.Sorted(maps.Keys(r.respelt)) {
+		r.warn(graph.CodeLetterCase, "%s is read as the column %s, which differs only in letter case",
+			fault.Quote(written), fault.Quote(r.respelt[written]))
+	}
+}
+
+func (r *resolver) warn(code, format string, args ...any) {
+	r.model.Warnings = append(r.model.Warnings, fault.Warn(code, format, args...))
+}
+
+// resolveSubscript reads the index on the left of a statement: columns, or names that stand for any label.
+func (r *resolver) resolveSubscript(v *graph.Variable, indexes []syntax.Expr) {
+	_, isElement := elementName("", indexes)
+	if isElement || indexes == nil || r.isRowOf(v.Name, indexes) && !r.isIndexed[v.Name] {
+		return
+	}
+	if v.Role == graph.Outcome {
+		fail(v.Errorf("%s is observed, with a value in each row, so takes no index but [i]; index its parameters by a column of labels",
+			fault.Quote(v.Name)))
+	}
+	isPlaceholder := func(index syntax.Expr) bool {
+		name, isName := index.(*syntax.Name)
+		return isName && !r.isKnown(r.canonical(name))
+	}
+	if !slices.ContainsFunc(indexes, isPlaceholder) {
+		v.Subscript = r.exprs(indexes)
+	}
+	v.IndexNames = r.indexNames(indexes)
+	axisOf(v)
+}

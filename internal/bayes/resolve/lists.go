@@ -1,0 +1,278 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/fault"
+)
+
+// A distribution that takes lists is resolved into a law with an argument for each item. A parameter that stands for a list gets
+// an axis, whose labels are 1, 2, ….
+
+// listed returns the items of c(…), or of a call of another name, and nil for anything else.
+func listed(e syntax.Expr, name string) (items []syntax.Expr) {
+	if call, isCall := e.(*syntax.Call); isCall && call.Name == name {
+		for _, arg := range call.Args {
+			items = append(items, arg.Value)
+		}
+	}
+	return items
+}
+
+// listForm is the form of a distribution that takes lists, and nil for anything else.
+func listForm(e syntax.Expr) *dist.Form {
+	if call, isCall := e.(*syntax.Call); isCall {
+		if forms := dist.Lookup(call.Name); forms != nil && forms[0].TakesLists() {
+			return forms[0]
+		}
+	}
+	return nil
+}
+
+// member is the place of a variable on the left of c(a, b) ~ MultiNormal(…).
+type member struct {
+	whole   *syntax.Statement
+	earlier []syntax.Expr // the left sides of those before it
+	count   int
+}
+
+// splitStatements gives each member of c(a, b)[g] a statement of its own.
+func (r *resolver) splitStatements() (statements []*syntax.Statement) {
+	for i := range r.tree.Statements {
+		s := &r.tree.Statements[i]
+		lefts, form := leftSides(s), listForm(s.Right)
+		isJoint := s.Random && form != nil && form.Given != nil
+		switch {
+		case isJoint != (len(lefts) > 1):
+			fail(s.Left.Position().Errorf("several names on the left and MultiNormal go together, " +
+				"as in c(a, b)[group] ~ MultiNormal(c(a_bar, b_bar), Rho, tau)"))
+		case len(lefts) > graph.MaxCorrelated:
+			refusal := s.Left.Position().Errorf("at most %d variables may be correlated, not %d", graph.MaxCorrelated, len(lefts))
+			fail(refusal.WithKind(fault.TooLarge))
+		case len(lefts) < 2:
+			statements = append(statements, s)
+			continue
+		}
+		for k, left := range lefts {
+			own := &syntax.Statement{Left: left, Random: true, Right: s.Right}
+			r.members[own] = member{s, lefts[:k], len(lefts)}
+			statements = append(statements, own)
+		}
+	}
+	return statements
+}
+
+// leftSides makes a[g] and b[g] of c(a, b)[g]. It is nil for a left side that is no list.
+func leftSides(s *syntax.Statement) []syntax.Expr {
+	index, isIndex := s.Left.(*syntax.Index)
+	if !isIndex {
+		return listed(s.Left, "c")
+	}
+	lefts := listed(index.Base, "c")
+	for k, left := range lefts {
+		lefts[k] = &syntax.Index{Pos: left.Position(), Base: left, Indexes: index.Indexes}
+	}
+	return lefts
+}
+
+// flatLaw is a law that is being given its arguments item by item.
+type flatLaw struct{ *graph.Law }
+
+func newFlatLaw(form *dist.Form, at syntax.Pos) flatLaw {
+	return flatLaw{&graph.Law{Pos: at, Form: &dist.Form{Name: form.Name, Family: form.Family}}}
+}
+
+func (l flatLaw) add(argument dist.Argument, items ...*graph.Expr) {
+	for _, item := range items {
+		l.Args = append(l.Args, item)
+		l.Form.Arguments = append(l.Form.Arguments, argument)
+	}
+}
+
+func (r *resolver) listLaw(v *graph.Variable, call *syntax.Call, form *dist.Form) *graph.Law {
+	given, _ := matchArguments(call, form)
+	l := newFlatLaw(form, call.Pos)
+	if form.Given != nil {
+		r.addMember(l, r.members[r.sources[v].law], form, given)
+		return l.Law
+	}
+	for i, argument := range form.Arguments {
+		switch argument.Kind {
+		case dist.List:
+			items := r.exprs(listItems(call, form, given[i]))
+			l.add(argument, items...)
+			makeList(v, graph.Numerals(len(items)), call.Pos)
+		case dist.Shares:
+			r.addShares(l, argument, given[i])
+		case dist.Cutpoints:
+			l.add(argument, r.cutpoints(form, given[i]))
+		default:
+			l.add(argument, r.expr(given[i]))
+		}
+	}
+	if form.Family.Joint != nil && (v.Role == graph.Outcome || v.IndexNames != nil) {
+		fail(v.Errorf("%s is the prior of one parameter as a whole, so %s can be neither data nor indexed on the left",
+			form.Name, fault.Quote(v.Name)))
+	}
+	return l.Law
+}
+
+func listItems(call *syntax.Call, form *dist.Form, list syntax.Expr) []syntax.Expr {
+	items := listed(list, "c")
+	if len(items) < 2 || len(items) > graph.MaxCategories {
+		fail(call.Errorf("%s takes a list of 2 to %d %ss, as in %[1]s(c(1, 1, 1))", form.Name, graph.MaxCategories, form.Arguments[0].Name))
+	}
+	return items
+}
+
+// addShares takes softmax(…) of scores, or a parameter that adds up to 1.
+func (r *resolver) addShares(l flatLaw, argument dist.Argument, given syntax.Expr) {
+	if scores := listed(given, "softmax"); len(scores) >= 2 && len(scores) <= graph.MaxCategories {
+		argument.Name = "score"
+		l.add(argument, r.exprs(scores)...)
+		return
+	}
+	shares, prior := r.namedParameter(given)
+	if prior == nil || prior.Family != dist.DirichletFamily {
+		fail(given.Position().Errorf("%s takes softmax(s1, s2, …) of 2 to %d scores, or a parameter with a Dirichlet prior",
+			l.Form.Name, graph.MaxCategories))
+	}
+	dirichlet, _ := r.formOf(r.sources[shares].law.Right)
+	concentrations, _ := matchArguments(dirichlet, prior)
+	l.add(argument, r.list(given, len(listItems(dirichlet, prior, concentrations[0])), "shares")...)
+	l.Form.Convert = func(p []*ir.Expr) []*ir.Expr {
+		scores := make([]*ir.Expr, len(p))
+		for k, share := range p {
+			scores[k] = share.Log()
+		}
+		return scores
+	}
+}
+
+func (r *resolver) cutpoints(form *dist.Form, given syntax.Expr) *graph.Expr {
+	v, prior := r.namedParameter(given)
+	if v == nil || prior != nil {
+		fail(given.Position().Errorf("the cutpoints of %s must be a parameter with a prior of its own, as in cutpoints ~ Normal(0, 1.5)",
+			form.Name))
+	}
+	v.IsOrdered, axisOf(v).IsList = true, true
+	return &graph.Expr{Pos: given.Position(), Kind: graph.Elements, Variable: v}
+}
+
+// addMember makes l the distribution of a member given those before it.
+func (r *resolver) addMember(l flatLaw, m member, form *dist.Form, given []syntax.Expr) {
+	place := len(m.earlier)
+	marginal := newFlatLaw(form, l.Pos)
+	for i, argument := range form.Arguments {
+		if argument.Kind == dist.Correlations {
+			r.addCorrelations(l, m, given[i], given[len(given)-1])
+			continue
+		}
+		plural := argument.Name
+		argument.Name = plural[:len(plural)-1]
+		if argument.IsSD {
+			plural = "standard deviations"
+		}
+		items := r.list(given[i], m.count, plural)
+		if argument.IsSD && slices.ContainsFunc(items, isSquare) {
+			fail(given[i].Position().Errorf("%s takes standard deviations, not variances: leave out the square", form.Name))
+		}
+		l.add(argument, items[:place+1]...)
+		marginal.add(argument, items[place])
+	}
+	l.add(dist.Argument{Name: "value"}, r.exprs(m.earlier)...)
+	l.Form.Convert = form.Given(place + 1)
+	l.Member = &graph.Member{Place: place, Marginal: marginal.Law}
+}
+
+func (r *resolver) addCorrelations(l flatLaw, m member, given, last syntax.Expr) {
+	at, size := given.Position(), len(m.earlier)+1
+	rho, prior := r.namedParameter(given)
+	_, lastPrior := r.namedParameter(last)
+	if isLKJ(lastPrior) || !isLKJ(prior) && m.count > 2 {
+		fail(at.Errorf("%s takes means, then a correlation matrix with an LKJcorr prior, then standard deviations", l.Form.Name))
+	}
+	if !isLKJ(prior) { // one correlation may be a plain number
+		if size == 2 {
+			l.add(dist.Argument{Name: "correlation", Domain: dist.Correlation}, r.expr(given))
+		}
+		return
+	}
+	var labels []string
+	for _, pair := range dist.Pairs(m.count) {
+		labels = append(labels, fmt.Sprint(pair[0]+1, ",", pair[1]+1))
+	}
+	makeList(rho, labels, at)
+	for _, pair := range dist.Pairs(size) {
+		l.add(dist.Argument{Name: "correlation"}, itemOf(rho, at, pair[0], pair[1]))
+	}
+}
+
+func isLKJ(form *dist.Form) bool { return form != nil && form.Family == dist.LKJFamily }
+
+// namedParameter is the parameter that e is the bare name of, and the form of its prior if that takes lists.
+func (r *resolver) namedParameter(e syntax.Expr) (*graph.Variable, *dist.Form) {
+	if name, isName := e.(*syntax.Name); isName {
+		if v := r.variables[r.canonical(name)]; v != nil && v.Role == graph.Parameter {
+			return v, listForm(r.sources[v].law.Right)
+		}
+	}
+	return nil, nil
+}
+
+// list resolves an argument that stands for that many values: c(…), a parameter, which gets an element for each, or one value for
+// them all.
+func (r *resolver) list(e syntax.Expr, length int, plural string) []*graph.Expr {
+	if items := listed(e, "c"); items != nil {
+		if len(items) != length {
+			fail(e.Position().Errorf("there must be %d %s, not %d", length, plural, len(items)))
+		}
+		return r.exprs(items)
+	}
+	v, _ := r.namedParameter(e)
+	if v == nil {
+		return r.exprs(slices.Repeat([]syntax.Expr{e}, length))
+	}
+	makeList(v, graph.Numerals(length), e.Position())
+	items := make([]*graph.Expr, length)
+	for k := range items {
+		items[k] = itemOf(v, e.Position(), k)
+	}
+	return items
+}
+
+// makeList gives a parameter the labels of a list.
+func makeList(v *graph.Variable, labels []string, at syntax.Pos) {
+	axis := axisOf(v)
+	if axis.Labels != nil && !slices.Equal(axis.Labels, labels) {
+		fail(at.Errorf("%s must have %s here, but has %d elsewhere", fault.Quote(v.Name), fault.Count(len(labels), "element"), len(axis.Labels)))
+	}
+	axis.IsList, axis.Labels = true, labels
+}
+
+// itemOf is v[k+1], or v[k+1, l+1].
+func itemOf(v *graph.Variable, at syntax.Pos, places ...int) *graph.Expr {
+	item := referenceTo(v, at)
+	for _, place := range places {
+		item.Args = append(item.Args, number(float64(place+1), at))
+	}
+	return item
+}
+
+// checkLists refuses the priors that cannot serve as they are used.
+func (r *resolver) checkLists() {
+	for _, v := range r.model.With(graph.Parameter) {
+		family := v.Law.Family()
+		if family == dist.LKJFamily && (v.Axis == nil || v.Axis.Labels == nil) {
+			fail(v.Errorf("nothing says how large %s is; use it in MultiNormal(means, %s, sds)", fault.Quote(v.Name), fault.Clip(v.Name)))
+		}
+		if v.IsOrdered && (family.Bounds != nil || v.Law.IsTruncated() || v.Law.IsRandom()) {
+			fail(v.Law.Errorf("the prior of cutpoints must be a fixed distribution on the whole line, such as Normal(0, 1.5)"))
+		}
+	}
+}

@@ -1,0 +1,171 @@
+// Package resolve takes a model's text and the names of the data's columns, and gives a graph.Model. It never sees a value.
+//
+// Its passes, in order:
+//
+//  1. define.go makes a variable of each left side, with the role that its statements and the columns give it.
+//  2. expr.go, law.go and lists.go resolve each right side. guess.go picks the outcomes if there are no data.
+//  3. order.go sorts the variables, and refuses a cycle.
+//  4. types.go works out what each expression depends on, and axes.go which variables share their labels.
+//  5. uses.go and slips.go refuse what was probably not meant.
+//  6. bounds.go truncates the priors of scales and probabilities.
+package resolve
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/syntax"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Schema is what resolving needs to know of the data.
+type Schema struct {
+	Columns []string
+	// Constants are those of the columns that are a bare value.
+	Constants []string
+	// Labels respells the quoted labels at those places, which the data hold in another letter case.
+	Labels map[syntax.Pos]string
+	// IsOpen means that there are no data yet, so that any undefined name is taken for a column.
+	IsOpen bool
+	// IsSimulation means that outcomes may be absent.
+	IsSimulation bool
+}
+
+// SchemaOf describes a table.
+func SchemaOf(data *table.Table) Schema {
+	schema := Schema{Columns: data.Names()}
+	for _, name := range schema.Columns {
+		if column, err := data.Column(name); err == nil && column.Bare {
+			schema.Constants = append(schema.Constants, name)
+		}
+	}
+	return schema
+}
+
+// Model parses a model and resolves its names.
+//
+// A name that is refused for not being in the data may be a column in another letter case, or an outcome to simulate. Which it is
+// shows only at the end, so resolving starts again with each that is found.
+func Model(text string, schema Schema) (*graph.Model, error) {
+	const mostRestarts = 20 // each costs a whole resolution
+	tree, err := syntax.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	warnings := respellLabels(tree, schema.Labels)
+	respelt := map[string]string{}
+	var absent []string
+	for {
+		model, err := newResolver(tree, schema, maps.Clone(respelt), absent).resolve()
+		if err == nil {
+			model.Warnings = append(model.Warnings, warnings...)
+			return model, nil
+		}
+		lack, isLacking := errors.AsType[*notInData](err)
+		if !isLacking {
+			return nil, err
+		}
+		column, hasTwin := fault.CaseTwin(lack.name, schema.Columns)
+		_, wasRespelt := respelt[lack.name]
+		switch {
+		case len(respelt)+len(absent) == mostRestarts:
+			return nil, lack.refusal
+		case hasTwin && !wasRespelt:
+			respelt[lack.name] = column
+		case schema.IsSimulation && !slices.Contains(absent, lack.name):
+			schema.Columns = append(slices.Clone(schema.Columns), lack.name)
+			absent = append(absent, lack.name)
+		default:
+			return nil, lack.refusal
+		}
+	}
+}
+
+func respellLabels(tree *syntax.Model, spellings map[syntax.Pos]string) (warnings []fault.Warning) {
+	for _, s := range tree.Statements {
+		for e := range syntax.Walk(s.Left, s.Right) {
+			text, isText := e.(*syntax.Text)
+			if !isText || spellings[text.Pos] == "" {
+				continue
+			}
+			warning := fault.Warn(graph.CodeLetterCase, "the label %s is read as %s, which differs only in letter case",
+				fault.Quote(text.Value), fault.Quote(spellings[text.Pos]))
+			if !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
+			text.Value = spellings[text.Pos]
+		}
+	}
+	return warnings
+}
+
+// notInData refuses a name left of ~ that makes sense only as an outcome.
+type notInData struct {
+	name    string
+	refusal *fault.Error
+}
+
+func (e *notInData) Error() string { return e.refusal.Error() }
+
+// resolver holds what the passes share. Its methods bail out.
+type resolver struct {
+	model  *graph.Model
+	tree   *syntax.Model
+	schema Schema
+
+	isConstant map[string]bool   // of each column
+	isUsed     map[string]bool   // of each column
+	respelt    map[string]string // names as they were written, and the columns that they stand for
+	variables  map[string]*graph.Variable
+	sources    map[*graph.Variable]*source
+	statements []graph.Statement
+
+	// The names that stand on the right of some statement, and those that have an index there other than i.
+	isMentioned, isIndexed map[string]bool
+	members                map[*syntax.Statement]member
+	current                *graph.Variable // whose statement is being resolved
+}
+
+// source is the text of a variable.
+type source struct {
+	name         *syntax.Name // where it is first defined
+	law, formula *syntax.Statement
+}
+
+func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string, absent []string) *resolver {
+	r := &resolver{
+		model: &graph.Model{IsSimulation: schema.IsSimulation, Absent: absent}, tree: tree, schema: schema,
+		isConstant: map[string]bool{}, isUsed: map[string]bool{}, respelt: respelt,
+		variables: map[string]*graph.Variable{}, sources: map[*graph.Variable]*source{},
+		isMentioned: map[string]bool{}, isIndexed: map[string]bool{}, members: map[*syntax.Statement]member{},
+	}
+	for _, name := range schema.Columns {
+		r.isConstant[name] = false
+	}
+	for _, name := range schema.Constants {
+		r.isConstant[name] = true
+	}
+	return r
+}
+
+func (r *resolver) resolve() (_ *graph.Model, err error) {
+	defer bailout.Catch(&err)
+	r.noteMentions()
+	r.define()
+	r.resolveStatements()
+	if r.schema.IsOpen {
+		r.guessOutcomes()
+	}
+	r.order()
+	r.inferTypes()
+	r.checkUses()
+	r.checkLists()
+	r.implyBounds()
+	return r.model, nil
+}
+
+func fail(err error) { bailout.Fail(err) }
