@@ -2624,8 +2624,10 @@ components:
             required: [of]
             properties:
               of: {type: string}
-              dates: {type: string, enum: [plain, day_first, month_first]}
+              dates: {type: string, enum: [plain, day_first, month_first, month_year]}
+              decimal: {type: string, enum: [".", ","]}
               thousands: {type: string, enum: [".", ","]}
+              unit: {type: string, description: "A currency, or `%`."}
               codes: {type: boolean}
         converged: {type: boolean}
         draws: {type: integer, minimum: 1, maximum: 64000000}

@@ -40,6 +40,9 @@ func parseAmount(text string) (a amount, ok bool) {
 	if a.numeral, ok = parseNumeral(text); ok {
 		return a, true
 	}
+	if hasLongWord(text) {
+		return amount{}, false
+	}
 	body, unit, sign := undress(text)
 	if sign == 0 {
 		return amount{}, false
@@ -65,11 +68,22 @@ func parseAmount(text string) (a amount, ok bool) {
 	return a, true
 }
 
+// hasLongWord is whether text starts with more letters than any currency has. That is quick to see, and holds for most labels.
+func hasLongWord(text string) bool {
+	const longestCurrency = len("USD")
+	letters := 0
+	for letters < len(text) && isLetter(text[letters]) {
+		letters++
+	}
+	return letters > longestCurrency
+}
+
 // undress takes a unit and a sign from around a number, in any order. The sign is 0 if there is more than one of either.
 func undress(text string) (body, unit string, sign float64) {
 	sign = 1
 	isSigned := false
 	for body = text; body != "-"; {
+		body = zeroCents(body)
 		rest, found := cutUnit(body)
 		if found != "" {
 			if unit != "" {
@@ -90,6 +104,15 @@ func undress(text string) (body, unit string, sign float64) {
 	return body, unit, sign
 }
 
+// zeroCents replaces the dash that stands for no cents, as in 12,- and 12.--. It keeps the mark, which settles 1.200,-.
+func zeroCents(text string) string {
+	whole := strings.TrimRight(text, "-–—")
+	if len(whole) < len(text) && len(whole) > 1 && strings.ContainsAny(whole[len(whole)-1:], ".,") {
+		return whole + "00"
+	}
+	return text
+}
+
 // cutOuterSign also knows the brackets of accountants, and the minus that ledgers put after the cents.
 func cutOuterSign(text string) (body string, sign float64) {
 	if len(text) > 2 && text[0] == '(' && text[len(text)-1] == ')' {
@@ -103,7 +126,7 @@ func cutOuterSign(text string) (body string, sign float64) {
 
 // currencyWords are common ones only. Many codes of ISO 4217 are also words, as in TOP 10.
 var currencyWords = strings.Fields(`USD EUR GBP JPY CHF CAD AUD NZD CNY INR SEK NOK DKK PLN CZK HUF BRL MXN ZAR SGD HKD
-	US$ CA$ AU$ NZ$ HK$ MX$ NT$ R$ A$ C$ S$ kr zł Kč Ft 円 元`)
+	US$ CA$ AU$ NZ$ HK$ MX$ NT$ R$ A$ C$ S$ Fr. kr zł Kč Ft 円 元`)
 
 func cutUnit(text string) (rest, unit string) {
 	first, firstSize := utf8.DecodeRuneInString(text)

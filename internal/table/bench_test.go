@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -93,6 +94,23 @@ func BenchmarkEncodingCSV(b *testing.B) {
 		reader.ReuseRecord = true
 		for err := error(nil); err == nil; {
 			_, err = reader.Read()
+		}
+	}
+}
+
+func BenchmarkWidePreview(b *testing.B) {
+	names := make([]string, MaxColumns)
+	for i := range names {
+		names[i] = fmt.Sprint("c", i)
+	}
+	text := []byte(strings.Join(names, ",") + strings.Repeat("\n"+strings.Repeat("Room 101,", MaxColumns-1)+"Room 101", 20))
+	for b.Loop() {
+		table, err := Read(b.Context(), text, "/data")
+		if err == nil {
+			_, err = table.Preview(b.Context())
+		}
+		if err != nil {
+			b.Fatal(err)
 		}
 	}
 }

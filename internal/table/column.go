@@ -25,7 +25,8 @@ type Column struct {
 	defect   string // why it cannot be used at all, if it cannot
 	pointer  func(row int) string
 	sheet    *sheet // nil unless the column is from a CSV
-	expected Style
+	isNew    bool   // it holds new rows for a fit
+	expected Style  // that of the fitted rows
 	found    struct {
 		sync.Mutex
 		Style
@@ -35,6 +36,7 @@ type Column struct {
 	labels  func() (Labels, error)
 	isText  func() bool
 	census  func() census
+	holds   func() Contents
 }
 
 // columnBytes is what a column takes apart from its cells.
@@ -46,6 +48,7 @@ func newColumn(ctx context.Context, name string, cells cells, pointer func(row i
 	c.labels = sync.OnceValues(c.readLabels)
 	c.isText = sync.OnceValue(c.holdsText)
 	c.census = sync.OnceValue(c.takeCensus)
+	c.holds = sync.OnceValue(c.findContents)
 	return c
 }
 
@@ -60,7 +63,8 @@ func (c *Column) readNumbers() ([]float64, error) {
 	}
 	c.found.Lock()
 	defer c.found.Unlock()
-	c.found.Dates, c.found.Thousands = read.style.Dates, read.style.Thousands
+	read.style.Codes = c.found.Codes // which only its labels show
+	c.found.Style = read.style
 	return values, nil
 }
 
@@ -78,6 +82,23 @@ func (c *Column) filled() iter.Seq2[int, cell] {
 			}
 		}
 	}
+}
+
+// texts yields the cells that are not missing among numbers or dates.
+func (c *Column) texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, cell := range c.filled() {
+			if !isGap(cell.text) && !yield(cell.text) {
+				return
+			}
+		}
+	}
+}
+
+// isExact is whether the column's points are surely decimal ones, as those of a workbook's numbers are.
+func (c *Column) isExact() bool {
+	column, isSheet := c.cells.(sheetColumn)
+	return isSheet && column.sheet.exact[column.index]
 }
 
 // listColumn makes a column that stands under key in the object at root.

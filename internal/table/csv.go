@@ -9,16 +9,23 @@ import (
 	"bayesd/internal/fault"
 )
 
-func readCSV(ctx context.Context, s scanner, pointer string, isExact bool) (*Table, error) {
+func readCSV(ctx context.Context, s scanner, pointer string, exact map[int]bool) (*Table, error) {
 	t := &Table{pointer: pointer}
 	records := sample(ctx, s)
 	if len(records) == 0 {
 		return nil, t.noHeader(ctx, s)
 	}
+	if s.separator != ' ' && mayBeSpaced(records) {
+		return nil, t.Errorf("line %d, %s, is ambiguous: its spaces may separate columns or thousands; "+
+			"put commas between the columns, or take the spaces out of the numbers", lineAt(s.text, records[1].start), fault.Quote(records[1].fields[0]))
+	}
 	if hasRowNames(s, records) {
 		records[0].fields = slices.Insert(records[0].fields, 0, "")
 	}
-	records = records[findHeader(records):]
+	records = records[findHeader(ctx, records):]
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	header := records[0]
 	if isData(records) {
 		return nil, t.Errorf("line %d holds data, but the table must start with a header; add a line that names the columns",
@@ -32,7 +39,7 @@ func readCSV(ctx context.Context, s scanner, pointer string, isExact bool) (*Tab
 		return nil, err
 	}
 	sheet := newSheet(ctx, s, len(names), bounds)
-	sheet.isExact = isExact
+	sheet.exact = exact
 	meter := budget.NewMeter(ctx, "its data")
 	for i, name := range names {
 		if name == "" {

@@ -51,6 +51,9 @@ func TestCSVValues(t *testing.T) {
 		"y\n":                                "[]",
 		"x,y\n1,\n2,NA\n3,NaN\n4,nan\n5,1\n": "[NaN NaN NaN NaN 1]",
 		"x,y\n\nNA,NA\n1,2\n":                "[NaN 2]",
+		"x y\n1 200\n2 35\n":                 "[200 35]",
+		"# x y\n1 200\n2 350\n":              "[200 350]",
+		"y\n1 200\n7 350\n3 120\n":           "[1200 7350 3120]",
 		"y\nTRUE\nFALSE\n":                   "[1 0]",
 		"y\n1\n\n3\n\n\n":                    "[1 NaN 3]",
 		"Heights\n\ny\n1\n2\n":               "[1 2]",
@@ -77,6 +80,8 @@ func TestCSVValues(t *testing.T) {
 func TestCSVRefusals(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{" \n,\n", "the file is empty"},
+		{"x y\n1 200\n2 350\n3 120\n", "spaces may separate columns or thousands"},
+		{"y\n1 200\n2 350\n3 120\n", "spaces may separate columns or thousands"},
 		{"1,2\n3,4\n", "line 1 holds data"},
 		{"Title\na,512\nb,89\n", "line 2 holds data"},
 		{"```csv\nx,y\n1,2\n```\n", "code fence"},
@@ -117,7 +122,7 @@ func TestCSVRefusals(t *testing.T) {
 
 func TestAColumnWithSpacesStaysOne(t *testing.T) {
 	for _, text := range []string{
-		"unit price\n1 234\n2 345\n", "unit price\niPhone 12\nPixel 7\n", "unit price\n2025-01-01 06:00\n2025-01-02 07:00\n",
+		"unit price\n1 234\n2 045\n", "unit price\n1 234\n345\n", "unit price\niPhone 12\nPixel 7\n", "unit price\n2025-01-01 06:00\n2025-01-02 07:00\n",
 		"\"unit price\"\n\"a b\"\n\"c d\"\n",
 	} {
 		if c, err := column(t, text, "unit price"); err != nil || c.Len() != 2 {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -42,10 +43,25 @@ type date struct {
 	dayFirst, monthFirst time.Time
 	isNumeric            bool // its day and its month are both numbers, before the year
 	hasShortYear         bool
+	mayLackYear          bool // as Jan-25, which may be a day
+}
+
+// yearFirst is the third reading of the likes of 25/01/13, if it has one.
+func (d date) yearFirst() (time.Time, bool) {
+	year, month, day := 2000+d.dayFirst.Day(), d.dayFirst.Month(), d.dayFirst.Year()%100
+	t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	return t, d.isNumeric && d.hasShortYear && !d.dayFirst.IsZero() && t.Day() == day
+}
+
+func isDate(text string) bool {
+	_, ok := new(dateParser).parse(text)
+	return ok
 }
 
 // calendarLayout is a way to write a day, in the notation of package time.
 type calendarLayout struct{ dayFirst, monthFirst string }
+
+const monthAndYear = "Jan-06"
 
 var calendarLayouts = func() (layouts []calendarLayout) {
 	for _, layout := range []string{
@@ -54,6 +70,7 @@ var calendarLayouts = func() (layouts []calendarLayout) {
 		"Jan 2, 2006", "Jan 2 2006", "Jan. 2, 2006", "Jan-2-2006", "January 2, 2006", "January 2 2006",
 		"Mon, 2 Jan 2006", "Mon Jan 2 2006", "Mon, Jan 2, 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
 		"2006-01", "2006/01", "2006M01", "2006年1月", "1/2006", "01.2006", "01-2006", "Jan 2006", "Jan-2006", "January 2006",
+		monthAndYear,
 	} {
 		layouts = append(layouts, calendarLayout{layout, layout})
 	}
@@ -62,6 +79,38 @@ var calendarLayouts = func() (layouts []calendarLayout) {
 		calendarLayout{"2. 1. 2006", "1. 2. 2006"},
 		calendarLayout{"2/1/06", "1/2/06"}, calendarLayout{"02-01-06", "01-02-06"}, calendarLayout{"02.01.06", "01.02.06"})
 }()
+
+// layoutsByShape spares a text the layouts that cannot read it, which for most labels is all of them.
+var layoutsByShape = func() map[string][]calendarLayout {
+	byShape := map[string][]calendarLayout{}
+	for _, layout := range calendarLayouts {
+		shape := string(appendShape(nil, layout.dayFirst))
+		byShape[shape] = append(byShape[shape], layout)
+	}
+	return byShape
+}()
+
+// appendShape writes each run of digits, letters or spaces as one character: "Jan 31, 2025" has the shape "a 0, 0".
+func appendShape(shape []byte, text string) []byte {
+	var previous byte
+	for i := range len(text) {
+		b := text[i]
+		switch {
+		case isDigit(b):
+			b = '0'
+		case isLetter(b):
+			b = 'a'
+		}
+		if b != previous || b != '0' && b != 'a' && b != ' ' {
+			shape = append(shape, b)
+		}
+		previous = b
+	}
+	return shape
+}
+
+// clockShape spares other text the search of clockLayouts.
+var clockShape = regexp.MustCompile(`^([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)? *([AP]M)? *(Z|[+-][\d:]+)? *(UTC|GMT)?$`)
 
 // clockLayouts take fractions of a second too. They leave out names of zones, such as CST, which mean several things.
 var clockLayouts = func() (layouts []string) {
@@ -76,11 +125,13 @@ var clockLayouts = func() (layouts []string) {
 // dateParser tries first the layouts that read the last date, as they nearly always read the next.
 type dateParser struct{ calendar, clock int }
 
+const longestDate = 64
+
 var quarter = regexp.MustCompile(`^(\d{4})[- ]?Q([1-4])$|^Q([1-4])[- ](\d{4})$`)
 
 func (p *dateParser) parse(text string) (d date, ok bool) {
-	const shortest, longest = len("1/2/25"), 64
-	if len(text) < shortest || len(text) > longest || !strings.ContainsAny(text, "0123456789") {
+	const shortest = len("1/2/25")
+	if len(text) < shortest || len(text) > longestDate || !strings.ContainsAny(text, "0123456789") {
 		return d, false
 	}
 	if strings.Contains(text, "Q") {
@@ -117,10 +168,15 @@ func atClock(day, clock time.Time) time.Time {
 
 func (p *dateParser) parseCalendar(text string) (date, bool) {
 	const firstYear, lastYear = 1000, 2999 // beyond which four digits are more likely a code
-	for i := range calendarLayouts {
-		at := (p.calendar + i) % len(calendarLayouts)
-		layout := calendarLayouts[at]
+	if text == "" || isLetter(text[0]) && !startsWithName(text) {
+		return date{}, false
+	}
+	layouts := layoutsByShape[string(appendShape(make([]byte, 0, longestDate), text))]
+	for i := range layouts {
+		at := (p.calendar + i) % len(layouts)
+		layout := layouts[at]
 		d := date{isNumeric: layout.dayFirst != layout.monthFirst, hasShortYear: !strings.Contains(layout.dayFirst, "2006")}
+		d.mayLackYear = layout.dayFirst == monthAndYear
 		d.dayFirst, _ = time.Parse(layout.dayFirst, text) // zero if it fails
 		d.monthFirst = d.dayFirst
 		if d.isNumeric {
@@ -134,6 +190,14 @@ func (p *dateParser) parseCalendar(text string) (date, bool) {
 	return date{}, false
 }
 
+var calendarNames = strings.Fields("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun")
+
+// startsWithName is whether text starts as a month or a weekday does. Package time is slow to say that it does not.
+func startsWithName(text string) bool {
+	start := text[:min(len(text), len("Jan"))]
+	return slices.ContainsFunc(calendarNames, func(name string) bool { return strings.EqualFold(name, start) })
+}
+
 func (d date) year() int { return max(d.dayFirst.Year(), d.monthFirst.Year()) }
 
 func (p *dateParser) parseClock(text string) (time.Time, bool) {
@@ -144,6 +208,9 @@ func (p *dateParser) parseClock(text string) (time.Time, bool) {
 		if clock, err := time.ParseInLocation(clockLayouts[at], text, time.UTC); err == nil {
 			p.clock = at
 			return clock, true
+		}
+		if i == 0 && !clockShape.MatchString(text) {
+			break
 		}
 	}
 	return time.Time{}, false

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,7 @@ type census struct {
 	codes                           int      // amounts such as 007
 	spellings                       []string // the first three that differ
 	first                           []float64
+	isDates                         bool
 }
 
 func (c *Column) takeCensus() (n census) {
@@ -53,38 +55,78 @@ func (c *Column) takeCensus() (n census) {
 		// 01.2024 is both, and looking at every word of a wide table would be slow.
 		mayBeMonth := cell.kind != literal && a.decimals == 4 && strings.IndexByte(cell.text, '.') == 2
 		if isHopeless := n.values-n.dates > 8+n.dates; (!isAmount || mayBeMonth) && !isHopeless {
-			if d, isDate := dates.parse(cell.text); isDate && (!isAmount || 1900 <= d.year() && d.year() <= 2100) {
+			if _, isDate := dates.parse(cell.text); isDate {
 				n.dates++
 			}
 		}
+	}
+	switch {
+	case 2*n.dates <= n.values:
+	case 2*n.amounts > n.values:
+		n.isDates = !c.isExact() && areDottedMonths(c.texts())
+	default:
+		n.isDates = !areSeasons(c.texts())
 	}
 	return n
 }
 
 // IsDates is whether the column's Numbers are days since 1970.
-func (c *Column) IsDates() bool {
-	if c.ExpectsDates() {
-		return true
-	}
-	n := c.census()
-	if n.amounts == n.values { // of the form 01.2024
-		return n.values > 0 && n.dates == n.values && (n.codes > 0 || len(n.spellings) > 1)
-	}
-	return 2*n.dates > n.values
-}
+func (c *Column) IsDates() bool { return c.ExpectsDates() || c.census().isDates }
 
-// Holds is the column's contents. Two spellings make the same model whatever they are, and are best left as they were written.
-func (c *Column) Holds() Contents {
+// Holds is the column's contents.
+func (c *Column) Holds() Contents { return c.holds() }
+
+// findContents leaves two spellings as they were written, since they make the same model whatever they are.
+func (c *Column) findContents() Contents {
 	if c.IsDates() {
 		return HoldsDates
 	}
 	n := c.census()
 	areAmounts := 2*n.amounts > n.values && n.codes == 0
 	areAnswers := n.answers == n.values
-	if !c.IsText() || len(n.spellings) > 2 && (areAmounts || areAnswers) {
+	if !c.IsText() || len(n.spellings) > 2 && (areAnswers || areAmounts && !c.namesGroups()) {
 		return HoldsNumbers
 	}
 	return HoldsLabels
+}
+
+// namesGroups is whether a column that is mostly amounts has only a few values, which name groups: (1), (2), (3), or 10%, 20%
+// and control. A word must have about a group's share of the rows, or else it is a stray one.
+func (c *Column) namesGroups() bool {
+	const mostGroups = 12
+	counts, values := map[string]int{}, 0
+	for text := range c.texts() {
+		counts[text]++
+		values++
+		if len(counts) > mostGroups {
+			return false
+		}
+	}
+	hasGroup := false
+	for text, count := range counts {
+		if isAmount(text) {
+			continue
+		}
+		if isPlaceholder(text) && !strings.EqualFold(text, "none") || isSpreadsheetError(text) { // none is also a dose
+			return false
+		}
+		hasGroup = hasGroup || 3*count*len(counts) >= values
+	}
+	return hasGroup || c.isBracketed()
+}
+
+var bracketed = regexp.MustCompile(`^\(\d+\)$`)
+
+// isBracketed is whether every value is like (1) or (2019), so that nothing shows the column to be one of accounts.
+func (c *Column) isBracketed() bool {
+	found := false
+	for text := range c.texts() {
+		if text[0] != '(' || !bracketed.MatchString(text) {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
 // Doubt says why the column's numbers may not be what they seem, if they may not.

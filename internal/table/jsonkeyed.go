@@ -34,27 +34,38 @@ func (r *jsonReader) keyedColumn(c *Column, cells *jsonCells, spare int) error {
 	}
 	ofList := c.pointer
 	c.pointer = func(int) string { return ofList(wholeColumn) }
-	if dates, ok := pandasDates(cells); ok {
+	const yearDays = 365.25
+	switch dates, farthest := pandasDates(cells); {
+	case farthest > 20*yearDays:
 		c.cells = dates
+	case farthest > yearDays:
+		c.defect = `its numbers may be durations, or dates near 1970, in milliseconds; use to_json(date_format="iso") for dates, and dt.days for durations`
 	}
 	return r.close()
 }
 
-// pandasDates recognises dates as pandas writes them: in milliseconds since 1970. Only midnights are told from other large numbers.
-func pandasDates(cells *jsonCells) (dates *jsonCells, ok bool) {
+// pandasDates reads dates as pandas writes them, in milliseconds since 1970, and gives the most days that one lies from then.
+// Only midnights are told from other large numbers, and for those it gives 0.
+func pandasDates(cells *jsonCells) (dates *jsonCells, farthest float64) {
 	const millisecondsPerDay, mostDays = 1000 * secondsPerDay, 100_000
+	const round = 100_000_000 // as 54 billion is, and only one midnight in 125
 	dates = new(jsonCells)
+	areRound := true
 	for row := range cells.length {
 		raw := cells.raw(row)
 		if raw != "null" {
 			milliseconds, err := strconv.ParseInt(raw, 10, 64)
 			days := float64(milliseconds / millisecondsPerDay)
 			if err != nil || milliseconds%millisecondsPerDay != 0 || math.Abs(days) > mostDays {
-				return nil, false
+				return nil, 0
 			}
-			raw, ok = strconv.Quote(DateText(days)), ok || math.Abs(days) > 365
+			raw, farthest = strconv.Quote(DateText(days)), max(farthest, math.Abs(days))
+			areRound = areRound && milliseconds%round == 0
 		}
 		dates.add(row, jsontext.Value(raw))
 	}
-	return dates, ok
+	if areRound {
+		return nil, 0
+	}
+	return dates, farthest
 }

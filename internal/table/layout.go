@@ -131,15 +131,40 @@ func isSpaced(s scanner, records []record, hasRival bool) bool {
 	if header == `"`+strings.Join(records[0].fields, `" "`)+`"` {
 		return records[0].width() > 1 || !hasRival
 	}
-	return !hasRival && !slices.ContainsFunc(rows, func(r record) bool {
+	areOneValue := !slices.ContainsFunc(rows, func(r record) bool { return !isValue(strings.Join(r.fields, " ")) })
+	if hasRival || areOneValue && !strings.HasPrefix(header, "# ") {
+		return false
+	}
+	return !slices.ContainsFunc(rows, func(r record) bool {
 		values := 0
 		for _, text := range r.fields {
 			if isNumber(text) || isGap(text) {
 				values++
 			}
 		}
-		return values < 2 || isValue(strings.Join(r.fields, " ")) && !strings.HasPrefix(header, "# ")
+		return values < 2
 	})
+}
+
+// mayBeSpaced is whether a single column of the likes of 1 200 reads as well as several: its header has a word for each group of
+// digits, or for each but the first, which counts the rows as R does.
+func mayBeSpaced(records []record) bool {
+	if len(records) < 2 || records[0].width() > 1 {
+		return false
+	}
+	names, rows := len(strings.Fields(records[0].fields[0])), records[1:]
+	areNamed, areCounted := true, len(rows) > 2
+	for i, r := range rows {
+		text := r.fields[0]
+		groups := strings.Split(text, " ")
+		isPadded := strings.Contains(text, " 0") // as no number of its own is
+		if r.width() > 1 || len(groups) < 2 || isPadded || !isNumber(text) {
+			return false
+		}
+		areNamed = areNamed && len(groups) == names
+		areCounted = areCounted && len(groups) == names+1 && groups[0] == strconv.Itoa(i+1)
+	}
+	return areNamed || areCounted
 }
 
 // hasRowNames recognises R's write.table, whose header has no cell over the names of the rows. A header that is merely short
@@ -179,13 +204,7 @@ func columnNames(records []record) []string {
 }
 
 // isValue is whether text is an amount or a date.
-func isValue(text string) bool {
-	if isAmount(text) {
-		return true
-	}
-	_, isDate := new(dateParser).parse(text)
-	return isDate
-}
+func isValue(text string) bool { return isAmount(text) || isDate(text) }
 
 // isColumnOfDecimalCommas recognises the one file whose commas separate nothing.
 func isColumnOfDecimalCommas(file string, records []record) bool {
@@ -204,11 +223,13 @@ func isColumnOfDecimalCommas(file string, records []record) bool {
 }
 
 // findHeader passes over titles: the header is the fullest line above the data.
-func findHeader(records []record) int {
+func findHeader(ctx context.Context, records []record) int {
 	usual, _ := commonest(records, record.filled)
 	data := slices.IndexFunc(records, func(r record) bool { return r.filled() >= usual && r.hasNumber() })
 	if data < 0 { // amounts and dates are weaker signs, since titles and headers hold them too
-		data = slices.IndexFunc(records[1:], func(r record) bool { return r.filled() >= usual && slices.ContainsFunc(r.fields, isValue) })
+		data = slices.IndexFunc(records[1:], func(r record) bool {
+			return ctx.Err() == nil && r.filled() >= usual && slices.ContainsFunc(r.fields, isValue)
+		})
 		if data >= 0 {
 			data++
 		}

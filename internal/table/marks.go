@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -55,7 +56,6 @@ func (u *markUse) add(a amount, text string, row int) (contradicted int) {
 type locale struct {
 	customary    byte // in files with its separator, or 0
 	point, comma bool // whether some column certainly uses it
-	isExact      bool // its numbers were written by us, with points
 }
 
 // programs is the locale of JSON.
@@ -81,8 +81,6 @@ func (u *markUse) role(fileLocale func() locale) role {
 	isForeign := !file.shows(mark) && (file.shows(other) || file.customary == other)
 
 	switch {
-	case file.isExact && mark == '.':
-		return decimal
 	case u.decimal == other:
 		return groupingIf(mayGroup && (isMoney || mark == ',' && file.customary == '.'))
 	case looksGrouped:
@@ -91,10 +89,35 @@ func (u *markUse) role(fileLocale func() locale) role {
 		// One witness may be a column of codes, such as 1,2, so the separator must agree with it.
 		isDollars := mark == ',' && strings.ContainsAny(u.unit, "$£¥₹")
 		return groupingIf(mayGroup && file.customary == other && (file.shows(other) || isDollars))
+	case isMoney: // which seldom has three decimals, whatever the other columns have
+		return unsettled
 	case file.shows(mark) && (!file.shows(other) || mark == ',' && file.customary == ','), file.customary == '.' && mark == '.' && !file.comma:
 		return decimal
 	}
 	return unsettled
+}
+
+// roleAfter is role for new rows, which are taken to be written as the fitted ones were unless they show otherwise.
+func (u *markUse) roleAfter(fitted Style, fileLocale func() locale) role {
+	mark, other := u.ambiguous, otherMark(u.ambiguous)
+	alone := u.role(fileLocale)
+	if u.decimal == mark || u.groupedBy == rune(mark) {
+		return alone
+	}
+	file := fileLocale()
+	usesMark := file.shows(mark) && !file.shows(other) // for its decimals
+	usesOther := file.shows(other) && !file.shows(mark) || u.decimal == other
+	switch {
+	case fitted.Thousands == string(mark):
+		return groupingIf(!usesMark)
+	case fitted.Decimal == string(other) && alone == decimal && !usesMark:
+		return unsettled
+	case fitted.Decimal != string(mark), usesOther:
+		return alone
+	case file.customary == other && !file.shows(mark):
+		return unsettled
+	}
+	return decimal
 }
 
 func groupingIf(isSure bool) role {
@@ -113,13 +136,11 @@ func withoutMark(text string, mark byte) float64 {
 // findLocale looks at the top of each column that holds amounts.
 func (s *sheet) findLocale() locale {
 	const witnessCells = 100_000
-	found := locale{customary: '.', isExact: s.isExact}
-	for column := range s.width {
-		rows := min(s.rows, witnessCells/s.width)
-		if s.hasDottedDates(column) {
-			if s.separator != ',' {
-				found.customary = 0
-			}
+	found := locale{customary: '.'}
+	rows := min(s.rows, witnessCells/s.width)
+	for column := 0; column < s.width && s.ctx.Err() == nil; column++ {
+		if s.hasDottedDates(column, rows) {
+			found.customary = 0
 			continue
 		}
 		if use, isNumeric := s.markUse(column, rows); isNumeric {
@@ -149,17 +170,21 @@ func (s *sheet) markUse(column, rows int) (use markUse, isNumeric bool) {
 }
 
 // hasDottedDates holds for 31.01.2024 and 01.2024, whose writers seldom use a decimal point.
-func (s *sheet) hasDottedDates(column int) bool {
-	const enough = 12
-	var dates dateParser
-	found := false
-	for row := range min(s.rows, enough) {
-		if text := s.at(row, column).text; text != "" {
-			if _, ok := dates.parse(text); !ok || strings.IndexByte(text, '.') > 2 || !strings.Contains(text, ".") {
-				return false
-			}
-			found = true
-		}
+func (s *sheet) hasDottedDates(column, rows int) bool {
+	if s.exact[column] {
+		return false
 	}
-	return found
+	var texts []string
+	for row := range rows {
+		text := s.at(row, column).text
+		if text == "" || isGap(text) || summaryKindOf(text) != observation {
+			continue
+		}
+		point := strings.IndexByte(text, '.')
+		if point < 1 || point > 2 || !isDate(text) {
+			return false
+		}
+		texts = append(texts, text)
+	}
+	return len(texts) > 0 && (!isNumber(texts[0]) || areDottedMonths(slices.Values(texts)))
 }

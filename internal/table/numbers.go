@@ -39,6 +39,9 @@ func (c *Column) read(values []float64) (reading, error) {
 	if c.IsDates() {
 		return c.readDates(keep)
 	}
+	if !c.isNew && c.isBracketed() {
+		return reading{}, c.Errorf(wholeColumn, "every value is a whole number in brackets, which may be a label or a loss; write a loss with a minus sign")
+	}
 	r := amountReader{column: c, values: values}
 	for row, cell := range c.filled() {
 		if err := r.add(row, cell); err != nil {
@@ -53,10 +56,11 @@ func (c *Column) read(values []float64) (reading, error) {
 
 // amountReader reads the cells of a column, and holds them to one way of writing numbers. Its rows count from 1, so that 0 is none.
 type amountReader struct {
-	column *Column
-	values []float64
-	count  int
-	marks  markUse
+	column          *Column
+	values          []float64
+	count           int
+	marks           markUse
+	hasJSONFraction bool
 	// The first rows with a unit, with none, with a yes or a no, and with a number that is neither 0 nor 1.
 	unitRow, plainRow, answerRow, quantityRow int
 }
@@ -69,8 +73,8 @@ func noteFirst(first *int, row int) {
 
 func (r *amountReader) add(row int, cell cell) error {
 	// Nearly every cell is a plain number that shows nothing new, and this path takes half the time.
-	if n, ok := parseNumeral(cell.text); ok && r.quantityRow != 0 && r.marks.unit == "" && !math.IsInf(n.value, 0) {
-		if cell.kind == literal || r.marks.decimal != 0 && n.mark == r.marks.decimal {
+	if n, ok := parseNumeral(cell.text); ok && r.quantityRow != 0 && r.column.expected.Unit != percent && r.marks.unit == "" && !math.IsInf(n.value, 0) {
+		if cell.kind == literal && (n.mark == 0 || r.hasJSONFraction) || r.marks.decimal != 0 && n.mark == r.marks.decimal {
 			r.keep(row, n.value)
 			return nil
 		}
@@ -83,10 +87,13 @@ func (r *amountReader) add(row int, cell cell) error {
 	if math.IsInf(a.value, 0) {
 		return c.Errorf(row, "%s is too large for a 64-bit number", c.quote(row))
 	}
-	if cell.kind != literal {
-		if other := r.marks.add(a, cell.text, row); other != 0 {
-			return c.mixed(row, other-1, "commas and points; write them all one way")
-		}
+	if err := c.checkUnit(row, a); err != nil {
+		return err
+	}
+	if cell.kind == literal {
+		r.hasJSONFraction = r.hasJSONFraction || a.mark != 0
+	} else if other := r.marks.add(a, cell.text, row); other != 0 {
+		return c.mixed(row, other-1, "commas and points; write them all one way")
 	}
 	if a.value != 0 && a.value != 1 {
 		noteFirst(&r.quantityRow, row)
@@ -105,6 +112,20 @@ func (r *amountReader) add(row int, cell cell) error {
 		return c.mixed(row, min(r.unitRow, r.plainRow)-1, "percentages and plain numbers; write them all one way")
 	}
 	r.keep(row, a.value)
+	return nil
+}
+
+// checkUnit holds a new row to the unit of the fitted ones. It may leave out a currency, or give a percentage as its fraction.
+func (c *Column) checkUnit(row int, a amount) error {
+	switch fitted := c.expected.Unit; {
+	case !c.isNew, a.unit == fitted:
+	case fitted == percent && a.unit == "" && math.Abs(a.value) >= 1:
+		return c.Errorf(row, "%s is ambiguous, since the fit was to percentages; write it with a percent sign", c.quote(row))
+	case fitted == "" && a.unit == percent:
+		return c.Errorf(row, "%s is ambiguous, since the fit was to plain numbers; write it on their scale, with no percent sign", c.quote(row))
+	case fitted != "" && a.unit != "":
+		return c.Errorf(row, "%s is in %s, but the fit was to amounts in %s; convert it", c.quote(row), fault.Quote(a.unit), fault.Quote(fitted))
+	}
 	return nil
 }
 
@@ -137,7 +158,13 @@ func (r *amountReader) finish() (reading, error) {
 	if r.answerRow != 0 && r.quantityRow != 0 { // such as T, for a trace of rain
 		return reading{}, c.notANumber(r.answerRow - 1)
 	}
-	read := reading{values: r.count}
+	read := reading{values: r.count, style: Style{Unit: strings.Clone(r.marks.unit)}} // a copy, which does not keep the file
+	switch {
+	case r.marks.decimal != 0:
+		read.style.Decimal = string(r.marks.decimal)
+	case r.hasJSONFraction:
+		read.style.Decimal = "."
+	}
 	if r.marks.groupedBy == '.' || r.marks.groupedBy == ',' {
 		read.style.Thousands = string(r.marks.groupedBy)
 	}
@@ -146,6 +173,7 @@ func (r *amountReader) finish() (reading, error) {
 	}
 	switch c.roleOf(&r.marks) {
 	case decimal:
+		read.style.Decimal = string(mark)
 	case grouping:
 		read.style.Thousands = string(mark)
 		for row := range r.values {
@@ -165,12 +193,12 @@ func (r *amountReader) finish() (reading, error) {
 
 func (c *Column) roleOf(use *markUse) role {
 	switch {
-	case c.expected.Thousands == string(use.ambiguous) && use.decimal != use.ambiguous:
-		return grouping
+	case c.isExact() && use.ambiguous == '.':
+		return decimal
 	case c.sheet != nil:
-		return use.role(c.sheet.locale)
+		return use.roleAfter(c.expected, c.sheet.locale)
 	}
-	return use.role(func() locale { return programs })
+	return use.roleAfter(c.expected, func() locale { return programs })
 }
 
 func (c *Column) quote(row int) string { return fault.Quote(c.cells.at(row).text) }

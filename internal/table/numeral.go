@@ -79,6 +79,8 @@ func isExponent(text string) bool {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
+func isLetter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }
+
 // NumberLabel is the label of a number: 3 for 3.0.
 func NumberLabel(x float64) string {
 	switch size := math.Abs(x); {

@@ -32,15 +32,16 @@ func Read(ctx context.Context, text []byte, pointer string) (*Table, error) {
 	if startsAsJSON(text) {
 		return readJSONFile(ctx, text, pointer)
 	}
-	return readCSV(ctx, newScanner(ctx, view(text)), pointer, false)
+	return readCSV(ctx, newScanner(ctx, view(text)), pointer, nil)
 }
 
-// ReadSheet is Read for a CSV that was made from a workbook. It has commas between its cells, and points in its numbers.
-func ReadSheet(ctx context.Context, text []byte, pointer string) (*Table, error) {
+// ReadSheet is Read for a CSV that was made from a workbook. It has commas between its cells. In the exact columns, counted from 0,
+// the workbook held numbers with fractions, so a point is surely a decimal one. The others may be text, as someone typed it.
+func ReadSheet(ctx context.Context, text []byte, pointer string, exact map[int]bool) (*Table, error) {
 	if len(text) > maxBytes {
 		return nil, (&Table{pointer: pointer}).tooLarge(maxBytes, "bytes")
 	}
-	return readCSV(ctx, scanner{text: view(text), separator: ','}, pointer, true)
+	return readCSV(ctx, scanner{text: view(text), separator: ','}, pointer, exact)
 }
 
 // view is a conversion that does not copy the whole file.

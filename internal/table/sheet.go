@@ -10,7 +10,7 @@ type sheet struct {
 	ctx       context.Context
 	text      string
 	separator byte
-	isExact   bool // as in locale
+	exact     map[int]bool // as for ReadSheet
 	width     int
 	rows      int
 	bounds    []uint32 // width+1 for each row
@@ -64,7 +64,7 @@ func (s *sheet) amounts(column int) func(row int) (amount, bool) {
 	const witnesses = 1000
 	isGrouped := sync.OnceValue(func() bool {
 		use, _ := s.markUse(column, min(s.rows, witnesses))
-		return use.ambiguous != 0 && use.role(s.locale) == grouping
+		return !s.exact[column] && use.ambiguous != 0 && use.role(s.locale) == grouping
 	})
 	return func(row int) (amount, bool) {
 		text := s.at(row, column).text

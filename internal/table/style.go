@@ -3,7 +3,9 @@ package table
 // Style is what a whole column showed of how it is written. A few new rows may show too little, so a fit remembers it.
 type Style struct {
 	Dates     DateOrder `json:"dates,omitzero"`     // empty unless it holds dates
+	Decimal   string    `json:"decimal,omitzero"`   // "." or ",", if it showed its decimal mark
 	Thousands string    `json:"thousands,omitzero"` // "." or ",", if one of those separates them
+	Unit      string    `json:"unit,omitzero"`      // a currency or "%"
 	// Codes means that its labels are as they were written, so that 1.10 is not 1.1.
 	Codes bool `json:"codes,omitzero"`
 }
@@ -15,13 +17,14 @@ func (c *Column) Style() Style {
 	return c.found.Style
 }
 
-// InStyle is the column as it reads if it was written like another.
+// InStyle is the column as new rows of one that was fitted. The zero Style is that of plain whole numbers, or of labels.
 func (c *Column) InStyle(style Style) *Column {
-	if _, isMade := c.cells.(numberCells); isMade || style == (Style{}) {
+	if _, isMade := c.cells.(numberCells); isMade {
 		return c
 	}
 	styled := newColumn(c.ctx, c.Name, c.cells, c.pointer)
-	styled.Bare, styled.sheet, styled.expected = c.Bare, c.sheet, style
+	styled.Bare, styled.sheet = c.Bare, c.sheet
+	styled.isNew, styled.expected = true, style
 	return styled
 }
 

@@ -1,9 +1,10 @@
 package table
 
 import (
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // summaryKind is what a row's label says that it is.
@@ -14,19 +15,22 @@ const (
 	grandTotal              // surely no observation
 	total
 	average
+	median
 	margin    // a total, or any kind of average
-	statistic // some other, which is not checked
+	statistic // some other, whose value is not checked
+	ofGroup   // such a statistic of one group, as in East Count
 )
 
 var summaryWords = func() map[string]summaryKind {
 	kinds := map[string]summaryKind{}
 	for kind, words := range map[summaryKind]string{
-		grandTotal: "grand total,grand average,gesamtergebnis,total général,total general,totale complessivo,eindtotaal,общий итог",
-		total: "total,totals,subtotal,sub-total,sub total,sum,summe,gesamt,insgesamt,ergebnis,zwischensumme,totale,totaal,totalt," +
+		grandTotal: "gesamtergebnis,total général,total general,totale complessivo,eindtotaal,общий итог",
+		total: "total,totals,subtotal,sub-total,sub total,sum,summe,gesamt,insgesamt,ergebnis,totale,totaal,totalt," +
 			"somme,sous-total,suma,summa,итого,итог,всего,合計,合计,总计,小計,小计,합계",
 		average:   "average,averages,avg,mean,mittelwert,durchschnitt,moyenne,promedio,media,média,gemiddelde,平均",
-		margin:    "all,(all),overall,median",
-		statistic: "count,n,min,max,minimum,maximum,sd,std,stdev,std dev,standard deviation,variance",
+		median:    "median",
+		margin:    "all,(all),overall,alle",
+		statistic: "count,n,min,max,minimum,maximum,sd,std,stdev,stddev,stddevp,std dev,standard deviation,var,varp,variance",
 	} {
 		for word := range strings.SplitSeq(words, ",") {
 			kinds[word] = kind
@@ -35,7 +39,7 @@ var summaryWords = func() map[string]summaryKind {
 	return kinds
 }()
 
-// summaryKindOf knows "Total", "East Total" and "Total for East".
+// summaryKindOf knows "Total", "East Total", "Total for East" and "All regions".
 func summaryKindOf(label string) summaryKind {
 	const longest = 200
 	if len(label) > longest {
@@ -45,13 +49,29 @@ func summaryKindOf(label string) summaryKind {
 	if kind, found := summaryWords[label]; found {
 		return kind
 	}
-	first, _, isPhrase := strings.Cut(label, " ")
-	if isPhrase {
-		for _, word := range []string{strings.TrimSuffix(first, ":"), label[strings.LastIndexByte(label, ' ')+1:]} {
-			if kind := summaryWords[word]; kind == total || kind == average {
-				return kind
-			}
-		}
+	if strings.HasPrefix(label, "gesamt") || strings.HasSuffix(label, "summe") { // German joins its words
+		return total
+	}
+	first, rest, isPhrase := strings.Cut(label, " ")
+	if !isPhrase {
+		return observation
+	}
+	last := label[strings.LastIndexByte(label, ' ')+1:]
+	opening, closing := summaryWords[strings.TrimSuffix(first, ":")], summaryWords[last]
+	isComparison := first == "above" || first == "below" || strings.Contains(rest, "than ")
+	switch {
+	case first == "grand" && (summaryWords[rest] != observation || rest == "product"):
+		return grandTotal
+	case opening == total, closing == total:
+		return total
+	case isComparison, first == "media", last == "media": // Above average, Social Media
+		return observation
+	case opening == average, closing == average:
+		return average
+	case opening == margin:
+		return margin
+	case closing == statistic:
+		return ofGroup
 	}
 	return observation
 }
@@ -62,53 +82,79 @@ type summaryRow struct {
 	kind        summaryKind
 }
 
-// footerRows is how many rows at the end may be summaries of the whole table.
-const footerRows = 8
+const (
+	footerRows    = 8       // at the end, that may be summaries of the whole table
+	searchedCells = 400_000 // at the top, among which other summaries are looked for
+)
 
 // labelledSummaries lists such rows. A table with subtotals has some near its top, so the middle of a long one is passed over.
 func (s *sheet) labelledSummaries() (rows []summaryRow) {
-	const mostCells = 400_000
-	top := max(mostCells/s.width, footerRows)
-	for row := 0; row < s.rows; row++ {
+	top := max(searchedCells/s.width, footerRows)
+	for row := 0; row < s.rows && s.ctx.Err() == nil; row++ {
 		if row == top {
 			row = max(row, s.rows-footerRows)
 		}
-		for column := range s.width {
-			text := s.at(row, column).text
-			if text == "" || isDigit(text[0]) && isDigit(text[len(text)-1]) {
-				continue
-			}
-			if kind := summaryKindOf(text); kind != observation && (kind != statistic || row >= s.rows-footerRows && column == 0) {
-				rows = append(rows, summaryRow{row, column, kind})
-				break
-			}
+		if r := s.labelOf(row); r.kind != observation {
+			rows = append(rows, r)
 		}
 	}
 	return rows
 }
 
-// findSummary returns a row that says it is a summary, and that some column shows to be one. The label alone is not enough: there
+// labelOf finds what a row says that it is. A statistic yields to any other label, as the region N does to the Total beside it.
+func (s *sheet) labelOf(row int) (found summaryRow) {
+	for column := range s.width {
+		text := s.at(row, column).text
+		if text == "" || isDigit(text[0]) && isDigit(text[len(text)-1]) {
+			continue
+		}
+		switch kind := summaryKindOf(text); {
+		case kind == observation, kind == statistic && column > 0:
+		case kind == statistic, kind == ofGroup:
+			found = summaryRow{row, column, kind}
+		default:
+			return summaryRow{row, column, kind}
+		}
+	}
+	return found
+}
+
+// findSummary returns a row that says it is a summary, and that the table shows to be one. The label alone is not enough: there
 // is a company called Total, and a rating called Average.
 func (s *sheet) findSummary() (found summaryRow, ok bool) {
 	rows := s.labelledSummaries()
 	if i := slices.IndexFunc(rows, func(r summaryRow) bool { return r.kind == grandTotal }); i >= 0 {
 		return rows[i], true
 	}
-	classes := s.classify(rows)
-	for column := 0; column < s.width && len(classes) > 0 && s.ctx.Err() == nil; column++ {
-		a := s.audit(column, rows)
-		for _, class := range classes {
-			if a.confirms(class) {
-				return class[0], true
-			}
+	for _, class := range classify(rows) {
+		if class[0].kind == ofGroup && s.closeEveryGroup(class) {
+			return class[0], true
 		}
 	}
-	return found, false
+	rows = slices.DeleteFunc(rows, func(r summaryRow) bool { return r.kind == ofGroup })
+	// A statistic stands in the footer. Even there, N may be the last observation, so the footer may start after it.
+	for footer := s.footer(rows); ; footer++ {
+		kept := slices.DeleteFunc(slices.Clone(rows), func(r summaryRow) bool { return r.kind == statistic && r.row < footer })
+		if found, ok := s.confirmOne(kept); ok {
+			return found, true
+		}
+		if !slices.Contains(rows, summaryRow{footer, 0, statistic}) {
+			return found, false
+		}
+	}
 }
 
-// classify groups the rows that have one kind of label in one column. It leaves out a lone average among the observations, which
-// would too often be right by chance.
-func (s *sheet) classify(rows []summaryRow) (classes [][]summaryRow) {
+// footer is the first of the summary rows that end the table with no observation among them.
+func (s *sheet) footer(rows []summaryRow) int {
+	first := s.rows
+	for i := len(rows) - 1; i >= 0 && rows[i].row == first-1 && first > s.rows-footerRows; i-- {
+		first--
+	}
+	return first
+}
+
+// classify groups the rows that have one kind of label in one column.
+func classify(rows []summaryRow) (classes [][]summaryRow) {
 	const mostClasses = 16
 	for _, r := range rows {
 		i := slices.IndexFunc(classes, func(class []summaryRow) bool { return class[0].column == r.column && class[0].kind == r.kind })
@@ -119,95 +165,93 @@ func (s *sheet) classify(rows []summaryRow) (classes [][]summaryRow) {
 			classes = append(classes, []summaryRow{r})
 		}
 	}
-	footer := s.rows
-	for i := len(rows) - 1; i >= 0 && rows[i].row == footer-1; i-- {
-		footer--
+	return classes
+}
+
+// closeEveryGroup is whether the table is laid out as Excel's subtotals are: the rows of East and East Count, then those of West
+// and West Count. One Pro Max under a Pro is not.
+func (s *sheet) closeEveryGroup(class []summaryRow) bool {
+	start := 0
+	for _, r := range class {
+		label := s.at(r.row, r.column).text
+		group := label[:strings.LastIndexByte(label, ' ')]
+		for row := start; row < r.row; row++ {
+			if s.at(row, r.column).text != group {
+				return false
+			}
+		}
+		if r.row == start {
+			return false
+		}
+		start = r.row + 1
 	}
-	return slices.DeleteFunc(classes, func(class []summaryRow) bool {
+	return len(class) > 1 && start > 2*len(class)
+}
+
+// confirmOne returns the first of a class of rows that the numbers bear out.
+func (s *sheet) confirmOne(rows []summaryRow) (found summaryRow, ok bool) {
+	footer := s.footer(rows)
+	// A lone average among the observations would too often be right by chance.
+	classes := slices.DeleteFunc(classify(rows), func(class []summaryRow) bool {
 		return len(class) == 1 && class[0].kind != total && class[0].row > 0 && class[0].row < footer
 	})
-}
-
-// stretch describes some of a column's observations.
-type stretch struct{ count, sum float64 }
-
-func (a stretch) minus(b stretch) stretch { return stretch{a.count - b.count, a.sum - b.sum} }
-
-// audit is what one column holds in the summary rows, and in the observations around them.
-type audit struct {
-	claims          map[int]amount  // by row
-	before          map[int]stretch // the observations above each
-	all             stretch
-	least, greatest float64
-	rows            int
-}
-
-func (s *sheet) audit(column int, summaries []summaryRow) audit {
-	a := audit{claims: map[int]amount{}, before: map[int]stretch{}, least: math.Inf(1), greatest: math.Inf(-1), rows: s.rows}
-	valueAt := s.amounts(column)
-	if !slices.ContainsFunc(summaries, func(r summaryRow) bool { _, ok := valueAt(r.row); return ok }) {
-		return a
+	cases := make([]summaryCase, len(classes))
+	for i, class := range classes {
+		cases[i] = s.openCase(class, footer)
 	}
-	for row := range s.rows {
-		value, ok := valueAt(row)
-		switch {
-		case len(summaries) > 0 && summaries[0].row == row:
-			summaries, a.before[row] = summaries[1:], a.all
-			if ok {
-				a.claims[row] = value
-			}
-		case ok:
-			a.all = stretch{a.all.count + 1, a.all.sum + value.value}
-			a.least, a.greatest = min(a.least, value.value), max(a.greatest, value.value)
+	for column := 0; column < s.width && len(cases) > 0 && s.ctx.Err() == nil; column++ {
+		a := s.audit(column, rows)
+		for i := range cases {
+			cases[i].hear(a)
 		}
 	}
-	return a
-}
-
-// confirms reports whether each row of the class sums up the observations above it, those below it, or all of them.
-func (a audit) confirms(class []summaryRow) bool {
-	const ample = 8 // after so many, a row that does not is forgiven
-	confirmed := 0
-	for i, r := range class {
-		claim, isClaimed := a.claims[r.row]
-		if !isClaimed {
-			continue
-		}
-		above, below := a.before[r.row], a.all.minus(a.before[r.row])
-		if i > 0 {
-			above = above.minus(a.before[class[i-1].row])
-		}
-		if i+1 < len(class) {
-			below = a.before[class[i+1].row].minus(a.before[r.row])
-		}
-		terms := 0.0
-		for _, of := range []stretch{a.all, above, below} {
-			if sumsUp(claim, r.kind, of) {
-				terms = max(terms, of.count)
-			}
-		}
-		// The margin of a table of means is weighted, by sizes that it does not show.
-		if r.kind == margin && len(class) == 1 && r.row == a.rows-1 && a.least < claim.value && claim.value < a.greatest {
-			return true
-		}
-		if terms == 0 {
-			return confirmed > ample
-		}
-		// A column of one value is its own average.
-		if terms > 1 && claim.value != 0 && (a.least < a.greatest || claim.value != a.least) {
-			confirmed++
+	for _, c := range cases {
+		if c.isProved() {
+			return c.class[0], true
 		}
 	}
-	return confirmed > 0
+	return found, false
 }
 
-// sumsUp allows for cells that were rounded for display: by 1% in a total, and by a last digit in an average.
-func sumsUp(claim amount, kind summaryKind, of stretch) bool {
-	lastDigit := math.Pow10(-claim.decimals)
-	if claim.unit == percent {
-		lastDigit /= 100
+func (s *sheet) openCase(class []summaryRow, footer int) summaryCase {
+	first := class[0]
+	c := summaryCase{class: class, chance: 1}
+	if len(class) > 1 {
+		return c
 	}
-	isSum := math.Abs(of.sum-claim.value) <= 0.01*math.Abs(claim.value)
-	isMean := math.Abs(of.sum/of.count-claim.value) <= min(lastDigit, 0.05*math.Abs(claim.value))+1e-9*math.Abs(claim.value)
-	return of.count > 0 && (isSum && kind != average || isMean)
+	// Under a pivot's All, the inner labels are blank.
+	keys := []int{first.column}
+	for column := first.column + 1; column < s.width && s.at(first.row, column).kind == missing; column++ {
+		keys = append(keys, column)
+	}
+	_, c.isPivot = s.distinctKeys(keys)
+	label := s.at(first.row, first.column).text
+	isBareWord := !strings.Contains(label, " ") && label != "ALL" // which is a ticker, and a diagnosis
+	isMargin := first.kind == margin && first.row == s.rows-1 && c.isPivot && isBareWord
+	c.mayBeWeighted = isMargin || first.kind == median && first.row >= footer
+	return c
+}
+
+// distinctKeys are the first rows' labels in some columns. It reports whether no two rows share them, as in a table of groups.
+func (s *sheet) distinctKeys(columns []int) (keys map[uint64]bool, areUnique bool) {
+	const enough = 1000
+	keys = map[uint64]bool{}
+	for row := range min(s.rows, enough) {
+		key := s.key(row, columns)
+		if keys[key] && key != 0 { // a total and a group may both lack a label
+			return nil, false
+		}
+		keys[key] = true
+	}
+	return keys, true
+}
+
+// key is a hash of a row's cells in some columns. Blank ones at the end do not change it.
+func (s *sheet) key(row int, columns []int) (key uint64) {
+	for i, column := range columns {
+		if text := s.at(row, column).text; text != "" {
+			key += uint64(2*i+1) * xxhash.Sum64String(text)
+		}
+	}
+	return key
 }

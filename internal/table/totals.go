@@ -9,8 +9,9 @@ import (
 
 // totals is what shows that some of a sheet's rows are no observations.
 type totals struct {
-	labelled *summaryRow // one that says so itself
-	columns  []int       // those that end in their sum, where no label says so
+	labelled   *summaryRow // one that says so itself
+	unlabelled *summaryRow // one whose labels are missing
+	columns    []int       // those that end in their sum, where no label says so
 }
 
 // evidence is how far a column's last value looks like a total.
@@ -35,6 +36,9 @@ func (c *Column) checkTotals() error {
 		label := column.sheet.at(totals.labelled.row, totals.labelled.column).text
 		return c.Errorf(totals.labelled.row,
 			"the row %s is a total or an average of other rows; delete it and any like it, or change its label if it is an observation", fault.Quote(label))
+	case totals.unlabelled != nil:
+		return c.Errorf(totals.unlabelled.row,
+			"the row has no label, and is a total or an average of other rows; delete it and any like it, or give it a label if it is an observation")
 	case slices.Contains(totals.columns, column.index):
 		return c.Errorf(last, "%s is the sum of the rows above it; delete this row if it is a total, or move it up if it is an observation", c.quote(last))
 	}
@@ -49,7 +53,7 @@ func (s *sheet) findTotals() (found totals) {
 		return totals{labelled: &summary}
 	}
 	var count [decisive + 1]int
-	for column := range s.width {
+	for column := 0; column < s.width && s.ctx.Err() == nil; column++ {
 		e := s.weigh(column)
 		count[e]++
 		if e >= possible {
@@ -58,6 +62,9 @@ func (s *sheet) findTotals() (found totals) {
 	}
 	if count[decisive] > 0 || count[likely] > min(count[contrary], 1) {
 		return found
+	}
+	if row, ok := s.findRollup(); ok {
+		return totals{unlabelled: &summaryRow{row: row}}
 	}
 	return totals{}
 }

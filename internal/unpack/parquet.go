@@ -17,6 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"bayesd/internal/budget"
+	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
 
@@ -52,11 +53,17 @@ func (f File) readParquet(ctx context.Context) ([]byte, error) {
 	if err := encoder.WriteToken(jsontext.BeginObject); err != nil {
 		return nil, err
 	}
-	for _, column := range columns {
+	arrow := arrowSchemaOf(file)
+	for i, column := range columns {
+		zone, isKnown := location(arrow.zone(i))
+		if !isKnown {
+			return nil, fault.At(f.Pointer, "column %s is in the unknown time zone %s; convert it to one such as Europe/Berlin, or UTC",
+				fault.Quote(column.Name()), fault.Quote(arrow.zone(i)))
+		}
 		if err := errors.Join(encoder.WriteToken(jsontext.String(column.Name())), encoder.WriteToken(jsontext.BeginArray)); err != nil {
 			return nil, err
 		}
-		if err := f.writeColumn(ctx, encoder, file, column); err != nil {
+		if err := f.writeColumn(ctx, encoder, file, column, zone); err != nil {
 			return nil, err
 		}
 		if err := encoder.WriteToken(jsontext.EndArray); err != nil {
@@ -70,7 +77,7 @@ func (f File) readParquet(ctx context.Context) ([]byte, error) {
 }
 
 // writeColumn writes a column of lists or of records as one empty list, which is refused if a model uses it.
-func (f File) writeColumn(ctx context.Context, encoder *jsontext.Encoder, file *parquet.File, column *parquet.Column) error {
+func (f File) writeColumn(ctx context.Context, encoder *jsontext.Encoder, file *parquet.File, column *parquet.Column, zone *time.Location) error {
 	if !column.Leaf() || column.Repeated() {
 		return encoder.WriteValue(jsontext.Value("[]"))
 	}
@@ -81,7 +88,7 @@ func (f File) writeColumn(ctx context.Context, encoder *jsontext.Encoder, file *
 		if err := f.vetChunk(pages, column, &file.Metadata().RowGroups[g].Columns[column.Index()].MetaData, left); err != nil {
 			return err
 		}
-		rows, err := writeChunk(ctx, encoder, group.ColumnChunks()[column.Index()], left)
+		rows, err := writeChunk(ctx, encoder, group.ColumnChunks()[column.Index()], left, zone)
 		if err != nil {
 			return err
 		}
@@ -94,11 +101,11 @@ func (f File) writeColumn(ctx context.Context, encoder *jsontext.Encoder, file *
 	return nil
 }
 
-func writeChunk(ctx context.Context, encoder *jsontext.Encoder, chunk parquet.ColumnChunk, most int) (rows int, err error) {
+func writeChunk(ctx context.Context, encoder *jsontext.Encoder, chunk parquet.ColumnChunk, most int, zone *time.Location) (rows int, err error) {
 	const batch = 1024
 	reader := parquet.NewColumnChunkValueReader(chunk)
 	defer func() { _ = reader.Close() }() // it only returns buffers
-	asJSON, values := converter(chunk.Type()), make([]parquet.Value, min(batch, most+1))
+	asJSON, values := converter(chunk.Type(), zone), make([]parquet.Value, min(batch, most+1))
 	var text jsontext.Value
 	for ctx.Err() == nil && rows <= most {
 		n, err := reader.ReadValues(values)
@@ -127,13 +134,13 @@ var errDamaged = errors.New("the file is not what it claims")
 type appender func(text []byte, value parquet.Value) []byte
 
 // converter gives a type's values the text that a CSV of them would have.
-func converter(t parquet.Type) appender {
+func converter(t parquet.Type, zone *time.Location) appender {
 	if logical := t.LogicalType(); logical != nil {
 		switch logical := logical.Value.(type) {
 		case *format.DateType:
 			return timeAppender(time.DateOnly, func(v parquet.Value) time.Time { return time.Unix(0, 0).AddDate(0, 0, int(v.Int32())) })
 		case *format.TimestampType:
-			return timeAppender(timestampLayout, sinceEpoch(logical.Unit))
+			return timestampAppender(sinceEpoch(logical.Unit), zone)
 		case *format.TimeType:
 			return timeAppender("15:04:05.999999999", sinceEpoch(logical.Unit))
 		case *format.DecimalType:
@@ -152,6 +159,9 @@ func converter(t parquet.Type) appender {
 			return func(text []byte, v parquet.Value) []byte { return appendFloat(text, halfFloat(v.ByteArray()), 32) }
 		}
 	}
+	if t.Kind() == parquet.Int96 {
+		return timestampAppender(oldTimestamp, zone)
+	}
 	return appendPhysical
 }
 
@@ -161,16 +171,11 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 		return strconv.AppendBool(text, v.Boolean())
 	case parquet.Int32, parquet.Int64:
 		return strconv.AppendInt(text, integer(v), 10)
-	case parquet.Int96: // an old timestamp: nanoseconds of the day, and the Julian day
-		const julianEpoch = 2_440_588
-		words := v.Int96()
-		day := time.Unix(0, int64(words[1])<<32|int64(words[0])).UTC().AddDate(0, 0, int(words[2])-julianEpoch)
-		return appendTime(text, day, timestampLayout)
 	case parquet.Float:
 		return appendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
 		return appendFloat(text, v.Double(), 64)
-	case parquet.ByteArray, parquet.FixedLenByteArray:
+	case parquet.Int96, parquet.ByteArray, parquet.FixedLenByteArray:
 	}
 	return appendString(text, v.ByteArray())
 }
@@ -216,6 +221,23 @@ func sinceEpoch(unit format.TimeUnit) func(parquet.Value) time.Time {
 	tick := int64(unit.Value.Duration())
 	perSecond := int64(time.Second) / tick
 	return func(v parquet.Value) time.Time { return time.Unix(integer(v)/perSecond, integer(v)%perSecond*tick) }
+}
+
+// oldTimestamp reads nanoseconds of the day, and the Julian day.
+func oldTimestamp(v parquet.Value) time.Time {
+	const julianEpoch = 2_440_588
+	words := v.Int96()
+	return time.Unix(0, int64(words[1])<<32|int64(words[0])).UTC().AddDate(0, 0, int(words[2])-julianEpoch)
+}
+
+// timestampAppender writes the time on the clocks of the zone, and its offset.
+func timestampAppender(timeOf func(parquet.Value) time.Time, zone *time.Location) appender {
+	if zone == time.UTC {
+		return timeAppender(timestampLayout, timeOf)
+	}
+	return func(text []byte, v parquet.Value) []byte {
+		return timeOf(v).In(zone).AppendFormat(text, `"`+timestampLayout+`-07:00"`)
+	}
 }
 
 func timeAppender(layout string, timeOf func(parquet.Value) time.Time) appender {

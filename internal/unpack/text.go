@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -15,6 +16,9 @@ import (
 	"bayesd/internal/fault"
 )
 
+// pythonSpellings turns the commonest names of Python's codecs into those of the web.
+var pythonSpellings = strings.NewReplacer("latin-", "latin", "latin_", "latin", "utf_8", "utf-8", "-sig", "", "_sig", "")
+
 // Text is the content in UTF-8. It is in the declared charset, or else UTF-8, unless a byte-order mark says otherwise.
 func (f File) Text(ctx context.Context) ([]byte, error) {
 	const timePerByte = 20 * time.Nanosecond                           // to parse it
@@ -22,9 +26,9 @@ func (f File) Text(ctx context.Context) ([]byte, error) {
 	unmarked, isMarked := bytes.CutPrefix(f.Content, []byte("\uFEFF")) // after this mark, BOMOverride would pass on anything unchecked
 	decoder, room := encoding.UTF8Validator, len(f.Content)
 	if f.Charset != "" && !isMarked {
-		charset, err := htmlindex.Get(f.Charset)
+		charset, err := htmlindex.Get(pythonSpellings.Replace(strings.ToLower(f.Charset)))
 		if err != nil {
-			return nil, fault.At(f.Pointer, "there is no charset %s; send UTF-8", fault.Quote(f.Charset)).WithKind(fault.Unsupported)
+			return nil, fault.At(f.Pointer, "there is no charset %s; use a name that browsers know, such as utf-8, iso-8859-1 or windows-1252", fault.Quote(f.Charset)).WithKind(fault.Unsupported)
 		}
 		if charset != unicode.UTF8 {
 			decoder, room = charset.NewDecoder(), mostGrowth*room

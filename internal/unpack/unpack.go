@@ -43,10 +43,10 @@ func (f File) Table(ctx context.Context) (*table.Table, error) {
 			return nil, err
 		}
 	}
-	toText, read := f.Text, table.Read
+	toText := f.Text
 	switch {
 	case bytes.HasPrefix(f.Content, zipMagic):
-		toText, read = f.workbookAsCSV, table.ReadSheet
+		return f.workbookTable(ctx)
 	case bytes.HasPrefix(f.Content, parquetMagic) && bytes.IndexByte(f.Content, 0) >= 0: // PAR1 may head a column, too
 		toText = f.parquetAsJSON
 	case bytes.HasPrefix(f.Content, oldWorkbookMagic):
@@ -56,7 +56,7 @@ func (f File) Table(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx, text, f.Pointer)
+	return table.Read(ctx, text, f.Pointer)
 }
 
 // Gunzip is the file that f holds.

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -106,9 +108,11 @@ func TestEveryFormatGivesOneTable(t *testing.T) {
 	const text = "day,at,price,shop,share,paid\n2025-01-01,2025-01-01 06:00,1.2340,\"Süd, 2\",0.1,TRUE\n2025-02-01,2025-02-01 18:00,-987,Nord,,FALSE\n"
 	files := map[string]File{
 		"CSV": {Content: []byte(text)}, "gzip": {Content: gzipped([]byte(text))},
-		"Latin-1":       {Content: []byte(strings.ReplaceAll(text, "ü", "\xfc")), Charset: "ISO-8859-1"},
-		"a mark counts": {Content: []byte("\uFEFF" + text), Charset: "ISO-8859-1"},
-		"workbook":      {Content: workbookOf("2025")},
+		"Latin-1":          {Content: []byte(strings.ReplaceAll(text, "ü", "\xfc")), Charset: "ISO-8859-1"},
+		"Python's Latin-1": {Content: []byte(strings.ReplaceAll(text, "ü", "\xfc")), Charset: "latin-1"},
+		"Python's mark":    {Content: []byte(text), Charset: "UTF-8-SIG"},
+		"a mark counts":    {Content: []byte("\uFEFF" + text), Charset: "ISO-8859-1"},
+		"workbook":         {Content: workbookOf("2025")},
 	}
 	for _, codec := range []compress.Codec{&parquet.Uncompressed, &parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli, &parquet.Lz4Raw} {
 		for version := 1; version <= 2; version++ {
@@ -118,6 +122,72 @@ func TestEveryFormatGivesOneTable(t *testing.T) {
 	for name, f := range files {
 		if got, err := read(t, f); err != nil || got != salesRead {
 			t.Errorf("%s: %s, %v", name, got, err)
+		}
+	}
+}
+
+// numbersOf reads a column, or says why it cannot.
+func numbersOf(t *testing.T, content []byte, name string) string {
+	t.Helper()
+	data := must(File{Content: content, Limit: limit}.Table(t.Context()))
+	numbers, err := must(data.Column(name)).Numbers()
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(numbers)
+}
+
+func TestTextInAWorkbookIsAsDoubtfulAsInACSV(t *testing.T) {
+	book := excelize.NewFile()
+	must(0, book.SetSheetCol("Sheet1", "A1", &[]string{"text", "1.234", "987", "1.050"}))
+	must(0, book.SetSheetRow("Sheet1", "B1", &[]string{"number", "months"}))
+	must(0, book.SetSheetCol("Sheet1", "B2", &[]float64{1.234, 987, 1.051}))
+	must(0, book.SetSheetCol("Sheet1", "C2", &[]float64{10.2024, 11.2024, 12.2024}))
+	content := must(book.WriteToBuffer()).Bytes()
+	for name, want := range map[string]string{"text": "is ambiguous", "number": "[1.234 987 1.051]", "months": "[10.2024 11.2024 12.2024]"} {
+		if got := numbersOf(t, content, name); !strings.Contains(got, want) {
+			t.Errorf("%s: %s; want %s", name, got, want)
+		}
+	}
+}
+
+func formatted(code string, values ...float64) []byte {
+	book := excelize.NewFile()
+	must(0, book.SetCellStr("Sheet1", "A1", "y"))
+	must(0, book.SetSheetCol("Sheet1", "A2", &values))
+	must(0, book.SetColStyle("Sheet1", "A", must(book.NewStyle(&excelize.Style{CustomNumFmt: &code}))))
+	return must(book.WriteToBuffer()).Bytes()
+}
+
+func TestAFormatDoesNotChangeANumber(t *testing.T) {
+	for _, code := range []string{"#,##0.00 USD", "0.0 days", "0 h", "00", "00000", "# ?/?"} {
+		if got := numbersOf(t, formatted(code, 1200.5, 1.5, -2.25, 7, 0.1, 123456.789), "y"); got != "[1200.5 1.5 -2.25 7 0.1 123456.789]" {
+			t.Errorf("%s: %s", code, got)
+		}
+	}
+	if got := numbersOf(t, formatted("yyyy-mm-dd hh:mm:ss.000", 45658.25), "y"); got != "[20089.25]" {
+		t.Errorf("a time with its milliseconds: %s", got)
+	}
+	codes := must(File{Content: formatted("00000", 2134, 90210), Limit: limit}.Table(t.Context()))
+	if got := must(must(codes.Column("y")).Labels()).Levels; !slices.Equal(got, []string{"02134", "90210"}) {
+		t.Errorf("postal codes: %q", got)
+	}
+}
+
+// The files hold the midnights of 2025-03-29, which is day 20,176, and of the next two days: t in Berlin, whose clocks go
+// forward between the last two, u at -05:00, and n in no zone.
+func TestParquetKeepsItsZones(t *testing.T) {
+	hours := map[string][]float64{"t": {1, 1, 2}, "u": {-5, -5, -5}, "n": {0, 0, 0}}
+	for _, writer := range []string{"pandas", "polars"} {
+		data := must(File{Content: must(os.ReadFile("testdata/" + writer + ".parquet")), Limit: limit}.Table(t.Context()))
+		for _, name := range data.Names() {
+			column := must(data.Column(name))
+			days, offsets := must(column.Numbers()), must(column.ZoneOffsets())
+			for row, want := range hours[name] {
+				if offsets[row] != want/24 || math.Abs(days[row]+offsets[row]-float64(20176+row)) > 1e-9 {
+					t.Errorf("%s, %s: %v at %v", writer, name, days, offsets)
+				}
+			}
 		}
 	}
 }
@@ -174,6 +244,7 @@ func FuzzTable(f *testing.F) {
 	for _, seed := range [][]byte{workbookOf("2025"), parquetOf(sales), parquetOf(sales, parquet.DataPageVersion(1)), gzipped([]byte("y\n1\n"))} {
 		f.Add(seed)
 	}
+	f.Add(must(os.ReadFile("testdata/polars.parquet")))
 	shared := budget.New(budget.Limits{Cores: 64, Memory: 64 << 20}, func(time.Duration) {})
 	f.Fuzz(func(t *testing.T, content []byte) {
 		ticket := shared.Open(t.Context(), time.Minute)

@@ -13,39 +13,59 @@ import (
 
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 const workbookFormat = "workbook"
 
+func (f File) workbookTable(ctx context.Context) (*table.Table, error) {
+	text, exact, err := f.workbookAsCSV(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return table.ReadSheet(ctx, text, f.Pointer, exact)
+}
+
 // workbookAsCSV writes out a workbook's table, with numbers in full and dates as ISO has them, whatever their cells show.
-func (f File) workbookAsCSV(ctx context.Context) ([]byte, error) {
+// It also gives the columns in which the sheet has numbers with fractions, which the text cannot tell from strings.
+func (f File) workbookAsCSV(ctx context.Context) (text []byte, exact map[int]bool, err error) {
 	parts, release := budget.Borrow(ctx)
 	defer release()
 	defer budget.Release(ctx, len(f.Content))
-	if err := f.vetWorkbook(parts); err != nil {
-		return nil, f.explain(ctx, workbookFormat, err)
+	fractions, err := f.vetWorkbook(parts)
+	if err != nil {
+		return nil, nil, f.explain(ctx, workbookFormat, err)
 	}
-	return f.recovering(workbookFormat, func() ([]byte, error) {
-		text, err := f.readWorkbook(ctx)
+	text, err = f.recovering(workbookFormat, func() ([]byte, error) {
+		text, sheetID, err := f.readWorkbook(ctx)
+		exact = fractions[sheetID]
 		return text, f.explain(ctx, workbookFormat, err)
 	})
+	return text, exact, err
 }
 
-func (f File) readWorkbook(ctx context.Context) ([]byte, error) {
+// readWorkbook also gives the ID by which the workbook refers to the part that holds the sheet.
+func (f File) readWorkbook(ctx context.Context) (text []byte, sheetID string, err error) {
 	// With the two limits equal, nothing is written to disk.
 	book, err := excelize.OpenReader(bytes.NewReader(f.Content), excelize.Options{UnzipSizeLimit: int64(f.Limit), UnzipXMLSizeLimit: int64(f.Limit)})
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer func() { _ = book.Close() }() // it has no files to remove
 	if err := plainFormats(book); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	sheet, err := f.chooseSheet(ctx, book)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return f.writeSheet(ctx, book, sheet)
+	for _, listed := range book.WorkBook.Sheets.Sheet {
+		if listed.Name == sheet {
+			sheetID = listed.ID
+		}
+	}
+	text, err = f.writeSheet(ctx, book, sheet)
+	return text, sheetID, err
 }
 
 // writeSheet pads the rows to one width once it has seen them all, since a sheet leaves out the empty cells at the end of a row.
@@ -97,6 +117,9 @@ func eachRow(ctx context.Context, book *excelize.File, sheet string, visit func(
 		for i, text := range cells {
 			if len(text) == len("2025-01-31"+midnight) && text[4] == '-' {
 				cells[i] = strings.TrimSuffix(text, midnight)
+			}
+			if padded, isPadded := strings.CutSuffix(text, paddedMark); isPadded {
+				cells[i] = unpad(padded)
 			}
 		}
 		if goOn, err := visit(cells); err != nil || !goOn {
@@ -181,6 +204,9 @@ func plainFormats(book *excelize.File) error {
 	custom := map[int]string{}
 	for _, format := range book.Styles.NumFmts.NumFmt {
 		custom[format.NumFmtID] = format.FormatCode
+		if leadingZeros.MatchString(format.FormatCode) {
+			format.FormatCode += unrounded
+		}
 	}
 	for i := range count {
 		style := &book.Styles.CellXfs.Xf[i]
@@ -193,8 +219,28 @@ func plainFormats(book *excelize.File) error {
 
 const isoDateTime, isoTime = "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"
 
+// A format such as 000 keeps the zeros of a postal code, but would round a measurement. It is given decimals, and a mark by which
+// unpad finds its cells.
+const (
+	paddedMark = "\uE000" // of Unicode's private use
+	unrounded  = `.000000000000000"` + paddedMark + `"`
+)
+
+// unpad leaves a whole number its leading zeros, and writes any other plainly.
+func unpad(text string) string {
+	whole, fraction, _ := strings.Cut(text, ".")
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || strings.Trim(fraction, "0") == "" {
+		return whole
+	}
+	const excelDigits = 15
+	return strconv.FormatFloat(x, 'g', excelDigits, 64)
+}
+
 var (
-	leadingZeros = regexp.MustCompile(`^00+$`) // as of a postal code, which stays as it is shown
+	leadingZeros = regexp.MustCompile(`^00+$`)
+	placeholders = regexp.MustCompile(`[#0?]`)
+	partSeconds  = regexp.MustCompile(`s[.,]0+`)
 	elapsed      = regexp.MustCompile(`(?i)\[(h+|m+|s+)]`)
 	literals     = regexp.MustCompile(`(?i)"[^"]*"|\[[^]]*]|[\\_*].|general`)
 )
@@ -206,6 +252,7 @@ func plainFormat(id int, code string) string {
 	isBuiltIn := func(first, last int) bool { return code == "" && first <= id && id <= last }
 	switch {
 	case elapsed.MatchString(code):
+	case placeholders.MatchString(partSeconds.ReplaceAllString(letters, "s")): // its letters are a unit, as in 0.00 USD
 	case isBuiltIn(18, 21), isBuiltIn(32, 33), isBuiltIn(45, 45), isBuiltIn(47, 47):
 		return isoTime
 	case isBuiltIn(14, 22), isBuiltIn(27, 36), isBuiltIn(50, 58), strings.ContainsAny(letters, "yd"), strings.Contains(letters, "mmm"):

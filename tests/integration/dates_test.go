@@ -41,6 +41,7 @@ func TestDatesAndAmountsInModels(t *testing.T) {
 func TestNewRowsAreReadAsTheFittedOnesWere(t *testing.T) {
 	s := start(t)
 	const dated = `y ~ Normal(b * (day - "2025-01-01"), 0.01); b ~ Normal(0, 10)`
+	const sloped = "y ~ Normal(b * x, 0.01); b ~ Normal(0, 100)"
 	const coded = "y ~ Normal(a[version], 0.01); a ~ Normal(0, 20)"
 	for _, c := range []struct {
 		model, data, rows string
@@ -50,6 +51,12 @@ func TestNewRowsAreReadAsTheFittedOnesWere(t *testing.T) {
 		{dated, "day,y\n13/01/2025,12\n21/01/2025,20", "day\n01/02/2025", 31, ""},
 		{dated, "day,y\n13/01/2025,12\n21/01/2025,20", "day\n20250201", 0, "the fit was to dates"},
 		{"y ~ Normal(b * x, 0.01); b ~ Normal(0, 10)", "x,y\n1,1\n2,2", "x\n2025-02-01", 0, "the fit was to plain numbers"},
+		{sloped, "x,y\n10%,1\n20%,2", "x\n10", 0, "the fit was to percentages"},
+		{sloped, "x,y\n10%,1\n20%,2", "x\n0.3", 3, ""},
+		{sloped, "x,y\n10,1\n20,2", "x\n10%", 0, "the fit was to plain numbers"},
+		{sloped, "x,y\n$10,1\n$20,2", "x\n¥10", 0, "convert it"},
+		{sloped, "x,y\n1.25,1.25\n2.5,2.5", "x\n1.125\n15", 1.125, ""},
+		{sloped, "x,y\n987,1\n1974,2", "x\n1.050\n987", 0, "is ambiguous"},
 		{coded, "version,y\n1.1,1\n1.10,10", "version\n1.10", 10, ""},
 		{coded, "version,y\n1.2,1\n1.10,10", "version\n1.20", 0, "has not seen"},
 		{`y ~ Normal(a * (version == "1.1"), 0.01); a ~ Normal(0, 20)`, "version,y\n1.1,5\n1.10,0", "version\n1.10", 0, ""},
@@ -78,6 +85,18 @@ func TestADraftFitsATrendAndItsCurveHasDates(t *testing.T) {
 	got := s.answer("/v1/models/draft", `{"data":{"y":[1,2,4],"day":[20250130,20250131,20250201]},"outcome":"y","predictors":["day"]}`)
 	if got.at("/warnings/0/code") != "looks_like_dates" {
 		t.Errorf("%s", got.body)
+	}
+}
+
+func TestADraftTakesDosesSeasonsAndNumberedGroupsForLabels(t *testing.T) {
+	s := start(t)
+	for _, labels := range [][]string{{"10%", "20%", "control"}, {"2010-11", "2011-12", "2012-13"}, {"(1)", "(2)", "(3)"}} {
+		data := "g,y\n"
+		for row := range 12 {
+			data += fmt.Sprintf("%s,%d\n", labels[row%3], row*row%7)
+		}
+		body, contentType := formOf(t, "data", data, "outcome", "y", "predictors", "g")
+		requireText(t, decodeAt[string](t, s.postAs("/v1/models/draft", body, contentType), "/model"), `(g == "`+labels[2]+`")`)
 	}
 }
 

@@ -56,6 +56,14 @@ func TestAFitOfTheFirstFormatStillPredicts(t *testing.T) {
 	}
 }
 
+func TestAFitWithNoStylesTakesPointsForDecimals(t *testing.T) {
+	s := start(t)
+	text, _ := firstFormat(t)
+	want := s.answer(predictRoute, predictRequest(text, `{"x":[1.125,15],"site":["south","south"]}`))
+	body, contentType := formOf(t, "fit", text, "data", "x,site\n1.125,south\n15,south")
+	s.postAs(predictRoute, body, contentType).within(t, "/predictions/0/mu/mean", decodeAt[float64](t, want, "/predictions/0/mu/mean"), 1e-12)
+}
+
 func TestAStoredFitPredictsAsTheFitDid(t *testing.T) {
 	const (
 		data = `{"y":[1.5,2.25,3,2,4,3],"k":[1,3,2,4,1,2],"x":[0,1,2,3,4,7],"gappy":[1,null,0,2,5,3],"g":["n","s","w","n","s","w"],

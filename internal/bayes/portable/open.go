@@ -119,5 +119,18 @@ func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return design.Restore(ctx, model, learned)
+	layout, err := design.Restore(ctx, model, learned)
+	if err == nil && f.Styles == nil {
+		assumeDecimalPoints(learned.Styles, f.Columns)
+	}
+	return layout, err
+}
+
+// assumeDecimalPoints is for a fit from before there were styles, when no point separated thousands.
+func assumeDecimalPoints(styles map[string]table.Style, columns []string) {
+	for _, name := range columns {
+		style := styles[name]
+		style.Decimal = "."
+		styles[name] = style
+	}
 }

@@ -28,7 +28,7 @@ type Fit struct {
 	Constants  []Constant  `json:"constants"`
 	Statistics []Statistic `json:"statistics"`
 	Labels     []Labels    `json:"labels"`
-	Styles     []Style     `json:"styles,omitzero"`
+	Styles     []Style     `json:"styles,omitzero"` // nil only in a fit from before there were any
 	Converged  bool        `json:"converged"`
 	Draws      int         `json:"draws"`
 	Quantities []Quantity  `json:"quantities"`
@@ -75,6 +75,7 @@ func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
 	for _, of := range slices.Sorted(maps.Keys(learned.Statistics)) {
 		f.Statistics = append(f.Statistics, Statistic{of, learned.Statistics[of]})
 	}
+	f.Styles = []Style{}
 	for _, of := range slices.Sorted(maps.Keys(learned.Styles)) {
 		f.Styles = append(f.Styles, Style{of, learned.Styles[of]})
 	}
