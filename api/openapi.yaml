@@ -2615,6 +2615,36 @@ components:
             properties:
               of: {type: string}
               values: {$ref: "#/components/schemas/Names"}
+        categories:
+          description: The labels of each outcome whose values are labels.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of, values]
+            properties:
+              of: {type: string}
+              values: {type: array, items: {type: string}}
+        groups:
+          description: What predictions must know of a parameter's groups.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of]
+            properties:
+              of: {type: string}
+              are_rows: {type: boolean, description: Each group had one row.}
+              predictors:
+                description: For each predictor in the prior, a digest of its value in each group.
+                type: array
+                items:
+                  type: object
+                  additionalProperties: false
+                  required: [of, digests]
+                  properties:
+                    of: {type: string}
+                    digests: {type: array, items: {type: integer, minimum: 0, maximum: 2147483647}}
         styles:
           description: How columns were written, where new rows could be read in another way.
           type: array

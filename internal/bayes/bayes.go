@@ -19,6 +19,7 @@ import (
 	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/predict"
 	"bayesd/internal/bayes/progress"
+	"bayesd/internal/bayes/resolve"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
@@ -34,6 +35,12 @@ type Settings struct {
 
 // DefaultSettings are those of a request that gives none but a seed.
 func DefaultSettings() Settings { return Settings{Settings: infer.DefaultSettings()} }
+
+func (s Settings) schemaOf(data *table.Table) resolve.Schema {
+	schema := resolve.SchemaOf(data)
+	schema.IsForQuap = s.Method == infer.Quap
+	return schema
+}
 
 // Request is a model to fit.
 type Request struct {
@@ -69,7 +76,7 @@ type Result struct {
 
 // Fit finds the posterior of a model's parameters.
 func Fit(ctx context.Context, request Request) (*Result, error) {
-	d, err := bind(ctx, request.Model, request.Data, false)
+	d, err := bind(ctx, request.Model, request.Data, request.schemaOf(request.Data))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +91,9 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 // Simulate draws from the prior and, for the data's rows unless others are given, from the prior predictive. The outcomes may be
 // absent from the data.
 func Simulate(ctx context.Context, request Request) (*Result, error) {
-	d, err := bind(ctx, request.Model, request.Data, true)
+	schema := resolve.SchemaOf(request.Data)
+	schema.IsSimulation = len(schema.Columns) > 0
+	d, err := bind(ctx, request.Model, request.Data, schema)
 	if err != nil {
 		return nil, err
 	}

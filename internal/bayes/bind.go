@@ -11,14 +11,12 @@ import (
 	"bayesd/internal/table"
 )
 
-// bind takes a model's text as far as a design.
-func bind(ctx context.Context, text string, data *table.Table, isSimulation bool) (*design.Design, error) {
+// bind takes a model's text as far as a design. The schema is the data's.
+func bind(ctx context.Context, text string, data *table.Table, schema resolve.Schema) (*design.Design, error) {
 	progress.Of(ctx).SetPhase("preparing")
 	if err := admitModel(ctx, text); err != nil {
 		return nil, err
 	}
-	schema := resolve.SchemaOf(data)
-	schema.IsSimulation = isSimulation && len(schema.Columns) > 0
 	for {
 		model, err := resolve.Model(text, schema)
 		if err != nil {

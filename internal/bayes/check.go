@@ -30,7 +30,7 @@ func Check(ctx context.Context, text string, data *table.Table) (*Reading, error
 	if len(data.Names()) == 0 {
 		return checkAlone(ctx, text)
 	}
-	d, err := bind(ctx, text, data, false)
+	d, err := bind(ctx, text, data, resolve.SchemaOf(data))
 	if err != nil {
 		return nil, err
 	}

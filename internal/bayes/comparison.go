@@ -14,6 +14,7 @@ import (
 	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/loo"
 	"bayesd/internal/bayes/progress"
+	"bayesd/internal/bayes/resolve"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -107,7 +108,7 @@ func lineUp(ctx context.Context, candidates []Candidate, data *table.Table) (ord
 }
 
 func scoredOutcomes(ctx context.Context, text string, data *table.Table) ([]design.Observed, error) {
-	d, err := bind(ctx, text, data, false)
+	d, err := bind(ctx, text, data, resolve.SchemaOf(data))
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func (d *Design) bindAxes() {
 		d.codes[axis] = map[string][]int32{}
 		switch {
 		case axis.Labels != nil:
-			d.bindList(axis, axis.Labels)
+			d.bindList(axis, d.listLabels(axis))
 		case axis.IsList:
 			d.bindList(axis, graph.Numerals(d.countCutpoints(axis)))
 		default:
@@ -33,7 +33,7 @@ func (d *Design) learnLabels(axis *graph.Axis, levels []string) {
 // bindList is for an axis whose labels are fixed.
 func (d *Design) bindList(axis *graph.Axis, levels []string) {
 	d.learnLabels(axis, levels)
-	elementOf := Positions(levels)
+	elementOf := d.Elements(axis)
 	for _, index := range axis.Indexes {
 		labels := d.Data.IndexLabels(index)
 		for _, label := range labels.Levels {
@@ -66,6 +66,11 @@ func (d *Design) bindGroups(axis *graph.Axis) {
 	}
 	if len(labelsBy) > 1 {
 		levels = bailout.Must(table.LabelTexts(d.Data.ctx, levels)).Levels
+	}
+	if len(levels) == 0 {
+		for _, e := range distinct[0] {
+			d.Data.RequirePresent(e, nil)
+		}
 	}
 	d.learnLabels(axis, levels)
 	checkSubscripts(axis, labelsBy, levels)
@@ -138,13 +143,19 @@ func Positions(levels []string) map[string]int32 {
 	return positions
 }
 
-// recode gives the element that each row's label stands for.
+// recode gives the element that each row's label stands for, and −1 where that is missing.
 func recode(labels table.Labels, elementOf map[string]int32) []int32 {
 	byCode := make([]int32, len(labels.Levels))
 	for code, level := range labels.Levels {
 		byCode[code] = elementOf[level]
 	}
-	return Pick(byCode, labels.Codes)
+	elements := slices.Clone(labels.Codes)
+	for row, code := range elements {
+		if code >= 0 {
+			elements[row] = byCode[code]
+		}
+	}
+	return elements
 }
 
 // ElementsByRow is the element of v that the first of its indexes from the data picks in each row, or nil if it has none.

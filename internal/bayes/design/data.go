@@ -29,12 +29,14 @@ type Data struct {
 	// statistics are the layout's. Only the fitted data may add to them.
 	statistics  map[string]float64
 	isFitted    bool
+	rows        extent // those that a graph.Row counts
 	warnings    []fault.Warning
 	respellings map[syntax.Pos]string
 
 	valuesOf  map[*graph.Expr]*ir.Expr
 	labelsOf  map[*graph.Expr]table.Labels
 	contentOf map[*graph.Expr]graph.Content
+	sourcesOf map[*graph.Expr][]string
 	missingIn map[string][]int32
 	hasGapsIn map[*graph.Variable]bool
 }
@@ -50,6 +52,7 @@ func NewData(ctx context.Context, layout *Layout) *Data {
 		valuesOf:    map[*graph.Expr]*ir.Expr{},
 		labelsOf:    map[*graph.Expr]table.Labels{},
 		contentOf:   map[*graph.Expr]graph.Content{},
+		sourcesOf:   map[*graph.Expr][]string{},
 		missingIn:   map[string][]int32{},
 		hasGapsIn:   map[*graph.Variable]bool{},
 	}
@@ -91,6 +94,8 @@ func (d *Data) compute(e *graph.Expr) *ir.Expr {
 	switch {
 	case e.Kind == graph.Column:
 		return ir.Column(d.numbers(e.Name))
+	case e.Kind == graph.Row:
+		return d.paid(rowNumbers(d.rows.rows))
 	case e.Kind != graph.Call:
 		return lower.Parts(e, d)
 	case e.IsEquality() && d.comparesLabels(e):
@@ -104,7 +109,7 @@ func (d *Data) compute(e *graph.Expr) *ir.Expr {
 
 // Known is part of lower.Environment.
 func (d *Data) Known(e *graph.Expr) *ir.Expr {
-	if e.Kind == graph.Call && e.Function.OfData {
+	if e.NeedsFittedData() {
 		return d.Values(e) // binding keeps these in any case
 	}
 	return d.compute(e)
@@ -117,7 +122,7 @@ func (d *Data) Reference(e *graph.Expr) *ir.Expr {
 
 // Choice is part of lower.Environment.
 func (d *Data) Choice(e *graph.Expr) *ir.Expr {
-	return lower.Select(d.Known(e.Args[0]), d.Known(e.Args[1]), d.Known(e.Args[2]))
+	return ir.Select.Of(d.Known(e.Args[0]), d.Known(e.Args[1]), d.Known(e.Args[2]))
 }
 
 // Table is part of lower.Environment.

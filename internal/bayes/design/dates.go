@@ -21,7 +21,7 @@ func (d *Data) checkDates(e *graph.Expr) {
 	date, number := e.Args[0], e.Args[1]
 	if d.isDate(number) {
 		date, number = number, date
-	} else if e.Calls("-") { // so many days before
+	} else if e.Calls("-") && !looksLikeADate(number) { // so many days before
 		return
 	}
 	if number.ByRow {
@@ -30,6 +30,15 @@ func (d *Data) checkDates(e *graph.Expr) {
 	d.compute(number) // a label has a better refusal
 	fail(number.Errorf(`%s is a date, but %s is a plain number; write a date in quotes, as in "2025-01-31", `+
 		"or take a part of it, as in year(%[1]s)", date, number))
+}
+
+// looksLikeADate reports whether e is written as 2025, 20250131 or 1/31/2025.
+func looksLikeADate(e *graph.Expr) bool {
+	if e.Calls("/") && e.Args[0].Calls("/") {
+		return looksLikeADate(e.Args[1]) || looksLikeADate(e.Args[0].Args[0])
+	}
+	x := e.Literal()
+	return x >= 1900 && x <= 2100 || x >= 19000101
 }
 
 func (d *Data) failNoDate(e *graph.Expr) {

@@ -6,7 +6,9 @@
 //  1. rows.go finds how many rows each statement has.
 //  2. Every statistic and comparison is evaluated, by Data (data.go, labels.go, dates.go and missing.go).
 //  3. axes.go gives each axis its labels, and each index its element in every row. cutpoints.go counts those of an OrderedLogit.
-//  4. impute.go makes parameters of the missing values of predictors.
+//     categories.go numbers an outcome's labels.
+//  4. impute.go makes parameters of the missing values of predictors, and slips.go refuses priors that the data show to be slips.
+//     groups.go keeps what predictions must know of each group.
 //  5. layout.go lists the quantities that a fit reports.
 //
 // Later passes turn the model's statements into expressions of their parameters through a Frame (frame.go and observed.go).
@@ -54,16 +56,21 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 	d.Data.isFitted = true
 	d.readColumns(data)
 	d.checkNames()
+	d.countRowNumbers()
 	d.measureRows()
 	d.parseLongColumns()
 	d.learnStatistics()
+	d.findCategories()
 	d.bindAxes()
+	d.checkLengths()
 	if !model.IsSimulation {
 		d.findImputed()
 		d.warnOfMissing()
+		d.checkNarrowPriors()
+		d.learnGroups()
 	}
 	d.learnStyles()
-	isSummarised := func(v *graph.Variable) bool { return v.Role != graph.Computed || !d.Data.isText(v.Formula) }
+	isSummarised := func(v *graph.Variable) bool { return v.Role != graph.Computed || !d.Data.IsText(v.Formula) }
 	d.listQuantities(ctx, isSummarised)
 	return d, nil
 }
@@ -129,7 +136,7 @@ func (d *Design) parseLongColumns() {
 func (d *Design) learnStatistics() {
 	for _, v := range d.Model.Variables {
 		for e := range graph.Walk(v.Expressions()...) {
-			if e.Kind == graph.Call && e.Function.OfData {
+			if e.NeedsFittedData() {
 				d.Data.Values(e)
 			}
 		}

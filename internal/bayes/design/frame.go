@@ -90,11 +90,10 @@ func (s *Scope) Law() dist.Conditional {
 func (s *Scope) Known(e *graph.Expr) *ir.Expr {
 	s.charge(e)
 	if s.isConstant(e) {
-		s.data.RequirePresent(e)
 		return s.constant(e)
 	}
-	if !e.IsRandom && e.IsComparison() || e.IsChoice() {
-		s.data.RequirePresent(conditionOf(e)) // an imputed value would get no gradient from it
+	if condition := conditionOf(e); !condition.IsRandom && (e.IsComparison() || e.IsChoice()) && s.Owner.Axis == nil {
+		s.data.RequirePresent(condition, s.picked) // an imputed value would get no gradient from it
 	}
 	if e.Calls("/") && s.isConstant(e.Args[1]) {
 		if i := slices.Index(s.Lower(e.Args[1]).Values, 0); i >= 0 {
@@ -134,13 +133,11 @@ func (s *Scope) charge(e *graph.Expr) {
 // constant is an expression of data at each position, where it must be finite.
 func (s *Scope) constant(e *graph.Expr) *ir.Expr {
 	values := s.data.Values(e)
-	if !e.ByRow || s.Owner.Axis != nil {
-		s.data.RequireFinite(e, nil)
+	var rows []int32
+	if e.ByRow {
+		rows = s.rows(e, values.Len, values.At)
 	}
-	if !e.ByRow {
-		return values
-	}
-	rows := s.rows(e, values.Len, func(a, b int) bool { return values.At(a) == values.At(b) })
+	s.data.RequirePresent(e, rows)
 	s.data.RequireFinite(e, rows)
 	if rows == nil {
 		return values
@@ -165,10 +162,15 @@ func (s *Scope) Reference(e *graph.Expr) *ir.Expr {
 		return s.frame.Whole(v).Gather(s.picked)
 	}
 	codes := s.frame.design.codes[v.Axis][graph.IndexKey(e.Args)]
+	var rows []int32
 	if e.ByRow {
-		if rows := s.rows(e, len(codes), func(a, b int) bool { return codes[a] == codes[b] }); rows != nil {
-			codes = Pick(codes, rows)
-		}
+		rows = s.rows(e, len(codes), func(row int) float64 { return float64(codes[row]) })
+	}
+	for _, index := range e.Args {
+		s.data.RequirePresent(index, rows)
+	}
+	if rows != nil {
+		codes = Pick(codes, rows)
 	}
 	return s.data.paid(s.frame.Whole(v).Gather(codes))
 }
@@ -177,6 +179,9 @@ func (s *Scope) Reference(e *graph.Expr) *ir.Expr {
 // the others. Those borrow such a position, and are then multiplied by zero.
 func (s *Scope) Choice(e *graph.Expr) *ir.Expr {
 	condition := s.Lower(e.Args[0])
+	if !condition.IsConstant() {
+		return ir.Select.Of(condition, s.Lower(e.Args[1]), s.Lower(e.Args[2]))
+	}
 	sum := ir.Number(0)
 	work := cmp.Or(s.branchWork, new(int))
 	for branch, value := range e.Args[1:] {
@@ -221,7 +226,7 @@ func (s *Scope) OutOfDomain(bad lower.BadArgument) {
 
 // rows is the row of the data for each position, or nil if they are one and the same. An element stands for all its group's rows,
 // among which e must be the same.
-func (s *Scope) rows(e *graph.Expr, rows int, areSame func(a, b int) bool) []int32 {
+func (s *Scope) rows(e *graph.Expr, rows int, valueIn func(row int) float64) []int32 {
 	if s.Owner.Axis == nil {
 		return s.picked
 	}
@@ -229,9 +234,12 @@ func (s *Scope) rows(e *graph.Expr, rows int, areSame func(a, b int) bool) []int
 	labels := s.frame.design.Labels(s.Owner)
 	first := slices.Repeat([]int32{-1}, len(labels))
 	for row, element := range codes {
-		if first[element] < 0 {
+		switch {
+		case element < 0:
+		case first[element] < 0:
 			first[element] = int32(row)
-		} else if !areSame(int(first[element]), row) {
+		case valueIn(int(first[element])) != valueIn(row):
+			s.requireInRows(e, []int32{first[element], int32(row)})
 			fail(s.data.ErrorInRow(e, row,
 				"%s differs from row %d, which has the same %s (%s); line %d describes a whole group, so needs one value for each",
 				e, first[element]+1, key, fault.Quote(labels[element]), s.Owner.Line))
@@ -244,6 +252,16 @@ func (s *Scope) rows(e *graph.Expr, rows int, areSame func(a, b int) bool) []int
 		return Pick(first, s.picked)
 	}
 	return first
+}
+
+// requireInRows refuses an expression of data, or the index of a reference, that has no value in some rows.
+func (s *Scope) requireInRows(e *graph.Expr, rows []int32) {
+	for _, part := range graph.Predictors(e) {
+		s.data.RequirePresent(part, rows)
+	}
+	if !e.IsRandom {
+		s.data.RequireFinite(e, rows)
+	}
 }
 
 // groupsOfRows finds the index that says which of e's rows belong to which of the owner's elements.

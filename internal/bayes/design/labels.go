@@ -39,7 +39,8 @@ func (d *Data) content(e *graph.Expr) graph.Content {
 	return content
 }
 
-func (d *Data) isText(e *graph.Expr) bool { return d.content(e).IsText }
+// IsText reports whether an expression of data gives labels rather than numbers.
+func (d *Data) IsText(e *graph.Expr) bool { return d.content(e).IsText }
 
 // isOnlyLabels reports whether the model uses a column in no other way.
 func (d *Data) isOnlyLabels(name string) bool { return d.uses[name].AsLabels == d.uses[name].All }
@@ -50,13 +51,22 @@ func (d *Data) comparesLabels(e *graph.Expr) bool {
 	x, y := e.Args[0], e.Args[1]
 	switch {
 	case d.isDate(x) && d.isDate(y):
-		return false
-	case d.isText(x) == d.isText(y):
-		return d.isText(x)
-	case d.isText(y):
+		return d.holdsOtherLabels(x, y) || d.holdsOtherLabels(y, x)
+	case d.IsText(x) == d.IsText(y):
+		return d.IsText(x)
+	case d.IsText(y):
 		return !d.readsAsNumbers(y)
 	}
 	return !d.readsAsNumbers(x)
+}
+
+// holdsOtherLabels reports whether a column that looks like dates cannot be read as dates, and has a quoted one among its labels.
+// Seasons such as 2011-12 are of this kind.
+func (d *Data) holdsOtherLabels(column, quoted *graph.Expr) bool {
+	if quoted.Kind != graph.Text || column.Kind != graph.Column || d.readsAsNumbers(column) {
+		return false
+	}
+	return !d.isFitted && !d.columns[column.Name].ExpectsDates() || slices.Contains(d.labels(column).Levels, quoted.Name)
 }
 
 func (d *Data) readsAsNumbers(e *graph.Expr) bool {
@@ -82,7 +92,7 @@ func (d *Data) labels(e *graph.Expr) table.Labels {
 		labels = d.columnLabels(e.Name)
 	case e.Kind == graph.Reference && e.Variable.Link == nil:
 		labels = d.labels(e.Variable.Formula)
-	case d.isText(e):
+	case d.IsText(e):
 		labels = d.chosenLabels(e)
 	default:
 		values := d.Values(e)
@@ -184,10 +194,8 @@ func noSuchLabel(e *graph.Expr, label string, levels []string, holder string) er
 }
 
 // IndexLabels is the label of each row under an index. That of a pair is its two labels with a comma between.
+// It is missing where any part is.
 func (d *Data) IndexLabels(index []*graph.Expr) table.Labels {
-	for _, e := range index {
-		d.RequirePresent(e)
-	}
 	joined := d.labels(index[0])
 	for _, e := range index[1:] {
 		joined = d.pairUp(joined, d.labels(e), e)
@@ -203,9 +211,12 @@ func (d *Data) pairUp(first, second table.Labels, at *graph.Expr) table.Labels {
 	pay(d.ctx, bytesPerRow*rows, "its labels")
 	keys := make([]int64, rows)
 	for row := range keys {
-		keys[row] = int64(codeAt(first, row))*width + int64(codeAt(second, row))
+		keys[row] = -1
+		if a, b := codeAt(first, row), codeAt(second, row); a >= 0 && b >= 0 {
+			keys[row] = int64(a)*width + int64(b)
+		}
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(keys)))
+	distinct := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key int64) bool { return key < 0 })
 	pairs := table.Labels{Codes: make([]int32, len(keys))}
 	isTaken := map[string]bool{}
 	for _, key := range distinct {
@@ -218,8 +229,10 @@ func (d *Data) pairUp(first, second table.Labels, at *graph.Expr) table.Labels {
 		pairs.Levels = append(pairs.Levels, label)
 	}
 	for row, key := range keys {
-		code, _ := slices.BinarySearch(distinct, key)
-		pairs.Codes[row] = int32(code)
+		pairs.Codes[row] = -1
+		if code, isPresent := slices.BinarySearch(distinct, key); isPresent {
+			pairs.Codes[row] = int32(code)
+		}
 	}
 	return pairs
 }

@@ -2,6 +2,7 @@ package design
 
 import (
 	"context"
+	"maps"
 
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/fault"
@@ -23,13 +24,21 @@ type Layout struct {
 type Learned struct {
 	Labels     map[string][]string // of each variable that has elements, by its name
 	Statistics map[string]float64  // by graph.StatisticKey
+	Categories map[string][]string // of each outcome whose values are labels
+	Groups     map[string]Groups   // of the parameters of which there is something to know
 	Constants  []*table.Column
 	Styles     map[string]table.Style // of the columns that have one
 }
 
 // NewLearned is empty.
 func NewLearned() Learned {
-	return Learned{Labels: map[string][]string{}, Statistics: map[string]float64{}, Styles: map[string]table.Style{}}
+	return Learned{
+		Labels:     map[string][]string{},
+		Statistics: map[string]float64{},
+		Categories: map[string][]string{},
+		Groups:     map[string]Groups{},
+		Styles:     map[string]table.Style{},
+	}
 }
 
 // MaxQuantities bounds the size of a layout.
@@ -44,6 +53,13 @@ type Quantity struct {
 
 // Labels are those of a variable's elements, and nil if it is one number or varies by row.
 func (l *Layout) Labels(v *graph.Variable) []string { return l.Learned.Labels[v.Name] }
+
+// Elements gives the place of each of an axis's labels. Those of a list may be named by their numbers too.
+func (l *Layout) Elements(axis *graph.Axis) map[string]int32 {
+	elements := Positions(axis.Labels)
+	maps.Copy(elements, Positions(l.Labels(axis.Owner())))
+	return elements
+}
 
 // Size is the number of a variable's elements.
 func (l *Layout) Size(v *graph.Variable) int { return max(len(l.Labels(v)), 1) }

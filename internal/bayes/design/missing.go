@@ -2,6 +2,7 @@ package design
 
 import (
 	"math"
+	"slices"
 
 	"bayesd/internal/bayes/bailout"
 	"bayesd/internal/bayes/graph"
@@ -60,15 +61,38 @@ func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 	return RowsWhere(rows, func(row int) bool { return !isAbsent[row] })
 }
 
-// RequirePresent refuses a missing value in any column that e uses.
-func (d *Data) RequirePresent(e *graph.Expr) {
-	if !d.hasGaps(e) {
-		return
+// IsPresent reports whether every column that e uses has a value in a row.
+func (d *Data) IsPresent(e *graph.Expr, row int) bool {
+	name, _ := d.firstGap(e, []int32{int32(row)})
+	return name == ""
+}
+
+// RequirePresent refuses a missing value in any column that e uses: in some rows, or in all if they are nil.
+func (d *Data) RequirePresent(e *graph.Expr, rows []int32) {
+	if name, row := d.firstGap(e, rows); name != "" {
+		fail(d.columns[name].Errorf(row, "the value is missing (%s in all), and line %d needs it; fill it in or drop the row",
+			fault.Count(len(d.missing(name)), "row"), e.Line))
 	}
-	for _, column := range graph.Sources(e) {
-		if rows := d.missing(column); len(rows) > 0 {
-			fail(d.columns[column].Errorf(int(rows[0]), "the value is missing (%s in all), and line %d needs it; fill it in or drop the row",
-				fault.Count(len(rows), "row"), e.Line))
+}
+
+// firstGap names a column of e's that is missing in one of the rows. The name is empty if there is none.
+func (d *Data) firstGap(e *graph.Expr, rows []int32) (name string, row int) {
+	if !d.hasGaps(e) {
+		return "", 0
+	}
+	if d.sourcesOf[e] == nil {
+		d.sourcesOf[e] = graph.Sources(e)
+	}
+	for _, name := range d.sourcesOf[e] {
+		gaps := d.missing(name)
+		if len(gaps) > 0 && (rows == nil || d.columns[name].Len() == 1) {
+			return name, int(gaps[0])
+		}
+		for _, row := range rows {
+			if _, isGap := slices.BinarySearch(gaps, row); isGap {
+				return name, int(row)
+			}
 		}
 	}
+	return "", 0
 }

@@ -70,7 +70,7 @@ func (f *Frame) Blocks(v *graph.Variable) (blocks []Block) {
 	}
 	for _, option := range v.Law.Args {
 		if option != nil {
-			all.data.RequirePresent(option)
+			all.data.RequirePresent(option, present)
 		}
 	}
 	seen, misfit := v.Law.Form.Wrapper.Classify(all.Recorded(), lower.Options(v.Law, all), all.Size)
@@ -89,8 +89,18 @@ func (f *Frame) Blocks(v *graph.Variable) (blocks []Block) {
 	return blocks
 }
 
-// Recorded is the owner's column at each position. The owner must be an outcome.
-func (s *Scope) Recorded() *ir.Expr { return s.constant(s.Owner.Formula) }
+// Recorded is the owner's column at each position. The owner must be an outcome. Its categories, if it has any, count from 1.
+func (s *Scope) Recorded() *ir.Expr {
+	if s.frame.design.Categories(s.Owner) == nil {
+		return s.constant(s.Owner.Formula)
+	}
+	labels := s.data.labels(s.Owner.Formula)
+	numbers := make([]float64, s.Size)
+	for i := range numbers {
+		numbers[i] = float64(codeAt(labels, s.Row(i)) + 1)
+	}
+	return s.data.paid(ir.Column(numbers))
+}
 
 // Observations are the Recorded values, each of which the distribution must be able to give.
 func (b Block) Observations(d dist.Conditional) *ir.Expr {

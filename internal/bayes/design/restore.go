@@ -19,6 +19,14 @@ func Restore(ctx context.Context, model *graph.Model, learned Learned) (_ *Layou
 		if !l.hasSuitableLabels(v) {
 			return nil, fault.At("/labels", "the labels of %s do not suit the model", fault.Quote(v.Name))
 		}
+		if !l.hasSuitableCategories(v) {
+			return nil, fault.At("/categories", "the categories of %s do not suit the model", fault.Quote(v.Name))
+		}
+		for _, digests := range learned.Groups[v.Name].Digests {
+			if len(digests) != l.Size(v) {
+				return nil, fault.At("/groups", "%s must have a digest for each of its labels", fault.Quote(v.Name))
+			}
+		}
 		l.requireStatistics(v)
 	}
 	l.recogniseCodes()
@@ -34,11 +42,16 @@ func (l *Layout) hasSuitableLabels(v *graph.Variable) bool {
 	case len(labels) == 0 || len(Positions(labels)) < len(labels) || !slices.Equal(labels, l.Labels(axis.Owner())):
 		return false
 	case axis.Labels != nil:
-		return slices.Equal(labels, axis.Labels)
+		return slices.Equal(labels, l.listLabels(axis)) && len(labels) == len(axis.Labels)
 	case axis.IsList:
 		return slices.Equal(labels, graph.Numerals(min(len(labels), graph.MaxCategories)))
 	}
 	return true
+}
+
+func (l *Layout) hasSuitableCategories(v *graph.Variable) bool {
+	categories := l.Categories(v)
+	return categories == nil || isCategorical(v) && len(Positions(categories)) == len(v.Law.Args) && len(categories) == len(v.Law.Args)
 }
 
 func (l *Layout) requireStatistics(v *graph.Variable) {

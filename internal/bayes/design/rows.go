@@ -1,7 +1,10 @@
 package design
 
 import (
+	"slices"
+
 	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
 )
 
@@ -16,6 +19,51 @@ type extent struct {
 
 // Rows is the number of a variable's rows, and 1 if it does not vary by row.
 func (d *Design) Rows(v *graph.Variable) int { return max(d.extents[v].rows, 1) }
+
+// countRowNumbers finds the rows for which a parameter has a value each: those of the first outcome that uses one.
+func (d *Design) countRowNumbers() {
+	if !slices.ContainsFunc(d.Model.Variables, (*graph.Variable).IsPerRow) {
+		return
+	}
+	var columns []string
+	for _, v := range d.Model.With(graph.Outcome) {
+		graph.Reach(func(e *graph.Expr) bool {
+			if e.Kind == graph.Row {
+				columns = append(columns, graph.Sources(v.Formula)...)
+			}
+			return true
+		}, v.Law.Expressions()...)
+	}
+	d.Data.rows = extent{1, graph.RowIndex}
+	for _, name := range slices.Concat(columns, d.Model.Columns) {
+		if column := d.Data.columns[name]; !column.Bare {
+			d.Data.rows = extent{column.Len(), name}
+			return
+		}
+	}
+}
+
+func rowNumbers(rows int) *ir.Expr {
+	numbers := make([]float64, rows)
+	for row := range numbers {
+		numbers[row] = float64(row + 1)
+	}
+	return ir.Column(numbers)
+}
+
+// checkLengths holds a declared length against the one that the model and its data give.
+func (d *Design) checkLengths() {
+	for _, v := range d.Model.Variables {
+		length := d.Size(v)
+		if v.Axis == nil {
+			length = d.Rows(v)
+		}
+		if v.Length != nil && v.Length.Value != float64(length) {
+			fail(v.Length.Errorf("%s is declared with %s elements, but the model and its data give it %d; correct or remove the prefix",
+				fault.Quote(v.Name), fault.Number(v.Length.Value), length))
+		}
+	}
+}
 
 // measureRows finds the rows of every statement, and refuses one that mixes lengths.
 func (d *Design) measureRows() {
@@ -56,6 +104,8 @@ func (m *measurer) of(e *graph.Expr) extent {
 		return extent{}
 	case e.Kind == graph.Column:
 		return extent{m.design.Data.columns[e.Name].Len(), e.Name}
+	case e.Kind == graph.Row:
+		return m.design.Data.rows
 	case e.Kind == graph.Reference && e.Args == nil:
 		return m.design.extents[e.Variable]
 	}

@@ -180,4 +180,12 @@ func init() {
 		Name: "BetaBinomial", Aliases: []string{"dbetabinom"}, Family: betaBinomialFamily,
 		Arguments: []Argument{trialsArgument, meanShareArgument, precisionArgument},
 	})
+	register(Form{
+		Name: "BetaBinomial", Family: betaBinomialFamily,
+		Arguments: append([]Argument{trialsArgument}, byName(Argument{Name: "alpha", Domain: Positive}, Argument{Name: "beta", Domain: Positive})...),
+		Convert: func(args []*ir.Expr) []*ir.Expr {
+			precision := args[1].Add(args[2])
+			return []*ir.Expr{args[0], args[1].Div(precision), precision}
+		},
+	})
 }

@@ -129,8 +129,8 @@ func TestFormsMeanWhatSciPyDoes(t *testing.T) {
 
 func TestSpellingsAreUnambiguous(t *testing.T) {
 	for key, list := range forms {
-		for _, form := range list {
-			if len(list) > 1 && !form.NamedOnly {
+		for _, form := range list[1:] {
+			if !slices.ContainsFunc(form.Arguments, func(a Argument) bool { return a.IsNamedOnly }) {
 				t.Errorf("%s has several meanings", key)
 			}
 			var names []string

@@ -16,8 +16,6 @@ type Form struct {
 	Name      string   // as the notation prints it
 	Aliases   []string // case and underscores do not matter
 	Arguments []Argument
-	// NamedOnly is for a form that is chosen among those of one name by its arguments' names.
-	NamedOnly bool
 
 	Family *Family
 	// Convert turns the arguments into the family's own. Nil means that they are those.
@@ -43,10 +41,21 @@ type Argument struct {
 	Aliases []string
 	Kind    ArgumentKind
 	Domain  Domain
+	// IsNamedOnly is for an argument by whose name its form is told from others of the same name.
+	IsNamedOnly bool
 	// IsSD marks a standard deviation, in whose place people write a variance by mistake.
 	IsSD bool
 	// Default, if not nil, is the value when the argument is left out.
 	Default *float64
+}
+
+// byName makes arguments IsNamedOnly.
+func byName(arguments ...Argument) []Argument {
+	arguments = slices.Clone(arguments)
+	for i := range arguments {
+		arguments[i].IsNamedOnly = true
+	}
+	return arguments
 }
 
 // ArgumentKind is how many numbers an argument stands for, and how they are written.

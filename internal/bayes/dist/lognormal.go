@@ -90,7 +90,7 @@ var LogNormalFamily = &Family{
 }
 
 func init() {
-	register(Form{
+	registerInEachScale(Form{
 		Name: "LogNormal", Aliases: []string{"dlnorm"}, Family: LogNormalFamily,
 		Arguments: []Argument{
 			{Name: "meanlog", Aliases: []string{"mu"}},

@@ -36,9 +36,9 @@ func init() {
 	register(Form{
 		Name: "MultiNormal", Aliases: []string{"dmvnorm2", "mvnormal"}, Family: NormalFamily,
 		Arguments: []Argument{
-			{Name: "means", Kind: PerMember},
+			{Name: "means", Aliases: []string{"Mu"}, Kind: PerMember},
 			{Name: "Rho", Kind: Correlations},
-			{Name: "sds", Kind: PerMember, Domain: Positive, IsSD: true},
+			{Name: "sds", Aliases: []string{"sigma"}, Kind: PerMember, Domain: Positive, IsSD: true},
 		},
 		Given: func(members int) func([]*ir.Expr) []*ir.Expr {
 			return func(args []*ir.Expr) []*ir.Expr {

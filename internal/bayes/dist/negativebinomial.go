@@ -103,12 +103,17 @@ func init() {
 		{Name: "phi", Aliases: []string{"size"}, Domain: Positive},
 	}
 	register(Form{Name: "GammaPoisson", Aliases: []string{"dgampois", "neg_binomial_2"}, Arguments: byMean, Family: gammaPoissonFamily})
+	register(Form{ // as in rethinking's quap, with a variance of mean × (1 + scale)
+		Name: "GammaPoisson", Aliases: []string{"dgampois"}, Family: gammaPoissonFamily,
+		Arguments: append(byMean[:1:1], byName(Argument{Name: "scale", Domain: Positive})...),
+		Convert:   func(args []*ir.Expr) []*ir.Expr { return []*ir.Expr{args[0], args[0].Div(args[1])} },
+	})
 
 	// Tools disagree on what the two arguments of this name mean.
 	named := func(arguments []Argument, convert func(args []*ir.Expr) []*ir.Expr) {
 		register(Form{
-			Name: "NegBinomial", Aliases: []string{"NegativeBinomial", "dnbinom"}, NamedOnly: true,
-			Arguments: arguments, Family: gammaPoissonFamily, Convert: convert,
+			Name: "NegBinomial", Aliases: []string{"NegativeBinomial", "dnbinom"},
+			Arguments: byName(arguments...), Family: gammaPoissonFamily, Convert: convert,
 		})
 	}
 	named(byMean, nil)

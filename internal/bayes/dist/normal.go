@@ -76,10 +76,29 @@ func standardNormal(z *ir.Expr, _ []*ir.Expr) *ir.Expr {
 	return normalLogDensity(z, []*ir.Expr{ir.Number(0), ir.Number(1)})
 }
 
+// The scales that may be named in place of a standard deviation.
+const (
+	Variance  = "variance"
+	Precision = "precision"
+)
+
+// registerInEachScale takes a form of a location and a standard deviation.
+func registerInEachScale(form Form) {
+	register(form)
+	scaled := func(name string, sd *ir.Unary) {
+		other := form
+		other.Arguments = []Argument{form.Arguments[0], {Name: name, Domain: Positive, IsNamedOnly: true}}
+		other.Convert = func(args []*ir.Expr) []*ir.Expr { return []*ir.Expr{args[0], sd.Of(args[1])} }
+		register(other)
+	}
+	scaled(Variance, ir.Sqrt)
+	scaled(Precision, ir.InverseSqrt)
+}
+
 func init() {
 	mean := Argument{Name: "mean", Aliases: []string{"mu", "location", "loc"}}
 	sd := Argument{Name: "sd", Aliases: []string{"sigma", "scale"}, Domain: Positive, IsSD: true}
-	register(Form{Name: "Normal", Aliases: []string{"dnorm", "N", "Gaussian"}, Arguments: []Argument{mean, sd}, Family: NormalFamily})
+	registerInEachScale(Form{Name: "Normal", Aliases: []string{"dnorm", "N", "Gaussian"}, Arguments: []Argument{mean, sd}, Family: NormalFamily})
 	register(Form{Name: "HalfNormal", Arguments: []Argument{sd}, Family: NormalFamily, Convert: prepend(0), Half: true})
 	// The rethinking package's half distributions keep their location.
 	register(Form{Name: "dhalfnorm", Arguments: []Argument{mean, sd}, Family: NormalFamily, Half: true})

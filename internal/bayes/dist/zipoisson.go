@@ -120,8 +120,14 @@ var ziPoissonFamily = &Family{
 }
 
 func init() {
+	rate := Argument{Name: "rate", Aliases: []string{"lambda", "mu"}, Domain: NonNegative}
 	register(Form{
 		Name: "ZIPoisson", Aliases: []string{"dzipois", "ZeroInflatedPoisson"}, Family: ziPoissonFamily,
-		Arguments: []Argument{{Name: "p_zero", Aliases: []string{"p"}, Domain: Probability}, countRateArgument},
+		Arguments: []Argument{{Name: "p_zero", Aliases: []string{"p"}, Domain: Probability}, rate},
+	})
+	register(Form{ // as in PyMC, where psi is the share of the rows that are counted
+		Name: "ZIPoisson", Aliases: []string{"ZeroInflatedPoisson"}, Family: ziPoissonFamily,
+		Arguments: append(byName(Argument{Name: "psi", Domain: Probability}), rate),
+		Convert:   func(args []*ir.Expr) []*ir.Expr { return []*ir.Expr{args[0].Complement(), args[1]} },
 	})
 }

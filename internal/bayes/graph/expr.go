@@ -17,6 +17,7 @@ const (
 	Number    Kind = iota // Number, and Name if it is a named constant
 	Text                  // Name
 	Column                // Name
+	Row                   // the row's number, from 1, which is written i
 	Reference             // Variable, with Args as its index
 	Elements              // every element of Variable, as the items of a list
 	Call                  // Function of Args
@@ -43,6 +44,9 @@ type Type struct {
 	IsRandom bool // it depends on a parameter
 }
 
+// RowIndex is the name of a Row.
+const RowIndex = "i"
+
 // IsLiteral reports whether e is a number or a quoted text.
 func (e *Expr) IsLiteral() bool { return e.Kind == Number || e.Kind == Text }
 
@@ -53,6 +57,11 @@ func (e *Expr) Calls(names ...string) bool {
 
 // IsStatistic reports whether e reduces a column to one number.
 func (e *Expr) IsStatistic() bool { return e.Kind == Call && e.Function.IsStatistic }
+
+// NeedsFittedData reports whether e is a call that the fitted data must answer, or vouch for the labels of.
+func (e *Expr) NeedsFittedData() bool {
+	return e.Kind == Call && !e.IsRandom && (e.Function.OfData || e.Function.Compares)
+}
 
 // IsChoice reports whether e picks one of its arguments by its first.
 func (e *Expr) IsChoice() bool { return e.Kind == Call && e.Function.Chooses }
@@ -148,6 +157,34 @@ func Sources(roots ...*Expr) (columns []string) {
 		return !e.IsStatistic()
 	}, roots...)
 	return columns
+}
+
+// Uses reports whether the rows of the expressions depend on a variable, directly or through formulas.
+func Uses(v *Variable, roots ...*Expr) (found bool) {
+	Reach(func(e *Expr) bool {
+		found = found || e.Variable == v
+		return !e.IsStatistic()
+	}, roots...)
+	return found
+}
+
+// Predictors are the largest parts of the expressions, and of the formulas that they name, that are data and vary by row.
+func Predictors(roots ...*Expr) (found []*Expr) {
+	Reach(func(e *Expr) bool {
+		if !e.IsRandom && e.ByRow && e.Kind != Row {
+			found = append(found, e)
+		}
+		return e.IsRandom
+	}, roots...)
+	return found
+}
+
+// Factors are the terms of a product, or else e alone.
+func (e *Expr) Factors() []*Expr {
+	if e.Calls("*") {
+		return append(e.Args[0].Factors(), e.Args[1].Factors()...)
+	}
+	return []*Expr{e}
 }
 
 // IsLiteralIndex reports whether an index names one element, as in a[2] or a["north"].

@@ -21,7 +21,7 @@ type Function struct {
 	Learns []string
 	// IsStatistic means that it reads all the rows, and gives one number.
 	IsStatistic bool
-	// Compares means that it gives 0 or 1, and has no gradient.
+	// Compares means that it gives 0 or 1. It has no gradient, so a law may use it only on data.
 	Compares bool
 	// Chooses means that it is its second argument where its first is not 0, and its third elsewhere.
 	Chooses bool
@@ -67,6 +67,10 @@ var Functions = byName(
 	unary("softplus", ir.Softplus.Of),
 	unary("sin", ir.Sin.Of),
 	unary("cos", ir.Cos.Of),
+	unary("tanh", ir.Tanh.Of),
+	binary("pow", (*ir.Expr).Pow),
+	binary("min", (*ir.Expr).Min).giving(bothDates),
+	binary("max", (*ir.Expr).Max).giving(bothDates),
 	&Function{Name: "ifelse", Arity: 3, Chooses: true, Gives: func(args []Content) Content {
 		return Content{IsText: args[1].IsText || args[2].IsText, IsDate: args[1].IsDate && args[2].IsDate}
 	}},
@@ -121,6 +125,7 @@ type Link struct {
 var Links = map[string]*Link{
 	"logit":   {"logit", ir.InvLogit.Of},
 	"log":     {"log", ir.Exp.Of},
+	"exp":     {"exp", (*ir.Expr).Log},
 	"probit":  {"probit", ir.Phi.Of},
 	"cloglog": {"cloglog", ir.InvCloglog.Of},
 }
@@ -155,6 +160,8 @@ func (f *Function) giving(isDate func(args []Content) bool) *Function {
 	return f
 }
 
+func bothDates(args []Content) bool { return args[0].IsDate && args[1].IsDate }
+
 // product is Mul, except that in data 0 × log 0 is not 0 but a mistake.
 func product(x, y *ir.Expr) *ir.Expr {
 	if x.IsConstant() && y.IsConstant() {
@@ -164,15 +171,15 @@ func product(x, y *ir.Expr) *ir.Expr {
 }
 
 func comparison(name string, holds func(x, y float64) bool) *Function {
-	f := binary(name, func(x, y *ir.Expr) *ir.Expr {
-		return ir.Zip(x, y, func(x, y float64) float64 {
-			if math.IsNaN(x) || math.IsNaN(y) {
-				return math.NaN()
-			}
-			return Indicator(holds(x, y))
-		})
-	})
-	f.OfData, f.Compares = true, true
+	indicator := &ir.Function{Name: name, At: func(args, slopes []float64, _ []bool) float64 {
+		clear(slopes)
+		if math.IsNaN(args[0]) || math.IsNaN(args[1]) {
+			return math.NaN()
+		}
+		return Indicator(holds(args[0], args[1]))
+	}}
+	f := binary(name, func(x, y *ir.Expr) *ir.Expr { return indicator.Of(x, y) })
+	f.Compares = true
 	return f
 }
 

@@ -80,6 +80,10 @@ type Variable struct {
 	IsOrdered bool
 	// IsPredictor marks an outcome that another outcome's law uses.
 	IsPredictor bool
+	// IsScaled marks the z of tau * z[g], which is an effect that its author has standardised by its prior.
+	IsScaled bool
+	// Length is the one that was declared for it as a number, or nil.
+	Length *syntax.Number
 }
 
 // Shape is what a value varies along. With neither, it is one number. With both, it is the same in all the rows of a group.
@@ -114,6 +118,29 @@ func Numerals(length int) []string {
 
 // IsGrouped reports whether v has an element for each of some labels in the data.
 func (v *Variable) IsGrouped() bool { return v.Axis != nil && !v.Axis.IsList }
+
+// IsPerRow reports whether v has an element for each row, as theta[i] does where i is no column.
+func (v *Variable) IsPerRow() bool {
+	return v.Axis != nil && slices.ContainsFunc(v.Axis.Indexes, func(index []*Expr) bool { return index[0].Kind == Row })
+}
+
+// DefiningIndex is the one that says to which element a row's predictors belong. It is nil if only literals index v.
+func (v *Variable) DefiningIndex() []*Expr {
+	if v.Subscript != nil || v.Axis == nil {
+		return v.Subscript
+	}
+	if i := slices.IndexFunc(v.Axis.Indexes, func(index []*Expr) bool { return !IsLiteralIndex(index) }); i >= 0 {
+		return v.Axis.Indexes[i]
+	}
+	return nil
+}
+
+// HasPopulation reports whether a parameter's prior describes groups at large, so that a new one can be drawn from it.
+func (v *Variable) HasPopulation() bool {
+	base := v.Law.Base()
+	isStandardised := v.IsScaled && (base.Form.Half || slices.ContainsFunc(base.Args, func(e *Expr) bool { return e.Literal() == 0 }))
+	return v.IsGrouped() && !v.Law.Family().IsImproper() && (v.Law.IsRandom() || isStandardised || v.IsPerRow())
+}
 
 // IsJoint reports whether a parameter's elements constrain one another.
 func (v *Variable) IsJoint() bool { return v.IsOrdered || v.Law.Family().Joint != nil }

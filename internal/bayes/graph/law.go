@@ -18,6 +18,8 @@ type Law struct {
 	// IsNamed marks the arguments that would be misread, or refused, if they were printed without their names.
 	IsNamed []bool
 	Inner   *Law
+	// MayBeBUGS marks a law that is spelt as in JAGS and BUGS too, where its second argument would be a precision.
+	MayBeBUGS bool
 
 	// Member is set for one of the names of a joint distribution, whose law is its distribution given those before it.
 	Member *Member

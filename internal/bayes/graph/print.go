@@ -90,7 +90,7 @@ func (e *Expr) syntax(owner *Variable) syntax.Expr {
 		return &syntax.Number{Value: e.Number}
 	case e.Kind == Text:
 		return &syntax.Text{Value: e.Name}
-	case e.Kind == Number || e.Kind == Column:
+	case e.Kind == Number || e.Kind == Column || e.Kind == Row:
 		return syntax.NameOf(e.Name)
 	case e.Variable != nil && args == nil:
 		return e.Variable.reference()

@@ -68,6 +68,39 @@ var power = &Function{Name: "power", At: func(args, slopes []float64, wanted []b
 	return value
 }}
 
+// Max is the greater of two expressions, row by row.
+func (e *Expr) Max(other *Expr) *Expr {
+	result := greater.Of(e, other)
+	a, b := e.valueBounds(), other.valueBounds()
+	result.bounds = bounds{max(a.lower, b.lower), max(a.upper, b.upper)}
+	return result
+}
+
+// Min is the lesser of two expressions, row by row.
+func (e *Expr) Min(other *Expr) *Expr { return e.Neg().Max(other.Neg()).Neg() }
+
+var greater = &Function{Name: "max", At: func(args, slopes []float64, _ []bool) float64 {
+	slopes[0], slopes[1] = 1, 0
+	if args[1] > args[0] {
+		slopes[0], slopes[1] = 0, 1
+	}
+	return max(args[0], args[1])
+}}
+
+// Select is its second argument where its first is not 0, and its third elsewhere. It is NaN where the first is.
+var Select = &Function{Name: "select", At: func(args, slopes []float64, _ []bool) float64 {
+	clear(slopes)
+	chosen := 1
+	switch {
+	case math.IsNaN(args[0]):
+		return args[0]
+	case args[0] == 0:
+		chosen = 2
+	}
+	slopes[chosen] = 1
+	return args[chosen]
+}}
+
 // LogRising is log Γ(x+d) − log Γ(x), the log of a rising factorial. As two terms it would cancel at a huge x.
 var LogRising = &Function{Name: "log_rising", At: func(args, slopes []float64, wanted []bool) float64 {
 	x, d := args[0], args[1]

@@ -67,6 +67,10 @@ var (
 	Cos   = &Unary{Name: "cos", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) {
 		return math.Cos(x), -math.Sin(x)
 	}}
+	Tanh = &Unary{Name: "tanh", bounds: bounds{-1, 1}, At: func(x float64) (float64, float64) {
+		value := math.Tanh(x)
+		return value, 1 - value*value
+	}}
 	Softplus = &Unary{Name: "softplus", bounds: nonNegative, kernel: vector.Softplus, At: vector.SoftplusAt}
 	InvLogit = &Unary{Name: "inv_logit", bounds: unit, kernel: vector.InvLogit, At: vector.InvLogitAt}
 	// InvCloglog is 1 − exp(−eˣ).

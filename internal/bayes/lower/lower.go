@@ -11,7 +11,6 @@
 package lower
 
 import (
-	"math"
 	"slices"
 
 	"bayesd/internal/bayes/bailout"
@@ -92,22 +91,6 @@ func (i invocation) WallClock() *ir.Expr {
 
 func (i invocation) Refuse(complaint string) {
 	bailout.Fail(i.call.Errorf("%s %s", i.call.Args[0], complaint))
-}
-
-// Select is a choice among constants, position by position. It is NaN where the condition is.
-func Select(condition, yes, no *ir.Expr) *ir.Expr {
-	chosen := make([]float64, max(condition.Len, yes.Len, no.Len))
-	for i := range chosen {
-		switch holds := condition.At(i); {
-		case math.IsNaN(holds):
-			chosen[i] = holds
-		case holds != 0:
-			chosen[i] = yes.At(i)
-		default:
-			chosen[i] = no.At(i)
-		}
-	}
-	return ir.Column(chosen)
 }
 
 // LawEnvironment is one in which laws can be lowered too.

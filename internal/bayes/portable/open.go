@@ -95,7 +95,7 @@ func keepsConstraints(q design.Quantity, draws []float64, earlier design.Draws) 
 }
 
 func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
-	schema, learned := resolve.Schema{Columns: f.Columns}, design.NewLearned()
+	schema, learned := resolve.Schema{Columns: f.Columns, IsStored: true}, design.NewLearned()
 	for _, c := range f.Constants {
 		schema.Constants = append(schema.Constants, c.Name)
 		if c.Number != nil {
@@ -114,6 +114,15 @@ func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
 	}
 	for _, l := range f.Labels {
 		learned.Labels[l.Of] = l.Values
+	}
+	for _, c := range f.Categories {
+		learned.Categories[c.Of] = c.Values
+	}
+	for _, g := range f.Groups {
+		learned.Groups[g.Of] = design.Groups{AreRows: g.AreRows, Digests: map[string][]uint32{}}
+		for _, p := range g.Predictors {
+			learned.Groups[g.Of].Digests[p.Of] = p.Digests
+		}
 	}
 	model, err := resolve.Model(f.Model, schema)
 	if err != nil {

@@ -28,6 +28,8 @@ type Fit struct {
 	Constants  []Constant  `json:"constants"`
 	Statistics []Statistic `json:"statistics"`
 	Labels     []Labels    `json:"labels"`
+	Categories []Labels    `json:"categories,omitzero"`
+	Groups     []Groups    `json:"groups,omitzero"`
 	Styles     []Style     `json:"styles,omitzero"` // nil only in a fit from before there were any
 	Converged  bool        `json:"converged"`
 	Draws      int         `json:"draws"`
@@ -47,10 +49,23 @@ type Statistic struct {
 	Value float64 `json:"value"`
 }
 
-// Labels are those of a variable's elements.
+// Labels are those of a variable's elements, or of an outcome's categories.
 type Labels struct {
 	Of     string   `json:"of"`
 	Values []string `json:"values"`
+}
+
+// Groups is design.Groups, of one parameter.
+type Groups struct {
+	Of         string      `json:"of"`
+	AreRows    bool        `json:"are_rows,omitzero"`
+	Predictors []Predictor `json:"predictors,omitzero"`
+}
+
+// Predictor has a digest of its value in each group.
+type Predictor struct {
+	Of      string   `json:"of"`
+	Digests []uint32 `json:"digests"`
 }
 
 // Style is how a column was written, for one whose new rows could be read in another way.
@@ -75,6 +90,12 @@ func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
 	for _, of := range slices.Sorted(maps.Keys(learned.Statistics)) {
 		f.Statistics = append(f.Statistics, Statistic{of, learned.Statistics[of]})
 	}
+	for _, of := range slices.Sorted(maps.Keys(learned.Categories)) {
+		f.Categories = append(f.Categories, Labels{of, learned.Categories[of]})
+	}
+	for _, of := range slices.Sorted(maps.Keys(learned.Groups)) {
+		f.Groups = append(f.Groups, groupsOf(of, learned.Groups[of]))
+	}
 	f.Styles = []Style{}
 	for _, of := range slices.Sorted(maps.Keys(learned.Styles)) {
 		f.Styles = append(f.Styles, Style{of, learned.Styles[of]})
@@ -95,6 +116,14 @@ func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
 		f.Quantities = append(f.Quantities, Quantity{quantity.Name, base64.StdEncoding.EncodeToString(raw)})
 	}
 	return f
+}
+
+func groupsOf(name string, groups design.Groups) Groups {
+	stored := Groups{Of: name, AreRows: groups.AreRows}
+	for _, of := range slices.Sorted(maps.Keys(groups.Digests)) {
+		stored.Predictors = append(stored.Predictors, Predictor{of, groups.Digests[of]})
+	}
+	return stored
 }
 
 func constantOf(name string, columns []*table.Column) Constant {

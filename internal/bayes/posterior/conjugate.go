@@ -62,10 +62,18 @@ func conjugacyOfLaw(l *graph.Law) conjugacy {
 		return binomialProbability
 	case family == dist.NormalFamily && first.Parameter() != nil && !last.IsRandom:
 		return normalMean
-	case family == dist.NormalFamily && !first.IsRandom && last.Calls("sqrt") && last.Args[0].Parameter() != nil:
+	case family == dist.NormalFamily && !first.IsRandom && hasParameterAsVariance(l):
 		return normalVariance
 	}
 	return notConjugate
+}
+
+func hasParameterAsVariance(normal *graph.Law) bool {
+	argument, scale := normal.Form.Arguments[1], normal.Args[1].Unaliased()
+	if argument.IsSD {
+		return scale.Calls("sqrt") && scale.Args[0].Parameter() != nil
+	}
+	return argument.Name == dist.Variance && scale.Parameter() != nil
 }
 
 // isProportional reports whether e is the parameter, alone or times data.

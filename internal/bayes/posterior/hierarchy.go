@@ -49,25 +49,6 @@ type hierarchy struct {
 // mostLevels bounds a hierarchy, whose expressions grow as the cube of its levels.
 const mostLevels = graph.MaxCorrelated
 
-// scaledByParameters finds the z of each tau * z[g], which is an effect that its author has standardised by the prior.
-func scaledByParameters(m *graph.Model) map[*graph.Variable]bool {
-	scaled := map[*graph.Variable]bool{}
-	for _, v := range m.Variables {
-		for e := range graph.Walk(v.Expressions()...) {
-			if !e.Calls("*") {
-				continue
-			}
-			for k, arg := range e.Args {
-				z, tau := arg.Parameter(), e.Args[1-k].Parameter()
-				if z != nil && tau != nil && z.IsGrouped() && !tau.IsGrouped() {
-					scaled[z] = true
-				}
-			}
-		}
-	}
-	return scaled
-}
-
 // addEffects leaves a parameter's coordinates and its prior's term to standardise.
 func (p *Posterior) addEffects(frame *design.Frame, scope *design.Scope, q *parameter, location, scale *ir.Expr) {
 	added := &effects{parameter: q, scope: scope, value: ir.Input(q.offset, q.size), location: location, scale: scale}

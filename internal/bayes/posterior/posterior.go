@@ -114,12 +114,11 @@ func Compile(d *design.Design, purpose Purpose) (_ *Posterior, err error) {
 func (p *Posterior) place() map[*graph.Variable]*parameter {
 	d := p.design
 	parameterOf := map[*graph.Variable]*parameter{}
-	isScaled := scaledByParameters(d.Model)
 	for _, v := range append(d.Model.With(graph.Parameter), d.Imputed...) {
 		q := &parameter{Variable: v, size: d.Size(v), quantity: d.First(v)}
 		if v.IsGrouped() {
 			hasFewRowsEach := 2*q.size >= len(d.ElementsByRow(v))
-			q.isLatent = v.Law.IsRandom() || isScaled[v] || q.size > maxDenseGroup || hasFewRowsEach
+			q.isLatent = v.Law.IsRandom() || v.IsScaled || q.size > maxDenseGroup || hasFewRowsEach
 		}
 		if joint := v.Law.Family().Joint; joint != nil {
 			q.size -= joint.Spare

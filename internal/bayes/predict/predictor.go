@@ -24,8 +24,13 @@ func (r *Rows) With(draws design.Draws, seed uint64) Predictor { return Predicto
 func (p Predictor) Row(index int) (draws [][]float64, err error) {
 	defer bailout.Catch(&err)
 	r := p.row(index)
-	for _, v := range p.rows.Targets {
-		draws = append(draws, p.column(r.predicted(v)))
+	for _, target := range p.rows.Targets {
+		if target.category == 0 {
+			draws = append(draws, p.column(r.predicted(target.variable)))
+			continue
+		}
+		d, _ := r.law(target.variable.Law)
+		draws = append(draws, p.column(d.LogDensity(ir.Number(float64(target.category))).Exp()))
 	}
 	return draws, nil
 }

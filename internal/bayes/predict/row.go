@@ -6,14 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bayesd/internal/bayes/bailout"
-	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/lower"
 	"bayesd/internal/bayes/summary"
-	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
@@ -21,8 +18,10 @@ import (
 type row struct {
 	Predictor
 	index int
-	label string // of the element whose statement is being evaluated
-	known map[element]*ir.Expr
+	// label is that of the element whose statement is being evaluated, and labelledBy the index that gave it.
+	label      string
+	labelledBy []*graph.Expr
+	known      map[element]*ir.Expr
 }
 
 // element is a variable, with a label if it has an axis.
@@ -42,24 +41,30 @@ func (r row) Known(e *graph.Expr) *ir.Expr {
 	if e.IsRandom {
 		return nil
 	}
+	if e.Kind == graph.Row {
+		return ir.Number(float64(r.index + 1))
+	}
 	rows := r.rows
 	rows.mutex.Lock()
 	defer rows.mutex.Unlock()
 	isDatum, isChecked := rows.isDatum[e]
 	if !isChecked {
-		isDatum = !rows.needOf(e).usesPredicted
+		isDatum = !rows.needOf(e).usesPredicted && !rows.ofPredictions[e]
 		if isDatum {
 			r.requireColumns(e)
-			rows.data.RequirePresent(e)
 		}
 		rows.isDatum[e] = isDatum
 	}
 	if !isDatum {
 		return nil
 	}
-	rows.data.RequireFinite(e, []int32{int32(r.index)})
+	rows.data.RequirePresent(e, r.alone())
+	rows.data.RequireFinite(e, r.alone())
 	return ir.Number(rows.data.Values(e).At(r.index))
 }
+
+// alone is this row, as a list.
+func (r row) alone() []int32 { return []int32{int32(r.index)} }
 
 func (r row) requireColumns(e *graph.Expr) {
 	if absent := r.rows.needOf(e).absent; absent != "" {
@@ -87,7 +92,7 @@ func (r row) Choice(e *graph.Expr) *ir.Expr {
 	case condition.Len == 1:
 		return r.value(e.Args[1])
 	default:
-		return lower.Select(condition, r.value(e.Args[1]), r.value(e.Args[2]))
+		return ir.Select.Of(condition, r.value(e.Args[1]), r.value(e.Args[2]))
 	}
 }
 
@@ -140,61 +145,6 @@ func (p Predictor) stream(name string, row int) *rand.Rand {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(name)) // cannot fail
 	return summary.NewRand(p.seed, hash.Sum64()+uint64(row))
-}
-
-// element is the one that a reference names. A label that the fit has not seen gets a fresh draw from its population.
-func (r row) element(e *graph.Expr) *ir.Expr {
-	v := e.Variable
-	if e.Args != nil {
-		r.label = r.labelOf(e)
-	}
-	if seen, isSeen := r.rows.elementOf[v.Axis][r.label]; isSeen {
-		return r.drawsOf(v, int(seen))
-	}
-	key, name := element{v, r.label}, v.Name+"["+r.label+"]"
-	switch {
-	case r.known[key] != nil:
-	case v.Role == graph.Derived:
-		r.known[key] = v.Unlinked(r.value(v.Formula))
-	case v.Law.IsRandom() && v.IsGrouped():
-		r.known[key] = r.draw(v.Law, r.stream(name, 0))
-		r.noteNewLabel(name)
-	default:
-		fail(r.unseenLabel(e))
-	}
-	return r.known[key]
-}
-
-func (r row) unseenLabel(e *graph.Expr) error {
-	at, labels := e, r.rows.layout.Labels(e.Variable)
-	if len(e.Args) == 1 {
-		at = e.Args[0]
-	}
-	return r.rows.data.ErrorInRow(at, r.index,
-		"the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",
-		fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(e.Variable.Name), fault.Suggest(r.label, labels))
-}
-
-func (r row) noteNewLabel(name string) {
-	const bytesPerEntry = 100
-	r.rows.mutex.Lock()
-	defer r.rows.mutex.Unlock()
-	if !r.rows.newLabels[name] {
-		bailout.Check(budget.Spend(r.rows.data.Context(), bytesPerEntry+len(name), "its new labels"))
-		r.rows.newLabels[name] = true
-	}
-}
-
-func (r row) labelOf(e *graph.Expr) string {
-	r.rows.mutex.Lock()
-	defer r.rows.mutex.Unlock()
-	labels, isKnown := r.rows.indexes[e]
-	if !isKnown {
-		r.requireColumns(e)
-		labels = r.rows.data.IndexLabels(e.Args)
-		r.rows.indexes[e] = labels
-	}
-	return design.LabelAt(labels, r.index)
 }
 
 // lawInRow is the lower.LawEnvironment of a row. It marks the draws that put an argument out of its domain.

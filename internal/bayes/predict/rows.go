@@ -1,8 +1,9 @@
 // Package predict takes a design.Layout, its draws and some rows, and gives draws of what varies by row.
 //
-// NewRows checks new data against the model and chooses what can be predicted (this file), which needs no draws. A Predictor
+// NewRows checks new data against the model and chooses what can be predicted (targets.go), which needs no draws. A Predictor
 // (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
-// with the rows. forecast.go summarises every new row, and insample.go evaluates the rows that were fitted.
+// with the rows. groups.go gives a row its group effects, and measured.go its true values where it has noisy ones.
+// forecast.go summarises every new row, and insample.go evaluates the rows that were fitted.
 package predict
 
 import (
@@ -21,9 +22,8 @@ import (
 
 // Rows are data that have what a model needs in order to predict.
 type Rows struct {
-	Count int
-	// Targets are what is predicted: the formulas that vary by row, and the outcomes.
-	Targets []*graph.Variable
+	Count   int
+	Targets []Target
 
 	layout    *design.Layout
 	elementOf map[*graph.Axis]map[string]int32
@@ -31,29 +31,40 @@ type Rows struct {
 	// isUnobserved holds the outcomes that the data lack. Whatever uses one uses its predicted values.
 	isUnobserved map[*graph.Variable]bool
 	fitted       *design.Design // if these are the rows that were fitted
+	// ofPredictions holds the expressions that take an outcome's predicted values even where the data have it.
+	ofPredictions map[*graph.Expr]bool
+	// measurements are the outcomes in the data that tell of a parameter's value in their row.
+	measurements map[*graph.Variable][]*graph.Variable
 
-	mutex     sync.Mutex // guards what follows
-	data      *design.Data
-	needs     map[*graph.Variable]need
-	isDatum   map[*graph.Expr]bool
-	indexes   map[*graph.Expr]table.Labels
-	newLabels map[string]bool
+	mutex   sync.Mutex // guards what follows
+	data    *design.Data
+	needs   map[*graph.Variable]need
+	isDatum map[*graph.Expr]bool
+	// predictors are those of each variable with groups that the data give.
+	predictors  map[*graph.Variable][]*graph.Expr
+	isDefinedBy map[definedBy]bool
+	indexes     map[*graph.Expr]table.Labels
+	newLabels   map[string]bool
 }
 
 func newRows(layout *design.Layout, data *design.Data) *Rows {
 	r := &Rows{
-		layout:       layout,
-		data:         data,
-		elementOf:    map[*graph.Axis]map[string]int32{},
-		isGiven:      map[string]bool{},
-		isUnobserved: map[*graph.Variable]bool{},
-		needs:        map[*graph.Variable]need{},
-		isDatum:      map[*graph.Expr]bool{},
-		indexes:      map[*graph.Expr]table.Labels{},
-		newLabels:    map[string]bool{},
+		layout:        layout,
+		data:          data,
+		elementOf:     map[*graph.Axis]map[string]int32{},
+		isGiven:       map[string]bool{},
+		isUnobserved:  map[*graph.Variable]bool{},
+		ofPredictions: map[*graph.Expr]bool{},
+		measurements:  map[*graph.Variable][]*graph.Variable{},
+		needs:         map[*graph.Variable]need{},
+		isDatum:       map[*graph.Expr]bool{},
+		predictors:    map[*graph.Variable][]*graph.Expr{},
+		isDefinedBy:   map[definedBy]bool{},
+		indexes:       map[*graph.Expr]table.Labels{},
+		newLabels:     map[string]bool{},
 	}
 	for _, axis := range layout.Model.Axes {
-		r.elementOf[axis] = design.Positions(layout.Labels(axis.Owner()))
+		r.elementOf[axis] = layout.Elements(axis)
 	}
 	return r
 }
@@ -63,6 +74,7 @@ func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *
 	defer bailout.Catch(&err)
 	r := newRows(layout, design.NewData(ctx, layout))
 	r.readColumns(data)
+	r.findMeasurements()
 	r.chooseTargets(data)
 	r.warnOfKeptConstants(data)
 	r.countRows(data)
@@ -132,6 +144,11 @@ func (r *Rows) needOf(roots ...*graph.Expr) (n need) {
 	return n
 }
 
+// isOnlyData holds for an outcome whose predicted values cannot stand for it: one that is among its own trials, or is labels.
+func (r *Rows) isOnlyData(v *graph.Variable) bool {
+	return r.layout.Categories(v) != nil || graph.Uses(v, v.Law.Inputs()...)
+}
+
 func (r *Rows) needOfColumn(name string) need {
 	if r.data.Column(name) == nil {
 		return need{absent: name}
@@ -143,6 +160,8 @@ func (r *Rows) needOfVariable(v *graph.Variable) need {
 	n, isKnown := r.needs[v]
 	switch {
 	case isKnown:
+	case r.isUnobserved[v] && r.isOnlyData(v):
+		n = r.needOf(v.Formula)
 	case r.isUnobserved[v]:
 		n = r.needOf(v.Law.Inputs()...).and(need{usesPredicted: true})
 	default:
@@ -150,29 +169,6 @@ func (r *Rows) needOfVariable(v *graph.Variable) need {
 	}
 	r.needs[v] = n
 	return n
-}
-
-func (r *Rows) chooseTargets(data *table.Table) {
-	refusal := data.Errorf("the model has no outcome to predict")
-	for _, v := range r.layout.Model.With(graph.Derived, graph.Outcome) {
-		n := r.needOfVariable(v)
-		if v.Role == graph.Outcome {
-			n = r.needOf(v.Law.Inputs()...)
-		}
-		varies := v.ByRow || v.Role == graph.Outcome || n.usesGiven
-		switch {
-		case v.Axis != nil || !varies:
-		case n.absent == "":
-			r.Targets = append(r.Targets, v)
-		case v.Role == graph.Outcome:
-			refusal = data.Errorf("predicting %s needs the column %s, which the new data lack%s",
-				fault.Quote(v.Name), fault.Quote(n.absent), fault.Suggest(n.absent, data.Names()))
-			r.data.Warn("not_predicted", "%s", refusal.Error())
-		}
-	}
-	if !slices.ContainsFunc(r.Targets, func(v *graph.Variable) bool { return v.Role == graph.Outcome }) {
-		fail(refusal)
-	}
 }
 
 // warnOfKeptConstants looks for a constant that is misspelt, and so would silently keep its fitted value.

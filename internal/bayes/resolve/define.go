@@ -81,6 +81,9 @@ func (r *resolver) defineStatement(s *syntax.Statement) {
 		v.Link = left.link
 		r.checkFormula(v.Name, left, s.Right)
 	}
+	if length, isNumber := s.Length.(*syntax.Number); isNumber {
+		v.Length = length
+	}
 	if *slot != nil {
 		fail(left.name.Errorf("%s is defined twice, here and on line %d; keep one", fault.Quote(v.Name), (*slot).Left.Position().Line))
 	}
@@ -147,6 +150,11 @@ func (r *resolver) warn(code, format string, args ...any) {
 
 // resolveSubscript reads the index on the left of a statement: columns, or names that stand for any label.
 func (r *resolver) resolveSubscript(v *graph.Variable, indexes []syntax.Expr) {
+	if r.isPerRow[v] {
+		v.Subscript, v.IndexNames = []*graph.Expr{r.rowIndex(v.Pos)}, []string{graph.RowIndex}
+		axisOf(v)
+		return
+	}
 	_, isElement := elementName("", indexes)
 	if isElement || indexes == nil || r.isRowOf(v.Name, indexes) && !r.isIndexed[v.Name] {
 		return

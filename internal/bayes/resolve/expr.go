@@ -68,6 +68,8 @@ func (r *resolver) name(n *syntax.Name) *graph.Expr {
 	name := r.canonical(n)
 	value, isConstant := graph.Constants[name]
 	switch {
+	case r.isPerRow[r.variables[name]] && (r.hasRowSuffix(n) || r.sources[r.variables[name]].law.Length != nil):
+		return r.inItsRow(r.variables[name], n.Pos)
 	case r.variables[name] != nil:
 		return referenceTo(r.variables[name], n.Pos)
 	case isConstant && !n.Quoted && !r.isColumn(name):
@@ -126,10 +128,18 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 	}
 	resolved := r.name(base)
 	v := resolved.Variable
+	if isRowIndex(e.Indexes) {
+		r.checkGroupInName(v, base.Pos)
+	}
+	if r.isPerRow[v] && isRowIndex(e.Indexes) {
+		return r.inItsRow(v, e.Pos)
+	}
+	resolved.HasOwnIndex, resolved.Args = false, nil
 	isOwn := slices.Equal(r.indexNames(e.Indexes), r.current.IndexNames)
 	isData := v == nil || v.Role == graph.Outcome
 	switch {
 	case isOwn && isData: // a column that is constant within the statement's groups
+	case r.isPerRow[r.current] && isRowIndex(e.Indexes): // a formula that varies by row, or one number
 	case isOwn:
 		resolved.HasOwnIndex = true
 	case r.isRowOf(name, e.Indexes):

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,11 +20,12 @@ func (r *resolver) resolveLaw(s graph.Statement) {
 		r.model.Statements = append(r.model.Statements, s)
 		return
 	}
-	v.Law = r.listLaw(v, call, form)
 	s.Written = written
 	if m, isMember := r.members[written]; isMember {
-		s.Written = m.whole
+		call = r.inOurOrder(call, form)
+		s.Written = &syntax.Statement{Left: m.left, Random: true, Right: call}
 	}
+	v.Law = r.listLaw(v, call, form)
 	if v.Law.Member == nil || v.Law.Member.Place == 0 {
 		r.model.Statements = append(r.model.Statements, s)
 	}
@@ -34,7 +36,7 @@ func (r *resolver) law(call *syntax.Call, form *dist.Form) *graph.Law {
 		return r.wrapper(call, form)
 	}
 	given, isNamed := matchArguments(call, form)
-	l := &graph.Law{Pos: call.Pos, Form: form}
+	l := &graph.Law{Pos: call.Pos, Form: form, IsNamed: isNamed, MayBeBUGS: r.mayBeBUGS(call)}
 	for i, argument := range form.Arguments {
 		var arg *graph.Expr
 		if given[i] != nil {
@@ -42,12 +44,7 @@ func (r *resolver) law(call *syntax.Call, form *dist.Form) *graph.Law {
 		} else {
 			arg = number(*argument.Default, call.Pos)
 		}
-		isSuspect := argument.IsSD && (looksLikeVariance(arg) || looksLikePrecision(arg))
-		if isSuspect && !isNamed[i] {
-			fail(notAnSD(arg, form, argument.Name))
-		}
 		l.Args = append(l.Args, arg)
-		l.IsNamed = append(l.IsNamed, form.NamedOnly || isSuspect)
 	}
 	return l
 }
@@ -109,21 +106,63 @@ func (r *resolver) formOf(e syntax.Expr) (*syntax.Call, *dist.Form) {
 	if forms == nil {
 		fail(call.Errorf("there is no distribution %s%s", fault.Quote(call.Name), hintAmong(call.Name, dist.Names(), "distributions")))
 	}
-	isPositional := slices.ContainsFunc(call.Args, func(arg syntax.Arg) bool { return arg.Name == "" })
-	if r.tree.Alist && call.Name == "gamma" && isPositional {
-		fail(call.Errorf("inside alist, gamma(a, b) is (mean, scale) to ulam and (shape, rate) to others; " +
-			"write gamma(shape = …, rate = …) or dgamma2(mean, scale)"))
-	}
-	var signatures []string
-	for _, form := range forms {
-		namesFit := !slices.ContainsFunc(call.Args, func(arg syntax.Arg) bool { return argumentIndex(form, arg.Name) < 0 })
-		if !form.NamedOnly || namesFit && len(call.Args) == len(form.Arguments) {
-			return call, form
+	form := chooseForm(call, forms)
+	if reason := r.ambiguity(call); form == nil || reason != "" && !namesAll(call, form) {
+		var signatures []string
+		for _, form := range forms {
+			signatures = append(signatures, form.Name+"("+strings.Join(argumentNames(form), "=, ")+"=)")
 		}
-		signatures = append(signatures, signature(form))
+		reason = cmp.Or(reason, "tools disagree on what the arguments of "+call.Name+" mean")
+		fail(call.Errorf("%s, so name them: %s", reason, fault.List(signatures, "or")))
 	}
-	fail(call.Errorf("tools disagree on what the arguments of %s mean, so name them: %s", call.Name, fault.List(signatures, "or")))
-	return nil, nil
+	return call, form
+}
+
+// chooseForm takes the first form whose own names are all given, or else one that needs none.
+func chooseForm(call *syntax.Call, forms []*dist.Form) (plain *dist.Form) {
+	isGiven := func(form *dist.Form, i int) bool {
+		return slices.ContainsFunc(call.Args, func(arg syntax.Arg) bool { return argumentIndex(form, arg.Name) == i })
+	}
+	for _, form := range forms {
+		needsNames, hasNames := false, true
+		for i, argument := range form.Arguments {
+			needsNames = needsNames || argument.IsNamedOnly
+			hasNames = hasNames && (!argument.IsNamedOnly || isGiven(form, i))
+		}
+		switch {
+		case !needsNames:
+			plain = form
+		case hasNames:
+			return form
+		}
+	}
+	return plain
+}
+
+// namesAll reports whether every argument is named, but for a number of trials, which cannot be mistaken.
+func namesAll(call *syntax.Call, form *dist.Form) bool {
+	given, isNamed := matchArguments(call, form)
+	for i, argument := range form.Arguments {
+		if given[i] != nil && !isNamed[i] && argument.Domain != dist.Whole {
+			return false
+		}
+	}
+	return true
+}
+
+// ambiguity says why a spelling cannot be read by the order of its arguments. It is empty if it can.
+func (r *resolver) ambiguity(call *syntax.Call) string {
+	switch name := call.Name; {
+	case name == "gamma" && r.tree.Alist:
+		return "inside alist, gamma(a, b) is (mean, scale) to ulam, as dgamma2 is, and (shape, rate) to others"
+	case name == "beta_binomial" && !r.tree.Alist:
+		return "beta_binomial(n, a, b) takes two shapes in Stan, and a mean and a precision in ulam"
+	case strings.EqualFold(strings.ReplaceAll(name, "_", ""), "ZeroInflatedPoisson"):
+		return "the first argument of " + name + " is the share of extra zeros to some tools, and 1 minus that to PyMC"
+	case name == "dgampois" && r.schema.IsForQuap:
+		return "the second argument of dgampois is a scale to rethinking's quap, and phi to its ulam"
+	}
+	return ""
 }
 
 func argumentNames(form *dist.Form) []string {
@@ -135,10 +174,13 @@ func argumentNames(form *dist.Form) []string {
 }
 
 func signature(form *dist.Form) string {
-	if form.NamedOnly {
-		return form.Name + "(" + strings.Join(argumentNames(form), "=, ") + "=)"
+	names := argumentNames(form)
+	for i, argument := range form.Arguments {
+		if argument.IsNamedOnly {
+			names[i] += "="
+		}
 	}
-	return form.Name + "(" + strings.Join(argumentNames(form), ", ") + ")"
+	return form.Name + "(" + strings.Join(names, ", ") + ")"
 }
 
 func argumentIndex(form *dist.Form, name string) int {

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
 
 	"bayesd/internal/bayes/dist"
@@ -34,52 +33,6 @@ func listForm(e syntax.Expr) *dist.Form {
 	return nil
 }
 
-// member is the place of a variable on the left of c(a, b) ~ MultiNormal(…).
-type member struct {
-	whole   *syntax.Statement
-	earlier []syntax.Expr // the left sides of those before it
-	count   int
-}
-
-// splitStatements gives each member of c(a, b)[g] a statement of its own.
-func (r *resolver) splitStatements() (statements []*syntax.Statement) {
-	for i := range r.tree.Statements {
-		s := &r.tree.Statements[i]
-		lefts, form := leftSides(s), listForm(s.Right)
-		isJoint := s.Random && form != nil && form.Given != nil
-		switch {
-		case isJoint != (len(lefts) > 1):
-			fail(s.Left.Position().Errorf("several names on the left and MultiNormal go together, " +
-				"as in c(a, b)[group] ~ MultiNormal(c(a_bar, b_bar), Rho, tau)"))
-		case len(lefts) > graph.MaxCorrelated:
-			refusal := s.Left.Position().Errorf("at most %d variables may be correlated, not %d", graph.MaxCorrelated, len(lefts))
-			fail(refusal.WithKind(fault.TooLarge))
-		case len(lefts) < 2:
-			statements = append(statements, s)
-			continue
-		}
-		for k, left := range lefts {
-			own := &syntax.Statement{Left: left, Random: true, Right: s.Right}
-			r.members[own] = member{s, lefts[:k], len(lefts)}
-			statements = append(statements, own)
-		}
-	}
-	return statements
-}
-
-// leftSides makes a[g] and b[g] of c(a, b)[g]. It is nil for a left side that is no list.
-func leftSides(s *syntax.Statement) []syntax.Expr {
-	index, isIndex := s.Left.(*syntax.Index)
-	if !isIndex {
-		return listed(s.Left, "c")
-	}
-	lefts := listed(index.Base, "c")
-	for k, left := range lefts {
-		lefts[k] = &syntax.Index{Pos: left.Position(), Base: left, Indexes: index.Indexes}
-	}
-	return lefts
-}
-
 // flatLaw is a law that is being given its arguments item by item.
 type flatLaw struct{ *graph.Law }
 
@@ -90,6 +43,7 @@ func newFlatLaw(form *dist.Form, at syntax.Pos) flatLaw {
 func (l flatLaw) add(argument dist.Argument, items ...*graph.Expr) {
 	for _, item := range items {
 		l.Args = append(l.Args, item)
+		l.IsNamed = append(l.IsNamed, false)
 		l.Form.Arguments = append(l.Form.Arguments, argument)
 	}
 }
@@ -163,57 +117,6 @@ func (r *resolver) cutpoints(form *dist.Form, given syntax.Expr) *graph.Expr {
 	v.IsOrdered, axisOf(v).IsList = true, true
 	return &graph.Expr{Pos: given.Position(), Kind: graph.Elements, Variable: v}
 }
-
-// addMember makes l the distribution of a member given those before it.
-func (r *resolver) addMember(l flatLaw, m member, form *dist.Form, given []syntax.Expr) {
-	place := len(m.earlier)
-	marginal := newFlatLaw(form, l.Pos)
-	for i, argument := range form.Arguments {
-		if argument.Kind == dist.Correlations {
-			r.addCorrelations(l, m, given[i], given[len(given)-1])
-			continue
-		}
-		plural := argument.Name
-		argument.Name = plural[:len(plural)-1]
-		if argument.IsSD {
-			plural = "standard deviations"
-		}
-		items := r.list(given[i], m.count, plural)
-		if argument.IsSD && slices.ContainsFunc(items, isSquare) {
-			fail(given[i].Position().Errorf("%s takes standard deviations, not variances: leave out the square", form.Name))
-		}
-		l.add(argument, items[:place+1]...)
-		marginal.add(argument, items[place])
-	}
-	l.add(dist.Argument{Name: "value"}, r.exprs(m.earlier)...)
-	l.Form.Convert = form.Given(place + 1)
-	l.Member = &graph.Member{Place: place, Marginal: marginal.Law}
-}
-
-func (r *resolver) addCorrelations(l flatLaw, m member, given, last syntax.Expr) {
-	at, size := given.Position(), len(m.earlier)+1
-	rho, prior := r.namedParameter(given)
-	_, lastPrior := r.namedParameter(last)
-	if isLKJ(lastPrior) || !isLKJ(prior) && m.count > 2 {
-		fail(at.Errorf("%s takes means, then a correlation matrix with an LKJcorr prior, then standard deviations", l.Form.Name))
-	}
-	if !isLKJ(prior) { // one correlation may be a plain number
-		if size == 2 {
-			l.add(dist.Argument{Name: "correlation", Domain: dist.Correlation}, r.expr(given))
-		}
-		return
-	}
-	var labels []string
-	for _, pair := range dist.Pairs(m.count) {
-		labels = append(labels, fmt.Sprint(pair[0]+1, ",", pair[1]+1))
-	}
-	makeList(rho, labels, at)
-	for _, pair := range dist.Pairs(size) {
-		l.add(dist.Argument{Name: "correlation"}, itemOf(rho, at, pair[0], pair[1]))
-	}
-}
-
-func isLKJ(form *dist.Form) bool { return form != nil && form.Family == dist.LKJFamily }
 
 // namedParameter is the parameter that e is the bare name of, and the form of its prior if that takes lists.
 func (r *resolver) namedParameter(e syntax.Expr) (*graph.Variable, *dist.Form) {

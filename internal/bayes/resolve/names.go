@@ -23,13 +23,19 @@ func (r *resolver) isKnown(name string) bool {
 // canonical is a name without the row subscript of x_i, and as the data spell it.
 func (r *resolver) canonical(n *syntax.Name) string {
 	name := n.Text
-	if base, hasSubscript := strings.CutSuffix(name, "_i"); hasSubscript && base != "" && !n.Quoted && !r.isColumn(name) {
-		name = base
+	if r.hasRowSuffix(n) {
+		name = strings.TrimSuffix(name, rowSuffix)
 	}
 	if column, isRespelt := r.respelt[name]; isRespelt {
 		return column
 	}
 	return name
+}
+
+const rowSuffix = "_" + graph.RowIndex
+
+func (r *resolver) hasRowSuffix(n *syntax.Name) bool {
+	return strings.HasSuffix(n.Text, rowSuffix) && n.Text != rowSuffix && !n.Quoted && !r.isColumn(n.Text)
 }
 
 func (r *resolver) noteMentions() {
@@ -38,8 +44,11 @@ func (r *resolver) noteMentions() {
 			switch e := e.(type) {
 			case *syntax.Name:
 				r.isMentioned[r.canonical(e)] = true
+				r.takesRowIndex[r.canonical(e)] = r.takesRowIndex[r.canonical(e)] || r.hasRowSuffix(e)
 			case *syntax.Index:
-				if base, isName := e.Base.(*syntax.Name); isName && !isRowIndex(e.Indexes) {
+				if base, isName := e.Base.(*syntax.Name); isName && isRowIndex(e.Indexes) {
+					r.takesRowIndex[r.canonical(base)] = true
+				} else if isName {
 					r.isIndexed[r.canonical(base)] = true
 				}
 			}
@@ -49,13 +58,13 @@ func (r *resolver) noteMentions() {
 
 func isRowIndex(indexes []syntax.Expr) bool {
 	name, isName := indexes[0].(*syntax.Name)
-	return len(indexes) == 1 && isName && name.Text == "i" && !name.Quoted
+	return len(indexes) == 1 && isName && name.Text == graph.RowIndex && !name.Quoted
 }
 
 // isRowOf reports whether name[indexes] is just name. Only for a parameter can i be a column of labels.
 func (r *resolver) isRowOf(name string, indexes []syntax.Expr) bool {
 	v := r.variables[name]
-	return isRowIndex(indexes) && (v == nil || v.Role != graph.Parameter || !r.isColumn("i"))
+	return isRowIndex(indexes) && (v == nil || v.Role != graph.Parameter || !r.isColumn(graph.RowIndex))
 }
 
 // indexNames are equal for indexes that mean the same, as g and g[i] do.

@@ -20,7 +20,9 @@ func (r *resolver) order() {
 	// Nor may an outcome predict itself, though a statistic of it may set a scale.
 	predicted := sorted(r.model.With(graph.Outcome), func(v *graph.Variable) iter.Seq[*graph.Expr] {
 		if v.Role == graph.Outcome {
-			return graph.WalkRows(v.Law.Base().Args...)
+			trials := ownTrials(v)
+			isData := func(e *graph.Expr) bool { return slices.Contains(trials, e) }
+			return graph.WalkRows(slices.DeleteFunc(slices.Clone(v.Law.Base().Args), isData)...)
 		}
 		return graph.WalkRows(v.Formula)
 	})

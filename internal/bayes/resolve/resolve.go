@@ -3,7 +3,8 @@
 // Its passes, in order:
 //
 //  1. define.go makes a variable of each left side, with the role that its statements and the columns give it.
-//  2. expr.go, law.go and lists.go resolve each right side. guess.go picks the outcomes if there are no data.
+//     rows.go finds the parameters that have a value in each row.
+//  2. expr.go, law.go, lists.go and members.go resolve each right side. guess.go picks the outcomes if there are no data.
 //  3. order.go sorts the variables, and refuses a cycle.
 //  4. types.go works out what each expression depends on, and axes.go which variables share their labels.
 //  5. uses.go and slips.go refuse what was probably not meant.
@@ -33,6 +34,10 @@ type Schema struct {
 	IsOpen bool
 	// IsSimulation means that outcomes may be absent.
 	IsSimulation bool
+	// IsForQuap means that the method is quap, under which rethinking reads one distribution differently.
+	IsForQuap bool
+	// IsStored means that the text is that of a stored fit. It meant what it was read as then, however like a slip it looks.
+	IsStored bool
 }
 
 // SchemaOf describes a table.
@@ -126,8 +131,12 @@ type resolver struct {
 
 	// The names that stand on the right of some statement, and those that have an index there other than i.
 	isMentioned, isIndexed map[string]bool
-	members                map[*syntax.Statement]member
-	current                *graph.Variable // whose statement is being resolved
+	// takesRowIndex holds those that are written there as x[i] or x_i, and isPerRow the parameters that have a value in each row.
+	takesRowIndex map[string]bool
+	isPerRow      map[*graph.Variable]bool
+	inLaws        map[string]bool // the names on which some law depends; nil until it is needed
+	members       map[*syntax.Statement]member
+	current       *graph.Variable // whose statement is being resolved
 }
 
 // source is the text of a variable.
@@ -141,6 +150,7 @@ func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string, a
 		model: &graph.Model{IsSimulation: schema.IsSimulation, Absent: absent}, tree: tree, schema: schema,
 		isConstant: map[string]bool{}, isUsed: map[string]bool{}, respelt: respelt,
 		variables: map[string]*graph.Variable{}, sources: map[*graph.Variable]*source{},
+		takesRowIndex: map[string]bool{}, isPerRow: map[*graph.Variable]bool{},
 		isMentioned: map[string]bool{}, isIndexed: map[string]bool{}, members: map[*syntax.Statement]member{},
 	}
 	for _, name := range schema.Columns {
@@ -156,6 +166,7 @@ func (r *resolver) resolve() (_ *graph.Model, err error) {
 	defer bailout.Catch(&err)
 	r.noteMentions()
 	r.define()
+	r.findPerRow()
 	r.resolveStatements()
 	if r.schema.IsOpen {
 		r.guessOutcomes()
@@ -163,6 +174,7 @@ func (r *resolver) resolve() (_ *graph.Model, err error) {
 	r.order()
 	r.inferTypes()
 	r.checkUses()
+	r.checkScales()
 	r.checkLists()
 	r.implyBounds()
 	return r.model, nil

@@ -1,36 +1,193 @@
 package resolve
 
 import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/syntax"
 )
 
-// notAnSD refuses an expression that stands for an sd but looks like a variance or a precision.
-func notAnSD(e *graph.Expr, form *dist.Form, argument string) error {
-	const wording = "%s takes a standard deviation (sd), not a %s: write %s, or %s = %s if you do mean that"
-	switch {
-	case isSquare(e):
-		return e.Errorf(wording, form.Name, "variance", e.Args[0], argument, e)
-	case looksLikeVariance(e):
-		return e.Errorf(wording, form.Name, "variance", "sqrt("+e.String()+")", argument, e)
-	}
-	return e.Errorf(wording, form.Name, "precision", e.Args[1].Args[0], argument, e)
+// Textbooks give a normal its variance, and JAGS and BUGS its precision. Either, read as a standard deviation, gives a wrong fit
+// that converges. So a standard deviation that looks like one of those must be named. Package design makes the checks that need data.
+
+// mayBeBUGS holds for the spellings that R shares with JAGS and BUGS, unless an alist or an argument's name says what is meant.
+func (r *resolver) mayBeBUGS(call *syntax.Call) bool {
+	return r.isSpeltAsInBUGS(call) && len(call.Args) == 2 && call.Args[1].Name == ""
 }
 
-// isSquare reports whether e is written as s^2 or s * s.
+func (r *resolver) isSpeltAsInBUGS(call *syntax.Call) bool {
+	return !r.tree.Alist && (call.Name == "dnorm" || call.Name == "dlnorm")
+}
+
+// checkScales also leaves IsNamed only on the arguments that need their names.
+func (r *resolver) checkScales() {
+	s := suspicion{scaleOf: r.scalesThatAreConverted(), namesPrecisions: r.namesPrecisions()}
+	for _, v := range r.model.Variables {
+		if v.Law == nil {
+			continue
+		}
+		l := v.Law.Base()
+		for i, argument := range l.Form.Arguments {
+			var scale, evidence string
+			if argument.IsSD {
+				scale, evidence = s.of(l.Args[i], l)
+			}
+			if scale != "" && !l.IsNamed[i] && !r.schema.IsStored {
+				fail(notAnSD(l, i, scale, evidence))
+			}
+			l.IsNamed[i] = argument.IsNamedOnly || scale != ""
+		}
+	}
+}
+
+func notAnSD(l *graph.Law, i int, scale, evidence string) error {
+	e, name := l.Args[i], l.Form.Arguments[i].Name
+	var remedy string
+	hasScale := func(form *dist.Form) bool { return argumentIndex(form, scale) >= 0 }
+	switch {
+	case isSquare(e):
+		remedy = e.Args[0].String()
+	case slices.ContainsFunc(dist.Lookup(l.Form.Name), hasScale):
+		remedy = fmt.Sprintf("%s = %s", scale, e)
+	case scale == dist.Variance:
+		remedy = fmt.Sprintf("sqrt(%s)", e)
+	default:
+		remedy = fmt.Sprintf("1 / sqrt(%s)", e)
+	}
+	if l.MayBeBUGS && scale == dist.Precision {
+		remedy += ", and likewise in every dnorm that comes from JAGS or BUGS"
+	}
+	if l.Member == nil {
+		remedy += fmt.Sprintf(", or %s = %s if you do mean that", name, e)
+	}
+	return e.Errorf("%s takes a standard deviation (sd), not a %s%s: write %s", l.Form.Name, scale, evidence, remedy)
+}
+
+// suspicion judges what stands as a standard deviation.
+type suspicion struct {
+	namesPrecisions bool
+	// scaleOf holds the parameters whose root the model takes somewhere, and the scale that this shows them to be on.
+	scaleOf map[*graph.Variable]string
+}
+
+var (
+	varianceName  = regexp.MustCompile(`(?i)^((sigma|tau|σ|τ)[._]?sq|var(iance)?([._]|$))|[._]var$`)
+	squaredName   = regexp.MustCompile(`(?i)^(sigma|tau|s|σ|τ)[._]?2$`)
+	precisionName = regexp.MustCompile(`(?i)^prec(ision)?([._\d]|$)`)
+	tauName       = regexp.MustCompile(`(?i)^(tau|τ)`)
+)
+
+// of is dist.Variance or dist.Precision if e looks like one, with a clause that says why where that is not plain.
+func (s suspicion) of(e *graph.Expr, in *graph.Law) (scale, evidence string) {
+	written := followed(e)
+	if written != e {
+		evidence = fmt.Sprintf(", and %s is %s", e, written)
+	}
+	switch {
+	case looksLikeVariance(written):
+		return dist.Variance, evidence
+	case looksLikePrecision(written):
+		return dist.Precision, evidence
+	case in.MayBeBUGS && s.namesPrecisions:
+		return dist.Precision, ", which another dnorm in this model is given"
+	}
+	p := written.Parameter()
+	if p == nil {
+		return "", ""
+	}
+	family := p.Law.Family()
+	const vagueShape = 0.1 // BUGS's manual has Gamma(0.001, 0.001), which as the prior of an sd would mean nearly 0
+	prior := p.Law.Base()
+	isVague := prior.Args != nil && prior.Form.Convert == nil && prior.Args[0].Literal() <= vagueShape
+	switch {
+	case s.scaleOf[p] != "":
+		return s.scaleOf[p], ", and the model takes the root of " + p.Name + " as if it were one"
+	case family == dist.GammaFamily && (isVague || in.MayBeBUGS && tauName.MatchString(p.Name)), precisionName.MatchString(p.Name):
+		return dist.Precision, ", which the name or the prior of " + p.Name + " suggests"
+	case family == dist.InverseGammaFamily && (isVague || squaredName.MatchString(p.Name)), varianceName.MatchString(p.Name):
+		return dist.Variance, ", which the name or the prior of " + p.Name + " suggests"
+	}
+	return "", ""
+}
+
+// namesPrecisions reports whether some dnorm names one, so that the model is being brought over from BUGS.
+func (r *resolver) namesPrecisions() bool {
+	isPrecision := func(arg syntax.Arg) bool { return arg.Name == dist.Precision }
+	for _, s := range r.tree.Statements {
+		for e := range syntax.Walk(s.Right) {
+			if call, isCall := e.(*syntax.Call); isCall && r.isSpeltAsInBUGS(call) && slices.ContainsFunc(call.Args, isPrecision) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// scalesThatAreConverted finds formulas such as sigma = 1 / sqrt(tau) and sigma = sqrt(v).
+func (r *resolver) scalesThatAreConverted() map[*graph.Variable]string {
+	scaleOf := map[*graph.Variable]string{}
+	for _, v := range r.model.With(graph.Derived) {
+		base, exponent := asPower(v.Formula)
+		switch p := base.Parameter(); {
+		case p == nil || v.Link != nil:
+		case exponent == 0.5:
+			scaleOf[p] = dist.Variance
+		case exponent == -0.5:
+			scaleOf[p] = dist.Precision
+		}
+	}
+	return scaleOf
+}
+
+// followed is the formula that a name stands for, through any number of names.
+func followed(e *graph.Expr) *graph.Expr {
+	for v := e.Variable; v != nil && v.Law == nil && v.Link == nil; v = e.Variable {
+		e = v.Formula
+	}
+	return e
+}
+
+// asPower writes e as a power of some base, however that is spelt: s * s, 1 / s / s, pow(s, -2) or sqrt(1 / s).
+func asPower(e *graph.Expr) (base *graph.Expr, exponent float64) {
+	switch {
+	case e.Calls("^", "pow") && !math.IsNaN(e.Args[1].Literal()):
+		base, exponent = asPower(e.Args[0])
+		return base, exponent * e.Args[1].Literal()
+	case e.Calls("sqrt"):
+		base, exponent = asPower(e.Args[0])
+		return base, exponent / 2
+	case e.Calls("*", "/"):
+		base, exponent = asPower(e.Args[1])
+		if e.Calls("/") {
+			exponent = -exponent
+		}
+		if e.Args[0].Literal() == 1 {
+			return base, exponent
+		}
+		if left, more := asPower(e.Args[0]); base.Kind == graph.Reference && left.Kind == graph.Reference && left.Text() == base.Text() {
+			return base, exponent + more
+		}
+	}
+	return e, 1
+}
+
 func isSquare(e *graph.Expr) bool {
-	return e.Calls("^") && e.Args[1].Literal() == 2 ||
-		e.Calls("*") && e.Args[0].Kind == graph.Reference && e.Args[0].Text() == e.Args[1].Text()
+	_, exponent := asPower(e)
+	return exponent == 2 && e.Calls("^", "pow", "*")
 }
 
 // looksLikeVariance reports whether e is written as s^2, s^2 + t^2 or s^2 / n.
 func looksLikeVariance(e *graph.Expr) bool {
-	return isSquare(e) ||
-		e.Calls("+") && looksLikeVariance(e.Args[0]) && looksLikeVariance(e.Args[1]) ||
-		e.Calls("/") && isSquare(e.Args[0])
+	isTerm := func(term *graph.Expr) bool { return isSquare(followed(term)) || looksLikeVariance(term) }
+	return isSquare(e) || e.Calls("+") && isTerm(e.Args[0]) && isTerm(e.Args[1]) || e.Calls("/") && isSquare(followed(e.Args[0]))
 }
 
-// looksLikePrecision reports whether e is written as 1 / s^2, which is what BUGS takes.
+// looksLikePrecision reports whether e is written as 1 / s^2, or as the reciprocal of a variance.
 func looksLikePrecision(e *graph.Expr) bool {
-	return e.Calls("/") && e.Args[0].Literal() == 1 && isSquare(e.Args[1])
+	base, exponent := asPower(e)
+	return exponent == -2 || exponent == -1 && looksLikeVariance(followed(base))
 }

@@ -35,6 +35,7 @@ func (r *resolver) inferTypes() {
 		r.typeLaw(v)
 	}
 	r.finishAxes()
+	r.markScaled()
 }
 
 // typeExpr types e and all within it. The variables that it names are typed already.
@@ -61,20 +62,18 @@ func typeExpr(e *graph.Expr) {
 	case graph.Call:
 		checkCall(e)
 		e.ByRow = e.ByRow && !e.IsStatistic()
-	case graph.Number, graph.Text, graph.Column:
+	case graph.Number, graph.Text, graph.Column, graph.Row:
 	}
 }
 
 func checkCall(e *graph.Expr) {
 	f := e.Function
 	switch {
-	case f.Compares && e.IsRandom:
-		fail(e.Errorf("%s compares data only, and here depends on a parameter; put a label in quotes, "+
-			"or for the probability that a quantity passes a value, use summary.thresholds", f.Name))
+	case e.IsEquality() && e.IsRandom:
+		fail(e.Errorf("%s compares data only, and here depends on a parameter, which is never exactly equal to anything; "+
+			"put a label in quotes, or use < or >", f.Name))
 	case f.OfData && e.IsRandom:
 		fail(e.Errorf("%s works on data only, and here depends on a parameter", f.Name))
-	case f.Chooses && e.Args[0].IsRandom:
-		fail(e.Errorf("the condition of %s must be data, not depend on a parameter", f.Name))
 	}
 }
 
@@ -148,7 +147,8 @@ func (r *resolver) checkDataOnly(l *graph.Law) {
 func (r *resolver) markPredictors() {
 	var inputs []*graph.Expr
 	for _, v := range r.model.With(graph.Outcome) {
-		inputs = append(inputs, v.Law.Inputs()...)
+		isOwnTrials := func(e *graph.Expr) bool { return slices.Contains(ownTrials(v), e) }
+		inputs = append(inputs, slices.DeleteFunc(v.Law.Inputs(), isOwnTrials)...)
 	}
 	graph.Reach(func(e *graph.Expr) bool {
 		if e.Variable != nil && e.Variable.Role == graph.Outcome {
@@ -157,6 +157,39 @@ func (r *resolver) markPredictors() {
 		}
 		return !e.IsStatistic()
 	}, inputs...)
+}
+
+// ownTrials are the counts among an outcome's arguments that use the outcome itself, as in W ~ Binomial(W + L, p). They are data.
+func ownTrials(v *graph.Variable) (trials []*graph.Expr) {
+	base := v.Law.Base()
+	for i, e := range base.Args {
+		if base.Form.Arguments[i].Domain == dist.Whole && graph.Uses(v, e) {
+			trials = append(trials, e)
+		}
+	}
+	return trials
+}
+
+// markScaled finds the z of each tau * z[g].
+func (r *resolver) markScaled() {
+	isScale := func(e *graph.Expr) bool { return e.IsRandom && e.Shape == graph.Shape{} }
+	for _, v := range r.model.Variables {
+		isInner := map[*graph.Expr]bool{} // the products within a longer one
+		for e := range graph.Walk(v.Expressions()...) {
+			if !e.Calls("*") {
+				continue
+			}
+			isInner[e.Args[0]], isInner[e.Args[1]] = true, true
+			if isInner[e] || !slices.ContainsFunc(e.Factors(), isScale) {
+				continue
+			}
+			for _, factor := range e.Factors() {
+				if z := factor.Parameter(); z != nil && z.IsGrouped() && !isScale(factor) {
+					z.IsScaled = true
+				}
+			}
+		}
+	}
 }
 
 // failUnindexed refuses the use of a variable with groups where one value is needed.

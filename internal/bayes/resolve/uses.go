@@ -2,10 +2,8 @@ package resolve
 
 import (
 	"slices"
-	"strings"
 
 	"bayesd/internal/bayes/graph"
-	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 )
 
@@ -14,6 +12,7 @@ import (
 func (r *resolver) checkUses() {
 	m := r.model
 	r.checkSimulated()
+	r.checkGradients()
 	if len(m.With(graph.Parameter, graph.Simulated)) == 0 {
 		fail(m.Variables[0].Errorf("the model has no parameter; give one a prior with ~"))
 	}
@@ -73,21 +72,22 @@ func (r *resolver) checkSimulated() {
 	}, priors...)
 }
 
-// checkRowSubscripts looks at parameters written as theta[i] or theta_i, which are one number although on paper they may be one
-// for each row.
-func (r *resolver) checkRowSubscripts() {
-	for _, v := range r.model.With(graph.Parameter) {
-		text := r.sources[v]
-		index, isIndex := text.law.Left.(*syntax.Index)
-		hasSubscript := isIndex && isRowIndex(index.Indexes) || text.name.Text != v.Name && strings.HasSuffix(text.name.Text, "_i")
-		if !hasSubscript || v.Axis != nil {
-			continue
+// checkGradients refuses a comparison of parameters on which some law depends. Its steps have no slope for a sampler to follow.
+func (r *resolver) checkGradients() {
+	var inputs []*graph.Expr
+	for _, v := range r.model.Variables {
+		if v.Law != nil {
+			inputs = append(inputs, v.Law.Expressions()...)
 		}
-		name := fault.Clip(v.Name)
-		advice := "for one in each row, add a column that labels the rows, say id, and write " + name + "[id]"
-		if v.Law.IsRandom() {
-			fail(v.Errorf("the subscript i makes no groups, so %s would be one number for all rows; %s", name, advice))
-		}
-		r.warn("row_subscript", "line %d: %s is one number for all rows, and is reported without its subscript; %s", v.Line, name, advice)
 	}
+	graph.Reach(func(e *graph.Expr) bool {
+		switch {
+		case e.IsComparison() && e.IsRandom:
+			fail(e.Errorf("%s depends on a parameter here, and a distribution depends on it, but a step has no slope to follow; "+
+				"for a bend write max(x - knot, 0), and for a smooth step inv_logit((x - knot) / width)", e.Function.Name))
+		case e.IsChoice() && e.Args[0].IsRandom && !e.Args[0].IsComparison():
+			fail(e.Errorf("the condition of %s must be data, not depend on a parameter", e.Function.Name))
+		}
+		return e.IsRandom
+	}, inputs...)
 }

@@ -47,6 +47,8 @@ type Statement struct {
 	Left   Expr
 	Random bool
 	Right  Expr
+	// Length is the n of ulam's vector[n]: before the left side, or nil.
+	Length Expr
 }
 
 // Expr is a *Number, *Text, *Name, *Index, *Unary, *Binary or *Call.

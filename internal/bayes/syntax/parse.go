@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"bayesd/internal/fault"
@@ -49,7 +50,8 @@ func (p *parser) model() (*Model, *fault.Error) {
 		head = 2
 	}
 	opening := p.tokenAt(head + 1)
-	if p.alist = p.tokenAt(head).isWord("alist") && opening.is("("); p.alist {
+	p.alist = p.tokenAt(head).isWord("alist") && opening.is("(")
+	if p.alist {
 		p.at = head + 2
 	}
 	statements, err := p.statements()
@@ -113,19 +115,21 @@ func (p *parser) statements() ([]Statement, *fault.Error) {
 func (p *parser) separates(t token) bool      { return t.is(";") || p.alist && t.is(",") }
 func (p *parser) endsStatements(t token) bool { return t.kind == endToken || p.alist && t.is(")") }
 
-// statement = expression ( "~" | "=" | "<-" ) expression .
+// statement = declaration expression ( "~" | "=" | "<-" ) expression .
 func (p *parser) statement() (Statement, *fault.Error) {
 	p.brackets, p.depth = p.brackets[:0], 0
 	first := p.current()
 	if err := p.misstart(); err != nil {
 		return Statement{}, err
 	}
+	length := p.declaration()
 	left, err := p.expression(comparison)
 	if err != nil {
 		return Statement{}, err
 	}
 	if p.atStatementEnd() {
-		return Statement{}, first.pos.Errorf("this statement has no ~ or =; write y ~ Normal(mu, sigma) for a distribution, or mu = a + b * x for a definition")
+		return Statement{}, first.pos.Errorf("this statement has no ~ or =; " +
+			"write y ~ Normal(mu, sigma) for a distribution, or mu = a + b * x for a definition")
 	}
 	if !p.current().isRelation() || p.cutOff() {
 		return Statement{}, p.unexpected()
@@ -138,7 +142,31 @@ func (p *parser) statement() (Statement, *fault.Error) {
 	if !p.atStatementEnd() {
 		return Statement{}, p.unexpected()
 	}
-	return Statement{Left: left.Expr, Random: random, Right: right.Expr}, nil
+	return Statement{Left: left.Expr, Random: random, Right: right.Expr, Length: length}, nil
+}
+
+// declaration = [ block ">" ] [ ( "vector" | "real" ) [ "[" ( name | number ) "]" ] ":" ] .
+//
+// These are ulam's, and say where in a Stan program a variable goes, and with what length. It returns the length of a vector.
+func (p *parser) declaration() (length Expr) {
+	if slices.ContainsFunc([]string{"gq", "transpars", "transdata", "save"}, p.current().isWord) && p.tokenAt(p.at+1).is(">") {
+		p.at += 2
+	}
+	kind, size := p.current(), p.tokenAt(p.at+2)
+	hasSize := p.tokenAt(p.at+1).is("[") && p.tokenAt(p.at+3).is("]") && p.tokenAt(p.at+4).written == ":"
+	switch {
+	case kind.isWord("real") && p.tokenAt(p.at+1).written == ":":
+		p.at += 2
+		return nil
+	case !kind.isWord("real") && !kind.isWord("vector") || !hasSize:
+		return nil
+	case size.kind == numberToken && size.value != 1:
+		length = &Number{Pos: size.pos, Value: size.value}
+	case size.isName():
+		length = &Name{Pos: size.pos, Text: size.text}
+	}
+	p.at += 5
+	return length
 }
 
 // atStatementEnd is false before a line that starts with an operator, which can only

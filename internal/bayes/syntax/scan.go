@@ -203,7 +203,7 @@ func closingQuotes(opening rune) string {
 }
 
 func (s *scanner) symbol() token {
-	for length := min(2, len(s.text)-s.at); length > 0; length-- {
+	for length := min(3, len(s.text)-s.at); length > 0; length-- {
 		written := string(s.text[s.at : s.at+length])
 		if ascii, ok := symbols[written]; ok {
 			s.advance(length)

@@ -90,11 +90,11 @@ func (t token) String() string {
 	return fault.Quote(t.written)
 }
 
-// symbols maps each accepted spelling, of one character or two, to its ASCII one.
+// symbols maps each accepted spelling, of up to three characters, to its ASCII one.
 var symbols = map[string]string{
 	"(": "(", ")": ")", "[": "[", "]": "]", ",": ",", ";": ";",
 	"~": "~", "∼": "~", "～": "~",
-	"=": "=", "<-": "<-", "<−": "<-", "<–": "<-", "←": "<-",
+	"=": "=", "<-": "<-", "<−": "<-", "<–": "<-", "←": "<-", "<<-": "<-",
 	"+": "+",
 	"-": "-", "−": "-", "–": "-", // word processors turn a spaced hyphen into an en dash
 	"*": "*", "×": "*", "·": "*", "⋅": "*", "∗": "*",
@@ -117,7 +117,8 @@ var foreignSymbols = map[string]string{
 	"!":  "there is no !: for \"not\", use != or write 1 - (x > 0)",
 	"%*": "there is no matrix product %*%: write the terms out, as in b1 * x1 + b2 * x2",
 	"%":  "there is no %: write a percentage as a fraction, such as 0.05, and start a comment with #",
-	":":  "there is no \":\": leave out a prefix such as vector[2]: or a range such as 1:N, since sizes come from the data, and write an interaction as x * z",
+	":": "there is no \":\": sizes come from the data, so leave out a range such as 1:N, and any prefix but vector[…]: and real[…]:; " +
+		"write an interaction as x * z",
 	":=": "there is no :=; write =",
 	"=<": "there is no =<; write <=",
 	"=>": "there is no =>; write >=",

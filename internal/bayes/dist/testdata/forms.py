@@ -12,6 +12,8 @@ def inflated(p_zero, rate):
 # A name, its arguments in order, a value x and the distribution.
 CASES = [
     ("Normal", dict(mean=2, sd=3), -1.5, s.norm(2, 3)),
+    ("Normal", dict(mean=2, variance=9), -1.5, s.norm(2, 3)),
+    ("Normal", dict(mean=2, precision=0.25), -1.5, s.norm(2, 2)),
     ("HalfNormal", dict(sd=3), 1.5, s.halfnorm(0, 3)),
     ("dhalfnorm", dict(mean=2, sd=3), 1.5, s.truncnorm(-2 / 3, 1e3, 2, 3)),
     ("StudentT", dict(df=4.5, location=2, scale=3), 7, s.t(4.5, 2, 3)),
@@ -27,6 +29,8 @@ CASES = [
     ("InvGamma", dict(shape=2.5, scale=3), 0.7, s.invgamma(2.5, 0, 3)),
     ("ScaledInvChi2", dict(df=5, scale_squared=3), 4, s.invgamma(2.5, 0, 7.5)),
     ("LogNormal", dict(meanlog=2, sdlog=0.6), 4, s.lognorm(0.6, 0, math.exp(2))),
+    ("LogNormal", dict(meanlog=2, variance=0.36), 4, s.lognorm(0.6, 0, math.exp(2))),
+    ("LogNormal", dict(meanlog=2, precision=4), 4, s.lognorm(0.5, 0, math.exp(2))),
     ("Weibull", dict(shape=1.7, scale=3), 4, s.weibull_min(1.7, 0, 3)),
     ("Uniform", dict(lower=-2, upper=5), 4, s.uniform(-2, 7)),
     ("Beta", dict(alpha=2.5, beta=4), 0.3, s.beta(2.5, 4)),
@@ -35,10 +39,13 @@ CASES = [
     ("Binomial", dict(n=12, p=0.3), 5, s.binom(12, 0.3)),
     ("Poisson", dict(rate=3.5), 5, s.poisson(3.5)),
     ("GammaPoisson", dict(mean=6, phi=2), 5, s.nbinom(2, 0.25)),
+    ("GammaPoisson", dict(mean=6, scale=3), 5, s.nbinom(2, 0.25)),
     ("NegBinomial", dict(mean=60, phi=2.5), 50, s.nbinom(2.5, 0.04)),
     ("NegBinomial", dict(size=2.5, prob=0.3), 5, s.nbinom(2.5, 0.3)),
     ("NegBinomial", dict(shape=2.5, rate=0.25), 5, s.nbinom(2.5, 0.2)),
     ("BetaBinomial", dict(n=12, mean=0.2, precision=9), 5, s.betabinom(12, 1.8, 7.2)),
+    ("BetaBinomial", dict(n=12, alpha=1.8, beta=7.2), 5, s.betabinom(12, 1.8, 7.2)),
+    ("ZIPoisson", dict(psi=0.7, rate=3.5), 0, s.rv_discrete(values=(range(60), inflated(0.3, 3.5)))),
     ("ZIPoisson", dict(p_zero=0.3, rate=3.5), 0, s.rv_discrete(values=(range(60), inflated(0.3, 3.5)))),
 ]
 

@@ -1,0 +1,66 @@
+package design
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	"bayesd/internal/bayes/graph"
+)
+
+// Groups is what predicting must know of a parameter's groups, beyond their labels.
+type Groups struct {
+	// AreRows means that each had one row, so that the parameter is that row's true value, of which outcomes are measurements.
+	AreRows bool
+	// Digests has one for each element, for each predictor in the parameter's prior, by its text. A fitted effect holds only for
+	// the values that those had.
+	Digests map[string][]uint32
+}
+
+func (d *Design) learnGroups() {
+	for _, v := range d.Model.With(graph.Parameter) {
+		index := v.DefiningIndex()
+		if !v.IsGrouped() || index == nil || v.IsPerRow() {
+			continue
+		}
+		elements := d.codes[v.Axis][graph.IndexKey(index)]
+		groups := Groups{AreRows: len(elements) == d.Size(v) && len(d.Model.Predicted) > 1}
+		for _, e := range GroupPredictors(v) {
+			if (&measurer{design: d}).of(e).rows != len(elements) {
+				continue // and is refused where it is used
+			}
+			digests := make([]uint32, d.Size(v))
+			for row, element := range elements {
+				if element >= 0 && digests[element] == 0 {
+					digests[element] = d.Data.Digest(e, row)
+				}
+			}
+			if groups.Digests == nil {
+				groups.Digests = map[string][]uint32{}
+			}
+			groups.Digests[e.Text()] = digests
+		}
+		if groups.AreRows || groups.Digests != nil {
+			d.Learned.Groups[v.Name] = groups
+		}
+	}
+}
+
+// GroupPredictors are those in the prior or the formula of a variable with groups, other than its own index.
+func GroupPredictors(v *graph.Variable) []*graph.Expr {
+	return slices.DeleteFunc(graph.Predictors(v.Expressions()...), func(e *graph.Expr) bool {
+		return slices.ContainsFunc(v.DefiningIndex(), func(own *graph.Expr) bool { return own.Text() == e.Text() })
+	})
+}
+
+// Digest is equal for rows in which e has the same label, or the same number to seven digits.
+func (d *Data) Digest(e *graph.Expr, row int) uint32 {
+	var text string
+	if d.IsText(e) && !d.readsAsNumbers(e) {
+		text = LabelAt(d.labels(e), row)
+	} else if x := d.Values(e).At(row); x != 0 { // which may have either sign
+		text = strconv.FormatFloat(x, 'e', 6, 64)
+	}
+	return uint32(xxhash.Sum64String(text) >> 33) // 31 bits fit any language's int
+}

@@ -1,0 +1,151 @@
+package predict
+
+import (
+	"cmp"
+	"strconv"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/budget"
+	"bayesd/internal/fault"
+)
+
+// element is the one that a reference names, in this row.
+func (r row) element(e *graph.Expr) *ir.Expr {
+	v := e.Variable
+	if e.Args != nil {
+		r.label, r.labelledBy = r.labelOf(e), e.Args
+	}
+	seen, isSeen := r.rows.elementOf[v.Axis][r.label]
+	if isSeen && r.holdsAsFitted(v, int(seen)) {
+		return r.drawsOf(v, int(seen))
+	}
+	key := element{v, r.label}
+	switch {
+	case r.known[key] != nil:
+	case v.Role == graph.Derived:
+		r.known[key] = v.Unlinked(r.value(v.Formula))
+	case r.isMeasured(v):
+		r.known[key] = r.drawGivenMeasurements(v)
+	case v.HasPopulation():
+		name := v.Name + "[" + r.label + "]"
+		r.known[key] = r.draw(v.Law, r.stream(name, 0))
+		if !v.IsPerRow() {
+			r.noteNewLabel(name)
+		}
+	default:
+		fail(r.unseenLabel(e))
+	}
+	return r.known[key]
+}
+
+// holdsAsFitted reports whether the draws of a group that the fit has seen answer for this row. Those of a formula do not if the row
+// has predictors of its own for it. Those of a parameter do not if the row measures it anew.
+func (r row) holdsAsFitted(v *graph.Variable, element int) bool {
+	if r.rows.fitted != nil || !r.isDefinedHere(v) {
+		return true
+	}
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	predictors := r.rows.givenPredictors(v)
+	if v.Role == graph.Derived {
+		return len(predictors) == 0
+	}
+	if r.rows.measurements[v] != nil {
+		return false
+	}
+	for _, e := range predictors {
+		digests := r.rows.layout.Learned.Groups[v.Name].Digests[e.Text()]
+		if digests != nil && r.rows.data.IsPresent(e, r.index) && digests[element] != r.rows.data.Digest(e, r.index) {
+			fail(r.rows.data.ErrorInRow(e, r.index, "%s is not what it was for the group %s when %s was fitted, so that effect does not apply; "+
+				"give the row a new label for a new group like it, or leave the column out. To ask what a change would do to this group, "+
+				"make the effect a formula, as in a[g] = m + b * x + tau * z[g]", e, fault.Quote(r.label), fault.Clip(v.Name)))
+		}
+	}
+	return true
+}
+
+// isDefinedHere reports whether the row's columns describe the element at hand, as they do a[home] and not a[away].
+func (r row) isDefinedHere(v *graph.Variable) bool {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	key := definedBy{v, r.labelledBy[0]}
+	isDefined, isKnown := r.rows.isDefinedBy[key]
+	if !isKnown {
+		isDefined = graph.IndexKey(r.labelledBy) == graph.IndexKey(v.DefiningIndex())
+		r.rows.isDefinedBy[key] = isDefined
+	}
+	return isDefined
+}
+
+// definedBy is a variable, and the first part of some index that stands for it.
+type definedBy struct {
+	variable *graph.Variable
+	index    *graph.Expr
+}
+
+// givenPredictors are those of a variable with groups that the data give. A formula needs all of its own, or none.
+func (r *Rows) givenPredictors(v *graph.Variable) []*graph.Expr {
+	given, isKnown := r.predictors[v]
+	if isKnown {
+		return given
+	}
+	absent := ""
+	for _, e := range design.GroupPredictors(v) {
+		n := r.needOf(e)
+		absent = cmp.Or(absent, n.absent)
+		if n.absent == "" && !n.usesPredicted {
+			given = append(given, e)
+		}
+	}
+	if v.Role == graph.Derived && given != nil && absent != "" {
+		fail(given[0].Errorf("the new data give %s, from which %s is computed, but lack %s, which it needs too; give both or neither",
+			given[0], fault.Quote(v.Name), fault.Quote(absent)))
+	}
+	r.predictors[v] = given
+	return given
+}
+
+func (r row) unseenLabel(e *graph.Expr) error {
+	at, labels := e, r.rows.layout.Labels(e.Variable)
+	if len(e.Args) == 1 {
+		at = e.Args[0]
+	}
+	return r.rows.data.ErrorInRow(at, r.index,
+		"the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",
+		fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(e.Variable.Name), fault.Suggest(r.label, labels))
+}
+
+func (r row) noteNewLabel(name string) {
+	const bytesPerEntry = 100
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	if !r.rows.newLabels[name] {
+		bailout.Check(budget.Spend(r.rows.data.Context(), bytesPerEntry+len(name), "its new labels"))
+		r.rows.newLabels[name] = true
+	}
+}
+
+// labelOf is that of a reference's index in this row. A new row's own number is a label that the fit has not seen.
+func (r row) labelOf(e *graph.Expr) string {
+	if e.Args[0].Kind == graph.Row && r.rows.fitted == nil && !r.rows.layout.Model.IsSimulation {
+		return "new row " + strconv.Itoa(r.index+1)
+	}
+	if e.Args[0].Kind == graph.Row {
+		return strconv.Itoa(r.index + 1)
+	}
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	labels, isKnown := r.rows.indexes[e]
+	if !isKnown {
+		r.requireColumns(e)
+		labels = r.rows.data.IndexLabels(e.Args)
+		r.rows.indexes[e] = labels
+	}
+	for _, index := range e.Args {
+		r.rows.data.RequirePresent(index, r.alone())
+	}
+	return design.LabelAt(labels, r.index)
+}

@@ -1,0 +1,101 @@
+package predict
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/fault"
+)
+
+// Under measurement error a row has a true value, of which some of its outcomes are noisy readings. A new row that has such readings
+// has told of its true value, so that is drawn given them, and not from its prior or from a fitted row of the same label.
+
+// findMeasurements looks at each parameter that has a value in each row, and on which several outcomes depend. Those in the data are
+// its measurements. If all are in the data, the ones that have it as their very mean are, and the others are to be predicted.
+func (r *Rows) findMeasurements() {
+	model := r.layout.Model
+	for _, v := range model.With(graph.Parameter) {
+		if !v.IsPerRow() && !r.layout.Learned.Groups[v.Name].AreRows {
+			continue
+		}
+		dependents := slices.DeleteFunc(slices.Clone(model.Predicted), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
+		given := slices.DeleteFunc(slices.Clone(dependents), func(o *graph.Variable) bool { return r.isUnobserved[o] })
+		if len(given) == len(dependents) {
+			given = slices.DeleteFunc(given, func(o *graph.Variable) bool { return o.Law.Base().Args[0].Parameter() != v })
+		}
+		if len(given) > 0 && len(given) < len(dependents) {
+			r.measurements[v] = given
+		}
+	}
+}
+
+func (r row) isMeasured(v *graph.Variable) bool {
+	return r.rows.measurements[v] != nil && r.isDefinedHere(v)
+}
+
+// drawGivenMeasurements draws a true value v whose prior is Normal(m, s), given readings y ~ Normal(a + b v, σ). Its precision is
+// 1/s² + Σ b²/σ², and its mean is m/s² + Σ b (y − a)/σ² over that.
+func (r row) drawGivenMeasurements(v *graph.Variable) *ir.Expr {
+	precision, weighted := ir.Number(0), ir.Number(0)
+	if v.Law.Family() != dist.FlatFamily || v.Law.IsTruncated() {
+		mean, sd := r.normal(v, v)
+		precision = sd.Reciprocal().Square()
+		weighted = mean.Mul(precision)
+	}
+	for _, reading := range r.rows.measurements[v] {
+		if !r.hasValue(reading) {
+			continue
+		}
+		intercept, slope, sd := r.linearIn(v, reading)
+		weight := slope.Mul(sd.Reciprocal().Square())
+		precision = precision.Add(weight.Mul(slope))
+		weighted = weighted.Add(weight.Mul(r.value(reading.Formula).Sub(intercept)))
+	}
+	rng, drawn := r.stream(v.Name, r.index), make([]float64, r.draws.Count())
+	for i := range drawn {
+		drawn[i] = weighted.At(i)/precision.At(i) + rng.NormFloat64()/math.Sqrt(precision.At(i))
+	}
+	return ir.Draws(drawn)
+}
+
+func (r row) hasValue(outcome *graph.Variable) bool {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	return r.rows.data.IsPresent(outcome.Formula, r.index)
+}
+
+// normal is the mean and sd of a variable's law, which must be normal for the true value v to be drawn.
+func (r row) normal(v, of *graph.Variable) (mean, sd *ir.Expr) {
+	if of.Law.Family() != dist.NormalFamily || of.Law.Inner != nil || of.Law.IsTruncated() {
+		r.failNotNormal(v, of)
+	}
+	d, _ := r.law(of.Law)
+	return d.Base().P[0], d.Base().P[1]
+}
+
+// linearIn lowers a reading's law with the true value as an input, and takes its mean apart.
+func (r row) linearIn(v, reading *graph.Variable) (intercept, slope, sd *ir.Expr) {
+	for other, readings := range r.rows.measurements {
+		if other != v && slices.Contains(readings, reading) {
+			r.failNotNormal(v, reading)
+		}
+	}
+	unknown := ir.Input(0, 1)
+	r.known = map[element]*ir.Expr{{v, r.label}: unknown}
+	mean, sd := r.normal(v, reading)
+	form, isAffine := mean.AffineIn(unknown)
+	if !isAffine || !sd.IsConstant() {
+		r.failNotNormal(v, reading)
+	}
+	return form.Intercept, form.Slope, sd
+}
+
+func (r row) failNotNormal(v, of *graph.Variable) {
+	reading := fault.Quote(r.rows.measurements[v][0].Name)
+	fail(of.Law.Errorf("the new %s tells of %s in its row, which can be worked out only where both are normal, and one is linear in the other "+
+		"alone; add the new rows to the fitted data with their other outcomes empty, or leave %[1]s out to predict without it",
+		reading, fault.Quote(v.Name)))
+}

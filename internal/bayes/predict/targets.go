@@ -1,0 +1,107 @@
+package predict
+
+import (
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/fault"
+	"bayesd/internal/table"
+)
+
+// Target is one number that is predicted in each row: a formula that varies by row, an outcome, or the probability of one of an
+// outcome's labels.
+type Target struct {
+	Name     string
+	variable *graph.Variable
+	category int // from 1, or 0 if the outcome is a number
+}
+
+func (r *Rows) chooseTargets(data *table.Table) {
+	model := r.layout.Model
+	isInput := r.inputsOfLaws()
+	refusal, hasOutcome := data.Errorf("the model has no outcome to predict"), false
+	for _, v := range model.With(graph.Derived, graph.Outcome, graph.Computed) {
+		n := r.needOfVariable(v)
+		varies := v.ByRow || n.usesGiven
+		switch v.Role {
+		case graph.Outcome:
+			n, varies = r.needOf(v.Law.Inputs()...), true
+		case graph.Computed:
+			varies = !isInput[v] && !r.data.IsText(v.Formula) && r.markOfPredictions(v.Formula)
+			n = r.needOfPrediction(v.Formula)
+		default:
+		}
+		switch {
+		case v.Axis != nil || !varies:
+		case n.absent == "":
+			r.addTargets(v)
+			hasOutcome = hasOutcome || v.Role == graph.Outcome
+		case v.Role == graph.Outcome:
+			refusal = data.Errorf("predicting %s needs the column %s, which the new data lack%s",
+				fault.Quote(v.Name), fault.Quote(n.absent), fault.Suggest(n.absent, data.Names()))
+			r.data.Warn("not_predicted", "%s", refusal.Error())
+		}
+	}
+	if !hasOutcome {
+		fail(refusal)
+	}
+}
+
+func (r *Rows) addTargets(v *graph.Variable) {
+	categories := r.layout.Categories(v)
+	if categories == nil {
+		r.Targets = append(r.Targets, Target{Name: v.Name, variable: v})
+	}
+	for k, label := range categories {
+		r.Targets = append(r.Targets, Target{v.Name + "[" + label + "]", v, k + 1})
+	}
+}
+
+// inputsOfLaws holds the variables on which some law, or the observations of an outcome, depend.
+func (r *Rows) inputsOfLaws() map[*graph.Variable]bool {
+	var roots []*graph.Expr
+	for _, v := range r.layout.Model.Variables {
+		if v.Law != nil {
+			roots = append(roots, v.Expressions()...)
+		}
+	}
+	isInput := map[*graph.Variable]bool{}
+	graph.Reach(func(e *graph.Expr) bool {
+		isInput[e.Variable] = true
+		return true
+	}, roots...)
+	return isInput
+}
+
+// markOfPredictions reports whether an expression of data uses an outcome that is predicted, as revenue = buy * amount does. Its
+// value is then to follow from those predictions.
+func (r *Rows) markOfPredictions(e *graph.Expr) bool {
+	uses, isMarked := r.ofPredictions[e]
+	switch v := e.Variable; {
+	case isMarked || e.IsStatistic():
+	case v != nil && v.Role == graph.Outcome:
+		uses = r.layout.Categories(v) == nil && (r.isUnobserved[v] || !v.IsPredictor)
+	case v != nil:
+		uses = r.markOfPredictions(v.Formula)
+	default:
+		for _, arg := range e.Args {
+			uses = r.markOfPredictions(arg) || uses
+		}
+	}
+	r.ofPredictions[e] = uses
+	return uses
+}
+
+// needOfPrediction is needOf for an expression that has been marked.
+func (r *Rows) needOfPrediction(root *graph.Expr) (n need) {
+	graph.Reach(func(e *graph.Expr) bool {
+		switch {
+		case !r.ofPredictions[e]:
+			n = n.and(r.needOf(e))
+		case e.Variable != nil && e.Variable.Role == graph.Outcome:
+			n = n.and(r.needOf(e.Variable.Law.Inputs()...))
+		default:
+			return true
+		}
+		return false
+	}, root)
+	return n
+}
