@@ -28,7 +28,8 @@ func (s *Server) guard(h handler) handler {
 			return h(w, r)
 		}
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		given, matches := sha256.Sum256([]byte(strings.TrimSpace(token))), 0
+		given := sha256.Sum256([]byte(strings.TrimSpace(token)))
+		matches := 0
 		for _, digest := range digests {
 			matches |= subtle.ConstantTimeCompare(given[:], digest[:])
 		}

@@ -106,7 +106,9 @@ func checkPeriods(field string, periods countedRows) error {
 }
 
 // admitAlert bounds the periods, whose counts are in the named list, and asks for what they take, as measured by BenchmarkAlert.
-func admitAlert(ctx context.Context, periods chart.Periods, list string, timePerCurrent time.Duration, options summary.Options) error {
+func admitAlert(
+	ctx context.Context, periods chart.Periods, list string, timePerCurrent time.Duration, options summary.Options,
+) error {
 	const (
 		gridBytes, pastBytes, currentBytes = 1 << 20, 400, 6 << 10
 		gridTime, timePerPast              = 2 * time.Millisecond, time.Microsecond
@@ -121,7 +123,8 @@ func admitAlert(ctx context.Context, periods chart.Periods, list string, timePer
 	}
 	learning := time.Duration(past) * timePerPast
 	if past < pool.LongHistory {
-		learning, timePerCurrent = gridTime, gridSlowdown*timePerCurrent
+		learning = gridTime
+		timePerCurrent = gridSlowdown * timePerCurrent
 	}
 	figures := time.Duration(current*options.Evaluations()) / time.Duration(summary.Options{}.Evaluations())
 	return budget.Admit(ctx, learning+figures*timePerCurrent)

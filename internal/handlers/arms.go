@@ -143,7 +143,8 @@ func exponentialArms(arms []armWithPrior[gamma, timeData]) (analysis[gamma], err
 func normalArms(arms []armWithPrior[normalInvChi2, measurementData]) (analysis[normalInvChi2], error) {
 	samples, err := eachArm(arms, func(_ int, arm armWithPrior[normalInvChi2, measurementData]) (conjugate.Sample, error) {
 		if arm.Data.isEstimate() && arm.Prior != nil {
-			return conjugate.Sample{}, fault.At("/prior", "this prior is of a mean and a variance, and an estimate says nothing of the variance; give n, mean and sd, or no prior")
+			return conjugate.Sample{}, fault.At("/prior", "this prior is of a mean and a variance, "+
+				"and an estimate says nothing of the variance; give n, mean and sd, or no prior")
 		}
 		return arm.Data.sample()
 	})
@@ -215,7 +216,9 @@ func adjustedArms(arms []bareArm[pairData]) (analysis[studentT], error) {
 	return pairedArms(arms, "mean", compare.Pairs.AdjustedMean)
 }
 
-func pairedArms(arms []bareArm[pairData], quantity string, estimate func(arm compare.Pairs, all []compare.Pairs) (dist.StudentT, error)) (a analysis[studentT], err error) {
+func pairedArms(
+	arms []bareArm[pairData], quantity string, estimate func(arm compare.Pairs, all []compare.Pairs) (dist.StudentT, error),
+) (a analysis[studentT], err error) {
 	all, err := eachArm(arms, func(_ int, arm bareArm[pairData]) (compare.Pairs, error) { return arm.Data.pairs() })
 	if err != nil {
 		return a, err

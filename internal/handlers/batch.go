@@ -41,13 +41,15 @@ type itemReply struct {
 
 func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error) {
 	if len(r.Requests) > s.config.MaxBatch {
-		return nil, fault.At("/requests", "the batch has %d requests, and the limit is %d", len(r.Requests), s.config.MaxBatch).WithKind(fault.TooLarge)
+		const wording = "the batch has %d requests, and the limit is %d"
+		return nil, fault.At("/requests", wording, len(r.Requests), s.config.MaxBatch).WithKind(fault.TooLarge)
 	}
 	const timePerRequest = 500 * time.Microsecond // between a posterior and a comparison
 	if err := budget.Admit(ctx, time.Duration(len(r.Requests))*timePerRequest); err != nil {
 		return nil, err
 	}
-	reply, repeats := &batchReply{make([]itemReply, len(r.Requests))}, r.repeats()
+	reply := &batchReply{make([]itemReply, len(r.Requests))}
+	repeats := r.repeats()
 	working, stop := beforeDeadline(ctx)
 	defer stop()
 	var size atomic.Int64
@@ -68,7 +70,8 @@ func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error
 		}
 		reply.Replies[i] = itemReply{item.ID, status, contract.Append(nil, body)}
 		if size.Add(int64(len(reply.Replies[i].Body))) > maxBatchBytes {
-			return fault.At("/requests", "the replies are larger in all than the limit of %d bytes; split the batch", maxBatchBytes).WithKind(fault.TooLarge)
+			const wording = "the replies are larger in all than the limit of %d bytes; split the batch"
+			return fault.At("/requests", wording, maxBatchBytes).WithKind(fault.TooLarge)
 		}
 		return budget.Spend(ctx, 2*len(reply.Replies[i].Body), "its replies")
 	})
@@ -84,7 +87,8 @@ func beforeDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 // repeats counts, for each item that may ask for draws, the equal items before it.
 func (r *batchRequest) repeats() []int {
 	type question struct{ path, body string }
-	repeats, seen := make([]int, len(r.Requests)), map[question]int{}
+	repeats := make([]int, len(r.Requests))
+	seen := map[question]int{}
 	for i, item := range r.Requests {
 		if !bytes.Contains(item.Body, []byte("draws")) {
 			continue
@@ -107,7 +111,8 @@ func (s *Server) answerItem(ctx context.Context, path string, in input) (documen
 		return exactEndpoints[i].answer(ctx, s.schemas[path], in)
 	}
 	if slices.Contains(s.paths, path) {
-		return nil, fault.At("", "%s cannot be part of a batch, which takes the posterior, predictive, compare, plan, pool, anomaly and elicit routes", path)
+		return nil, fault.At("", "%s cannot be part of a batch, which takes the posterior, predictive, compare, plan, pool, "+
+			"anomaly and elicit routes", path)
 	}
 	return nil, s.noRoute(path)
 }

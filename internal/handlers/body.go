@@ -14,7 +14,9 @@ import (
 const mediaForm = "multipart/form-data"
 
 // readInput takes any body but a form as JSON, since curl -d calls that application/x-www-form-urlencoded.
-func (s *Server) readInput(ctx context.Context, w http.ResponseWriter, r *http.Request, schema contract.Schema) (in input, err error) {
+func (s *Server) readInput(
+	ctx context.Context, w http.ResponseWriter, r *http.Request, schema contract.Schema,
+) (in input, err error) {
 	contentType := r.Header.Get("Content-Type")
 	isForm := strings.HasPrefix(strings.ToLower(contentType), mediaForm)
 	if isForm && !schema.TakesForm {
@@ -58,6 +60,7 @@ func isGzipped(w http.ResponseWriter, r *http.Request) (bool, error) {
 		return true, nil
 	default:
 		w.Header().Set("Accept-Encoding", "gzip")
-		return false, refuse(http.StatusUnsupportedMediaType, "the only Content-Encoding that this server reads is gzip, not "+fault.Quote(coding))
+		return false, refuse(http.StatusUnsupportedMediaType,
+			"the only Content-Encoding that this server reads is gzip, not "+fault.Quote(coding))
 	}
 }

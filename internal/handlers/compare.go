@@ -79,7 +79,9 @@ func posteriorsOf[Family any](updates []updated[Family]) []dist.Distribution {
 }
 
 // comparing is the route that compares arms under one model.
-func comparing[Arm contender, Family any](analyse func([]Arm) (analysis[Family], error)) func(context.Context, *compareRequest[Arm]) (*compareReply[Family], error) {
+func comparing[Arm contender, Family any](
+	analyse func([]Arm) (analysis[Family], error),
+) func(context.Context, *compareRequest[Arm]) (*compareReply[Family], error) {
 	return func(ctx context.Context, r *compareRequest[Arm]) (*compareReply[Family], error) {
 		names := make([]string, len(r.Arms))
 		for i, arm := range r.Arms {
@@ -110,15 +112,21 @@ func comparing[Arm contender, Family any](analyse func([]Arm) (analysis[Family],
 	}
 }
 
-func (a analysis[Family]) report(ctx context.Context, names []string, goal compare.Goal, r *reporting) (*compareReply[Family], error) {
-	reply := &compareReply[Family]{Goal: goal, Arms: make([]armReply[Family], len(names)), Warnings: a.warnings, posteriors: posteriorsOf(a.updates)}
+func (a analysis[Family]) report(
+	ctx context.Context, names []string, goal compare.Goal, r *reporting,
+) (*compareReply[Family], error) {
+	reply := &compareReply[Family]{
+		Goal: goal, Arms: make([]armReply[Family], len(names)), Warnings: a.warnings, posteriors: posteriorsOf(a.updates),
+	}
 	verdicts, err := compare.Rank(ctx, reply.posteriors, goal)
 	if err != nil {
 		return nil, err
 	}
 	err = parallel.For(ctx, len(names), func(i int) (err error) {
 		arm := &reply.Arms[i]
-		*arm = armReply[Family]{Name: names[i], Posterior: a.updates[i].posterior, ProbBest: verdicts[i].ProbBest, ExpectedLoss: verdicts[i].ExpectedLoss}
+		*arm = armReply[Family]{
+			Name: names[i], Posterior: a.updates[i].posterior, ProbBest: verdicts[i].ProbBest, ExpectedLoss: verdicts[i].ExpectedLoss,
+		}
 		arm.Summary, err = summary.Exact(ctx, a.updates[i].Quantities, r.Summary, summary.NewRand(r.seed(), uint64(i)).Uint64())
 		return err
 	})
@@ -177,14 +185,16 @@ func (r *compareRequest[Arm]) splitWarnings(names []string) ([]fault.Warning, er
 		return nil, nil
 	}
 	if len(r.Allocation) != len(r.Arms) {
-		return nil, fault.At("/allocation", "allocation has length %d but there are %d arms; give a share for each", len(r.Allocation), len(r.Arms))
+		return nil, fault.At("/allocation", "allocation has length %d but there are %d arms; give a share for each",
+			len(r.Allocation), len(r.Arms))
 	}
 	units := make([]float64, len(r.Arms))
 	for i, arm := range r.Arms {
 		units[i] = arm.units()
 		if units[i] != math.Trunc(units[i]) {
-			return nil, fault.At("/allocation", "the split cannot be checked, since the data of %s do not say how many units it was given: "+
-				"that takes times rather than totals, a sample rather than an estimate, or an exposure that counts units", fault.Quote(names[i]))
+			return nil, fault.At("/allocation", "the split cannot be checked, since the data of %s do not say how many units "+
+				"it was given: that takes times rather than totals, a sample rather than an estimate, "+
+				"or an exposure that counts units", fault.Quote(names[i]))
 		}
 	}
 	return compare.SplitWarnings(names, units, r.Allocation), nil
@@ -198,7 +208,8 @@ func checkMembers(field string, names []string, most int, options summary.Option
 	seen := make(map[string]int, len(names))
 	for i, name := range names {
 		if first, repeated := seen[name]; repeated {
-			return fault.At(fmt.Sprintf("/%s/%d/name", field, i), "%s is also the name of %s[%d]; give each its own, or put their data together", fault.Quote(name), field, first)
+			return fault.At(fmt.Sprintf("/%s/%d/name", field, i), "%s is also the name of %s[%d]; "+
+				"give each its own, or put their data together", fault.Quote(name), field, first)
 		}
 		seen[name] = i
 	}

@@ -32,7 +32,9 @@ type priorReply[Family any] struct {
 	found dist.Distribution
 }
 
-func elicitation[Core dist.Distribution, Family any](find func(elicit.Belief) (Core, error), wire func(Core) *Family) func(context.Context, *beliefRequest) (*priorReply[Family], error) {
+func elicitation[Core dist.Distribution, Family any](
+	find func(elicit.Belief) (Core, error), wire func(Core) *Family,
+) func(context.Context, *beliefRequest) (*priorReply[Family], error) {
 	return func(ctx context.Context, r *beliefRequest) (*priorReply[Family], error) {
 		level := cmp.Or(r.Level, summary.DefaultLevel)
 		prior, err := find(elicit.Belief{Lower: r.Lower, Upper: r.Upper, Level: level, Mean: r.Mean, SD: r.SD})

@@ -36,7 +36,8 @@ type view struct {
 }
 
 // exactEndpoints answer in closed form or by quadrature, and may be part of a batch.
-var exactEndpoints = slices.Concat(posteriorEndpoints, predictiveEndpoints, compareEndpoints, planEndpoints, poolEndpoints, elicitEndpoints)
+var exactEndpoints = slices.Concat(posteriorEndpoints, predictiveEndpoints, compareEndpoints, planEndpoints, poolEndpoints,
+	elicitEndpoints)
 
 func (s *Server) endpoints() []endpoint {
 	return slices.Concat(exactEndpoints, modelEndpoints, []endpoint{post("/v1/batch", s.batch)})
@@ -111,12 +112,14 @@ func (s *Server) compute(e endpoint, schema contract.Schema) handler {
 		if err == nil && accept == mediaSVG {
 			err = admitDrawing(ticket)
 		}
-		if in.view = (view{accept, asked.width}); err != nil {
+		if err != nil {
 			return explain(err)
 		}
+		in.view = view{accept, asked.width}
 		answer := func(ctx context.Context) (document, error) {
 			reply, err := e.answer(ctx, schema, in)
-			if err = explain(err); err == nil {
+			err = explain(err)
+			if err == nil {
 				s.metrics.recordFits(reply)
 			}
 			return reply, err

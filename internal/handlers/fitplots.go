@@ -68,7 +68,8 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 		if len(checks) == 0 {
 			return nil, fault.At("/plot", "a predictive check needs an outcome that is observed and not censored")
 		}
-		f = captioned(chart.Checks(checks), slices.DeleteFunc(warnings, func(w fault.Warning) bool { return slices.Contains(p.result.Warnings, w) }))
+		isOfTheFit := func(w fault.Warning) bool { return slices.Contains(p.result.Warnings, w) }
+		f = captioned(chart.Checks(checks), slices.DeleteFunc(warnings, isOfTheFit))
 	case plotCurve:
 		curves, err := p.curves()
 		if err != nil {
@@ -106,7 +107,9 @@ func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err e
 	for i, choice := range choices {
 		plots = append(plots, fitPlot{plotChoice: choice})
 		// By the estimate and not the clock, so that equal requests get equal replies.
-		if choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves) || choice.Plot == plotChecks && p.result.Design.OutcomeRows() > mostChecked {
+		isCurveTooCostly := choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves)
+		areChecksTooCostly := choice.Plot == plotChecks && p.result.Design.OutcomeRows() > mostChecked
+		if isCurveTooCostly || areChecksTooCostly {
 			continue
 		}
 		f, err := p.draw(ctx, choice)

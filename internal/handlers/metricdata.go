@@ -28,7 +28,8 @@ func (d measurementData) sample() (conjugate.Sample, error) {
 	}
 	sample, err := conjugate.SampleOfSums(d.N, d.Sum, *d.SumSquares, "/data/sum_squares")
 	if err == nil && d.N > 1 && sample.SumSquares == 0 && d.Sum != 0 {
-		err = fault.At("/data/sum_squares", "these sums leave the values no variation; if they were rounded, give them with all their digits, or else give n, mean and sd")
+		err = fault.At("/data/sum_squares", "these sums leave the values no variation; "+
+			"if they were rounded, give them with all their digits, or else give n, mean and sd")
 	}
 	return sample, err
 }
@@ -56,11 +57,14 @@ func (d salesData) sales() (sales compare.Sales, err error) {
 	case d.Values != nil:
 		sales.Spending = conjugate.SampleOf(slices.DeleteFunc(slices.Clone(d.Values), func(x float64) bool { return x == 0 }))
 	case d.Buyers > d.Visitors:
-		err = fault.At("/data/buyers", "%s buyers cannot come from %s visitors; visitors counts those who bought too", fault.Number(d.Buyers), fault.Number(d.Visitors))
+		err = fault.At("/data/buyers", "%s buyers cannot come from %s visitors; visitors counts those who bought too",
+			fault.Number(d.Buyers), fault.Number(d.Visitors))
 	case (d.Buyers == 0) != (d.Sum == 0):
-		err = fault.At("/data/sum", "%s buyers cannot have spent %s; a buyer is a visitor who spent more than 0", fault.Number(d.Buyers), fault.Number(d.Sum))
+		err = fault.At("/data/sum", "%s buyers cannot have spent %s; a buyer is a visitor who spent more than 0",
+			fault.Number(d.Buyers), fault.Number(d.Sum))
 	case d.SumSquares > d.Sum*d.Sum*(1+conjugate.SumsRounding):
-		err = fault.At("/data/sum_squares", "amounts that add up to %s have squares that add up to at most %.6g, not %s; give the sum of each buyer's amount squared",
+		err = fault.At("/data/sum_squares", "amounts that add up to %s have squares that add up to at most %.6g, not %s; "+
+			"give the sum of each buyer's amount squared",
 			fault.Number(d.Sum), d.Sum*d.Sum, fault.Number(d.SumSquares))
 	case d.Buyers > 0:
 		sales.Spending, err = conjugate.SampleOfSums(d.Buyers, d.Sum, d.SumSquares, "/data/sum_squares")

@@ -50,7 +50,9 @@ func newMetrics(version string) *metrics {
 		refusals: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "bayesd_refusals_total", Help: "Requests refused, by reason.",
 		}, []string{"reason"}),
-		divergences: factory.NewCounter(prometheus.CounterOpts{Name: "bayesd_divergences_total", Help: "Divergent iterations in the fits returned."}),
+		divergences: factory.NewCounter(prometheus.CounterOpts{
+			Name: "bayesd_divergences_total", Help: "Divergent iterations in the fits returned.",
+		}),
 		queueWait: factory.NewHistogram(prometheus.HistogramOpts{
 			Name: "bayesd_queue_wait_seconds", Help: "Time spent in a queue, by the requests that had to wait.",
 			Buckets: []float64{0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10},

@@ -91,7 +91,8 @@ func (r *fitRequest) includes(part string) bool { return slices.Contains(r.Inclu
 
 // prepareFor asks for what a view of the reply needs.
 func (r *fitRequest) prepareFor(v view) {
-	if r.view = v; v.mediaType == mediaCSV {
+	r.view = v
+	if v.mediaType == mediaCSV {
 		r.Include = append(r.Include, "draws")
 	}
 }
@@ -130,19 +131,33 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		return nil, err
 	}
 	result, err := fit(ctx, bayes.Request{
-		Model: r.Model, Data: r.Data.Table, Settings: r.settings(), NewData: r.Predict.Data.Table,
-		ReturnsDraws: r.includes("draws") || r.includes("fit"), LOO: r.includes("loo"), Checks: r.includes("checks"),
+		Model:        r.Model,
+		Data:         r.Data.Table,
+		Settings:     r.settings(),
+		NewData:      r.Predict.Data.Table,
+		ReturnsDraws: r.includes("draws") || r.includes("fit"),
+		LOO:          r.includes("loo"),
+		Checks:       r.includes("checks"),
 	})
 	if err != nil {
 		return nil, err
 	}
 	reply := &fitReply{
-		Method: result.Method, Model: result.Design.Model.Understood().String(), Summary: result.Summary, Diagnostics: result.Diagnostics,
-		Observations: result.Observations, Warnings: result.Warnings, LOO: result.LOO, Checks: result.Checks, Predictions: result.Predictions,
+		Method:       result.Method,
+		Model:        result.Design.Model.Understood().String(),
+		Summary:      result.Summary,
+		Diagnostics:  result.Diagnostics,
+		Observations: result.Observations,
+		Warnings:     result.Warnings,
+		LOO:          result.LOO,
+		Checks:       result.Checks,
+		Predictions:  result.Predictions,
 	}
-	for q := 0; r.includes("draws") && q < len(result.Draws); q++ {
-		chains := slices.Collect(slices.Chunk(result.Draws[q], result.Settings.Draws))
-		reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Design.Quantities[q].Name, Chains: chains})
+	if r.includes("draws") {
+		for q, draws := range result.Draws {
+			chains := slices.Collect(slices.Chunk(draws, result.Settings.Draws))
+			reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Design.Quantities[q].Name, Chains: chains})
+		}
 	}
 	if r.includes("fit") {
 		reply.Fit = portable.Of(result.Design.Layout, result.Draws, result.Diagnostics.Converged)
@@ -189,7 +204,8 @@ type modelsReply struct {
 func compareModels(ctx context.Context, r *modelsRequest) (*modelsReply, error) {
 	names, candidates := make([]string, len(r.Models)), make([]bayes.Candidate, len(r.Models))
 	for i, m := range r.Models {
-		names[i], candidates[i] = string(m.Name), bayes.Candidate{Name: string(m.Name), Model: m.Model}
+		names[i] = string(m.Name)
+		candidates[i] = bayes.Candidate{Name: string(m.Name), Model: m.Model}
 	}
 	if err := checkMembers("models", names, bayes.MaxCandidates, r.Summary, 0); err != nil {
 		return nil, err

@@ -178,7 +178,8 @@ func fieldValue(property *openapi3.SchemaRef, texts [][]byte) []byte {
 
 // scalarValue makes a string of text that is not what the schema wants, for the validator to refuse by name.
 func scalarValue(property *openapi3.SchemaRef, text []byte) []byte {
-	if property != nil && !property.Value.Type.Is(openapi3.TypeString) && jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
+	if property != nil && !property.Value.Type.Is(openapi3.TypeString) &&
+		jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)) {
 		return text
 	}
 	return quote(text)

@@ -38,7 +38,8 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 				}
 				writeProblem(w, r, p, err)
 			}
-			if status = p.Status; status == http.StatusInternalServerError {
+			status = p.Status
+			if status == http.StatusInternalServerError {
 				level, cause = slog.LevelError, slog.String("error", err.Error())
 			} else {
 				level, cause = slog.LevelInfo, slog.String("reason", p.reason())
@@ -48,7 +49,7 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 		elapsed := time.Since(start)
 		inFlight.Dec()
 		s.metrics.record(route, status, elapsed)
-		s.log.LogAttrs(r.Context(), level, "request",
-			slog.String("id", id), slog.String("route", route), slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)
+		s.log.LogAttrs(r.Context(), level, "request", slog.String("id", id), slog.String("route", route),
+			slog.Int("status", status), slog.Float64("seconds", elapsed.Seconds()), cause)
 	}
 }

@@ -44,7 +44,8 @@ type planReply struct {
 
 func planNormal(_ context.Context, r *normalPlanRequest) (*planReply, error) {
 	if r.Baseline == 0 {
-		return nil, fault.At("/baseline", "a lift is relative, so means nothing beside a baseline of 0; give a baseline of 1, and the difference as the lift")
+		return nil, fault.At("/baseline", "a lift is relative, so means nothing beside a baseline of 0; "+
+			"give a baseline of 1, and the difference as the lift")
 	}
 	return r.answer(plan.Normal{Mean: r.Baseline, SD: r.SD})
 }

@@ -63,7 +63,8 @@ type unitTotals struct {
 
 func poolEstimates(units []estimateData) (t unitTotals, _ error) {
 	for _, unit := range units {
-		t.first, t.second = append(t.first, unit.Estimate), append(t.second, unit.SE)
+		t.first = append(t.first, unit.Estimate)
+		t.second = append(t.second, unit.SE)
 	}
 	return t, nil
 }
@@ -81,7 +82,8 @@ func poolRows[Data any, Rows countedRows](units []Data, rowsOf func(Data) Rows) 
 	tallies, widened, err := tally("units", units, rowsOf)
 	t := unitTotals{warnings: widened}
 	for _, unit := range tallies {
-		t.first, t.second = append(t.first, unit.Events), append(t.second, unit.Size)
+		t.first = append(t.first, unit.Events)
+		t.second = append(t.second, unit.Size)
 	}
 	return t, err
 }

@@ -75,11 +75,14 @@ func (u updated[Family]) report(ctx context.Context, r reporting, err error) (*u
 		return nil, err
 	}
 	table, err := summary.Exact(ctx, u.Quantities, r.Summary, r.seed())
-	return &updateReply[Family]{u.prior, u.posterior, table, u.PriorWeight, u.LogEvidence, u.Warnings, u.Quantities.Quantities, u.priorOfFirst}, err
+	return &updateReply[Family]{u.prior, u.posterior, table, u.PriorWeight, u.LogEvidence, u.Warnings, u.Quantities.Quantities,
+		u.priorOfFirst}, err
 }
 
 // posterior is the route of a model that needs only a prior and data.
-func posterior[Family, Data any](update func(*Family, Data) (updated[Family], error)) func(context.Context, *updateRequest[Family, Data]) (*updateReply[Family], error) {
+func posterior[Family, Data any](
+	update func(*Family, Data) (updated[Family], error),
+) func(context.Context, *updateRequest[Family, Data]) (*updateReply[Family], error) {
 	return func(ctx context.Context, r *updateRequest[Family, Data]) (*updateReply[Family], error) {
 		u, err := update(r.Prior, r.Data)
 		return u.report(ctx, r.reporting, err)

@@ -26,7 +26,9 @@ type predictionReply[Posterior, Predictive any] struct {
 	outcome dist.Distribution
 }
 
-func predict[Posterior, Predictive any](ctx context.Context, r reporting, outcome dist.Distribution, posterior *Posterior, predictive Predictive, warnings []fault.Warning) (*predictionReply[Posterior, Predictive], error) {
+func predict[Posterior, Predictive any](
+	ctx context.Context, r reporting, outcome dist.Distribution, posterior *Posterior, predictive Predictive, warnings []fault.Warning,
+) (*predictionReply[Posterior, Predictive], error) {
 	table, err := summary.Exact(ctx, summary.Single("outcome", outcome), r.Summary, r.seed())
 	if err != nil {
 		return nil, err
@@ -46,7 +48,8 @@ func predictiveNegbin(ctx context.Context, r *negbinRequest) (*predictionReply[g
 	if err != nil {
 		return nil, err
 	}
-	rate, exposure := update.Posterior, valueOr(r.Future.Exposure, 1)
+	rate := update.Posterior
+	exposure := valueOr(r.Future.Exposure, 1)
 	count, err := conjugate.PredictCount(rate, exposure)
 	if err != nil {
 		return nil, err
@@ -68,7 +71,8 @@ func predictiveBetaBinomial(ctx context.Context, r *betaBinomialRequest) (*predi
 		return nil, err
 	}
 	d := conjugate.PredictSuccesses(update.Posterior, valueOr(r.Future.Trials, 1))
-	return predict(ctx, r.reporting, d, betaOf(update.Posterior), betaBinomial{"beta_binomial", d.Trials, d.Alpha, d.Beta}, update.Warnings)
+	return predict(ctx, r.reporting, d, betaOf(update.Posterior), betaBinomial{"beta_binomial", d.Trials, d.Alpha, d.Beta},
+		update.Warnings)
 }
 
 func predictiveLomax(ctx context.Context, r *exponentialRequest) (*predictionReply[gamma, lomax], error) {
@@ -107,7 +111,8 @@ func predictiveStudentT(ctx context.Context, r *studentTRequest) (*studentTReply
 	known := r.KnownMean != nil
 	switch {
 	case r.Prior != nil && known != (r.Prior.Mean == nil):
-		return nil, fault.At("/prior", "with known_mean the prior is a scaled_inv_chi2 or an inverse_gamma, and without it a normal_inv_chi2")
+		return nil, fault.At("/prior", "with known_mean the prior is a scaled_inv_chi2 or an inverse_gamma, "+
+			"and without it a normal_inv_chi2")
 	case r.Data.N > 0 && known != (r.Data.MeanSquaredDeviation != nil):
 		return nil, fault.At("/data", "with known_mean the totals are {n, mean_squared_deviation}, and without it {n, mean, sd}")
 	case known:
@@ -121,7 +126,8 @@ func predictiveStudentT(ctx context.Context, r *studentTRequest) (*studentTReply
 	if err != nil {
 		return nil, err
 	}
-	p, d := prior.like(update.Posterior), update.Posterior.Predict()
+	p := prior.like(update.Posterior)
+	d := update.Posterior.Predict()
 	written := &meanOrVariance{variance{Family: p.Family, DF: &p.DF, ScaleSquared: &p.ScaleSquared}, &p.Mean, &p.Count}
 	return predict(ctx, r.reporting, d, written, studentTOf(d), update.Warnings)
 }

@@ -25,7 +25,8 @@ func (s *Server) readQuery(r *http.Request, schema contract.Schema) (query, erro
 	if r.URL.RawQuery == "" {
 		return q, nil
 	}
-	misplaced := fault.At("", "the query may hold only timeout and a plot's width, each once, as in ?timeout=2s; everything else goes in the body")
+	misplaced := fault.At("", "the query may hold only timeout and a plot's width, each once, as in ?timeout=2s; "+
+		"everything else goes in the body")
 	given, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return q, misplaced
@@ -44,7 +45,8 @@ func (s *Server) readQuery(r *http.Request, schema contract.Schema) (query, erro
 			return q, fault.At("", "this route draws no plot, so it takes no width")
 		case name == "width":
 			if q.width, err = strconv.Atoi(text); err != nil || q.width < chart.LeastWidth || q.width > chart.GreatestWidth {
-				return q, fault.At("", "width must be a whole number of pixels from %d to %d, not %s", chart.LeastWidth, chart.GreatestWidth, fault.Quote(text))
+				return q, fault.At("", "width must be a whole number of pixels from %d to %d, not %s", chart.LeastWidth,
+					chart.GreatestWidth, fault.Quote(text))
 			}
 		default:
 			return q, misplaced

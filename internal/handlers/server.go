@@ -1,4 +1,13 @@
-// Package handlers puts the inference core behind HTTP.
+// Package handlers takes an HTTP request, and gives the core's answer as a reply, or its refusal as a problem document.
+//
+// A request goes through these steps:
+//
+//  1. server.go routes it, observe.go logs and counts it, and access.go checks its token.
+//  2. compute (endpoint.go) reads its query (query.go), chooses the reply's format (negotiate.go), and reads its body (body.go and
+//     multipart.go).
+//  3. post (endpoint.go) decodes the body into the endpoint's request, and calls the endpoint: a plain function from a request to a
+//     reply. Those of models are in models.go, and most other files hold those of the exact routes.
+//  4. reply.go writes the reply, stream.go writes it as events, or problem.go writes the error.
 package handlers
 
 import (
@@ -63,10 +72,13 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Server, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version), schemas: map[string]contract.Schema{}}
+	s := &Server{
+		Router: chi.NewRouter(), config: config, log: log, metrics: newMetrics(config.Version), schemas: map[string]contract.Schema{},
+	}
 	s.budget = budget.New(config.Limits, func(waited time.Duration) { s.metrics.queueWait.Observe(waited.Seconds()) })
 	s.metrics.watch(s.budget)
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{mediaEvents}))
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false),
+		gzhttp.ExceptContentTypes([]string{mediaEvents}))
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,9 @@ type countedRows interface {
 }
 
 // tally adds up each member's rows. If they vary more than the model allows, the totals count for less.
-func tally[Data any, Rows countedRows](field string, members []Data, rowsOf func(Data) Rows) ([]conjugate.Tally, []fault.Warning, error) {
+func tally[Data any, Rows countedRows](
+	field string, members []Data, rowsOf func(Data) Rows,
+) ([]conjugate.Tally, []fault.Warning, error) {
 	all := make([]conjugate.Rows, len(members))
 	for i, member := range members {
 		var err error

@@ -79,7 +79,8 @@ func drain(w http.ResponseWriter, r *http.Request) {
 	}
 	start := time.Now()
 	_ = connection.SetReadDeadline(paced(start, 0))
-	_, _ = io.CopyN(io.Discard, &pacedBody{Reader: r.Body, connection: connection, start: start, deadline: start.Add(longest)}, mostBytes)
+	body := &pacedBody{Reader: r.Body, connection: connection, start: start, deadline: start.Add(longest)}
+	_, _ = io.CopyN(io.Discard, body, mostBytes)
 }
 
 func write(w http.ResponseWriter, status int, mediaType string, body []byte) {
@@ -98,10 +99,12 @@ func writePaced(w http.ResponseWriter, body []byte) {
 		return
 	}
 	const chunk = 16 * transferChunk
-	start, connection := time.Now(), http.NewResponseController(w)
+	start := time.Now()
+	connection := http.NewResponseController(w)
 	for sent := 0; sent < len(body); sent += chunk {
 		// Neither the whole nor any one chunk may lag.
-		_ = connection.SetWriteDeadline(slices.MinFunc([]time.Time{paced(start, sent+chunk), paced(time.Now(), chunk)}, time.Time.Compare))
+		deadlines := []time.Time{paced(start, sent+chunk), paced(time.Now(), chunk)}
+		_ = connection.SetWriteDeadline(slices.MinFunc(deadlines, time.Time.Compare))
 		if _, err := w.Write(body[sent:min(sent+chunk, len(body))]); err != nil {
 			return
 		}

@@ -69,7 +69,7 @@ func TestExamplesRecoverTheirTrueValues(t *testing.T) {
 			t.Fatalf("%s: %.500s", example, got.body)
 		}
 		for name, value := range truth {
-			if interval := decodeAt[summary.Interval](t, got, "/summary/"+name+"/interval"); value < interval.Lower || value > interval.Upper {
+			if interval := decodeAt[summary.Interval](t, got, "/summary/"+name+"/interval"); !(interval.Lower <= value && value <= interval.Upper) {
 				t.Errorf("%s: %s is %v, outside %v", example, name, value, interval)
 			}
 		}

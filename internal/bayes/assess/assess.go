@@ -17,7 +17,8 @@ import (
 // Begin asks for what evaluating every row in every draw takes. The design must not be used until the assessment is over.
 func Begin(ctx context.Context, d *design.Design, draws design.Draws, seed uint64) (*predict.InSample, error) {
 	const bytesPerRow, timePerValue = 150, 40 * time.Nanosecond // from BenchmarkLOO
-	rows, values := d.OutcomeRows(), d.OutcomeRows()*draws.Count()
+	rows := d.OutcomeRows()
+	values := rows * draws.Count()
 	scratch := runtime.GOMAXPROCS(0) * draws.Count() * 8 * d.Model.Size()
 	if err := budget.Spend(ctx, rows*bytesPerRow+16*min(batchValues, values)+scratch, "its checks"); err != nil {
 		return nil, err

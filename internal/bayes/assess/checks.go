@@ -94,7 +94,9 @@ func shares(values []float64, x float64) (atLeast, atMost float64) {
 }
 
 // Check holds each outcome against its replicates, with intervals at the level that the options give.
-func Check(ctx context.Context, fit *predict.InSample, options summary.Options) (all []OutcomeCheck, warnings []fault.Warning, err error) {
+func Check(
+	ctx context.Context, fit *predict.InSample, options summary.Options,
+) (all []OutcomeCheck, warnings []fault.Warning, err error) {
 	all = []OutcomeCheck{}
 	for _, o := range fit.Outcomes {
 		name := o.Variable.Name
@@ -119,7 +121,9 @@ func Check(ctx context.Context, fit *predict.InSample, options summary.Options) 
 // batchValues bounds the replicates that are held at once.
 const batchValues = 1 << 20
 
-func checkOutcome(ctx context.Context, fit *predict.InSample, o design.Observed, rows []int32, options summary.Options) (c Checks, err error) {
+func checkOutcome(
+	ctx context.Context, fit *predict.InSample, o design.Observed, rows []int32, options summary.Options,
+) (c Checks, err error) {
 	origin := o.Values[rows[0]]
 	observed, replicated := newTally(1, origin), newTally(fit.Draws(), origin)
 	for _, level := range slices.Compact([]float64{0.5, options.IntervalLevel()}) {
@@ -127,7 +131,8 @@ func checkOutcome(ctx context.Context, fit *predict.InSample, o design.Observed,
 	}
 	// Rows are replicated in parallel but tallied in order, so that the rounding does not depend on the cores.
 	for batch := range slices.Chunk(rows, max(batchValues/fit.Draws(), 1)) {
-		replicates, tails := make([][]float64, len(batch)), make([]float64, len(batch))
+		replicates := make([][]float64, len(batch))
+		tails := make([]float64, len(batch))
 		err := parallel.For(ctx, len(batch), func(i int) (err error) {
 			replicates[i], err = fit.Replicate(o, int(batch[i]))
 			tails[i] = min(shares(replicates[i], o.Values[batch[i]]))

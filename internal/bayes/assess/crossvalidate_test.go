@@ -23,8 +23,9 @@ func BenchmarkLOO(b *testing.B) {
 		}
 	}
 	request := bayes.Request{
-		Model: "y ~ Bernoulli(p); logit(p) = a + b * x + d * z; a ~ Normal(0, 2); b ~ Normal(0, 1); d ~ Normal(0, 1)",
-		Data:  table.New(table.FromNumbers("x", x), table.FromNumbers("z", z), table.FromNumbers("y", y)), Settings: bayes.DefaultSettings(),
+		Model:    "y ~ Bernoulli(p); logit(p) = a + b * x + d * z; a ~ Normal(0, 2); b ~ Normal(0, 1); d ~ Normal(0, 1)",
+		Data:     table.New(table.FromNumbers("x", x), table.FromNumbers("z", z), table.FromNumbers("y", y)),
+		Settings: bayes.DefaultSettings(),
 	}
 	result, err := bayes.Fit(b.Context(), request)
 	if err != nil {
@@ -45,7 +46,9 @@ func BenchmarkLOO(b *testing.B) {
 func TestLOOIsRefusedWhereOneRowHoldsBackABound(t *testing.T) {
 	loo := func(prior string, y ...float64) (*bayes.Result, error) {
 		data := table.New(table.FromNumbers("y", y))
-		return bayes.Fit(t.Context(), bayes.Request{Model: "y ~ Uniform(0, top); top ~ " + prior, Data: data, Settings: bayes.DefaultSettings(), LOO: true})
+		return bayes.Fit(t.Context(), bayes.Request{
+			Model: "y ~ Uniform(0, top); top ~ " + prior, Data: data, Settings: bayes.DefaultSettings(), LOO: true,
+		})
 	}
 	if _, err := loo("Uniform(0, 100)", 1, 2, 9, 0.5, 1.2); err == nil || !strings.Contains(err.Error(), "row 3") {
 		t.Error(err)

@@ -50,13 +50,15 @@ func TestCountsOfUnequalSizesAreDrawnAsRates(t *testing.T) {
 		"Binomial(n, inv_logit(b * x))": func(x float64) float64 { return 1 / (1 + math.Exp(-x)) },
 		"Poisson(exp(log(n) + b * x))":  math.Exp,
 	} {
-		c := along(t, curvesOf(t, "b ~ Normal(1, 0.0001); y ~ "+law, numbers("y", 0, 3, 9), numbers("x", -2.5, 0, 3), numbers("n", 4, 6, 12)), "x")
-		if c.Per != "n" || c.Held[0].Text != "6" || !slices.Equal(c.Data.Values, []float64{0, 0.5, 0.75}) || c.Grid[0] != -2.5 || slices.Max(c.Grid) != 3 {
+		text := "b ~ Normal(1, 0.0001); y ~ " + law
+		c := along(t, curvesOf(t, text, numbers("y", 0, 3, 9), numbers("x", -2.5, 0, 3), numbers("n", 4, 6, 12)), "x")
+		if c.Per != "n" || c.Held[0].Text != "6" || !slices.Equal(c.Data.Values, []float64{0, 0.5, 0.75}) || c.Grid[0] != -2.5 ||
+			slices.Max(c.Grid) != 3 {
 			t.Errorf("%s: %v per %q, over %v", law, c.Data.Values, c.Per, c.Grid)
 		}
 		requireFitted(t, c, rate)
 		for i, x := range c.Grid {
-			if s := c.Predicted[i]; math.Abs(s.Mean-rate(x)) > 4*s.SD/math.Sqrt(curve.MaxDraws) {
+			if s := c.Predicted[i]; !(math.Abs(s.Mean-rate(x)) <= 4*s.SD/math.Sqrt(curve.MaxDraws)) {
 				t.Errorf("%s at %v: new values have the mean %v, want %v", law, x, s.Mean, rate(x))
 			}
 		}
@@ -95,7 +97,8 @@ func TestACurveWithNoMeanShowsTheMedian(t *testing.T) {
 
 func TestACurveIsOfTheOutcomeThatItsPredictorActsOn(t *testing.T) {
 	curves := curvesOf(t, "y ~ Normal(a[g] + b * x, se); z ~ Normal(b * w, 1); a[g] ~ Normal(0, 1); b ~ Normal(0, 1)",
-		numbers("y", 1, 2, 3), numbers("g", 1, 2, 2), numbers("x", 0.5, 1, 3), numbers("se", 1, 2, 3), numbers("z", 4, 5), numbers("w", 1.5, 2))
+		numbers("y", 1, 2, 3), numbers("g", 1, 2, 2), numbers("x", 0.5, 1, 3), numbers("se", 1, 2, 3), numbers("z", 4, 5),
+		numbers("w", 1.5, 2))
 	if !slices.Equal(curves.Slopes, []string{"x", "w"}) {
 		t.Errorf("slopes %q", curves.Slopes)
 	}

@@ -65,9 +65,11 @@ func (d Categorical) Mode() float64 { return float64(slices.Index(d.Probs, slice
 
 // Rand draws one value.
 func (d Categorical) Rand(rng *rand.Rand) float64 {
-	left, last := rng.Float64(), len(d.Probs)-1
+	left := rng.Float64()
+	last := len(d.Probs) - 1
 	for k, p := range d.Probs[:last] {
-		if left -= p; left < 0 {
+		left -= p
+		if left < 0 {
 			return float64(k + 1)
 		}
 	}
@@ -131,8 +133,11 @@ var OrderedLogitFamily = &Family{
 	Discrete: true,
 	Bounds:   oneToCount,
 	LogDensity: func(k *ir.Expr, p []*ir.Expr) *ir.Expr {
-		phi, cuts, none := p[0], p[1:], ir.Number(0)
-		above, below, gaps := append(slices.Clone(cuts), none), append([]*ir.Expr{none}, cuts...), []*ir.Expr{none}
+		phi, cuts := p[0], p[1:]
+		none := ir.Number(0) // stands for a factor that an end category lacks
+		above := append(slices.Clone(cuts), none)
+		below := append([]*ir.Expr{none}, cuts...)
+		gaps := []*ir.Expr{none}
 		for i := 1; i < len(cuts); i++ {
 			gaps = append(gaps, ir.Log1mExp.Of(cuts[i-1].Sub(cuts[i])))
 		}
@@ -141,10 +146,12 @@ var OrderedLogitFamily = &Family{
 			Sub(isCategory(k, 1).Complement().Mul(ir.Softplus.Of(byCategory(k, below).Sub(phi))))
 	},
 	New: func(p []float64) Distribution {
-		probs, before := make([]float64, len(p)), 0.0
+		probs := make([]float64, len(p))
+		before := 0.0
 		for k, cut := range p[1:] {
 			upTo, _ := ir.InvLogit.At(cut - p[0])
-			probs[k], before = upTo-before, upTo
+			probs[k] = upTo - before
+			before = upTo
 		}
 		probs[len(p)-1] = 1 - before
 		return Categorical{probs}
@@ -153,7 +160,8 @@ var OrderedLogitFamily = &Family{
 
 // softmax turns scores into shares, in place.
 func softmax(x []float64) {
-	greatest, total := slices.Max(x), 0.0
+	greatest := slices.Max(x)
+	total := 0.0
 	for k := range x {
 		x[k] = math.Exp(x[k] - greatest)
 		total += x[k]

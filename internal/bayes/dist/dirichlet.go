@@ -23,7 +23,9 @@ var DirichletFamily = &Family{Joint: &Joint{
 		for k, concentration := range alpha {
 			logShare := SoftmaxFamily.LogDensity(ir.Number(float64(k+1)), scores)
 			logDensity = logDensity.Add(concentration.Plus(-1).Mul(logShare)).Sub(ir.LogGamma.Of(concentration))
-			x, logJacobian, total = append(x, logShare.Exp()), logJacobian.Add(logShare), total.Add(concentration)
+			x = append(x, logShare.Exp())
+			logJacobian = logJacobian.Add(logShare)
+			total = total.Add(concentration)
 		}
 		return x, logDensity.Add(ir.LogGamma.Of(total)), logJacobian
 	},

@@ -24,7 +24,8 @@ type formCase struct {
 var edgeCases = []formCase{
 	{Name: "Gamma", Values: []float64{1, 2}}, {Name: "Weibull", Values: []float64{1, 2}},
 	{Name: "Beta", Values: []float64{1, 1}}, {Name: "Poisson", Values: []float64{0}},
-	{Name: "Binomial", Values: []float64{5, 0}}, {Name: "Binomial", Values: []float64{5, 1}}, {Name: "Binomial", Values: []float64{0, 0.5}},
+	{Name: "Binomial", Values: []float64{5, 0}}, {Name: "Binomial", Values: []float64{5, 1}},
+	{Name: "Binomial", Values: []float64{0, 0.5}},
 	{Name: "ZIPoisson", Values: []float64{0, 1000}}, {Name: "ZIPoisson", Values: []float64{0.3, 0}},
 	{Name: "GammaPoisson", Values: []float64{4, 1e8}}, {Name: "GammaPoisson", Values: []float64{0, 2}},
 	{Name: "StudentT", Values: []float64{1e8, 1, 2}}, {Name: "BetaBinomial", Values: []float64{40, 0.3, 1e8}},
@@ -45,7 +46,8 @@ func readFormCases(t *testing.T) (cases []formCase) {
 func (c formCase) form(t *testing.T) *Form {
 	t.Helper()
 	for _, form := range Lookup(c.Name) {
-		if c.Arguments == nil || slices.EqualFunc(form.Arguments, c.Arguments, func(a Argument, name string) bool { return a.Name == name }) {
+		isCalled := func(a Argument, name string) bool { return a.Name == name }
+		if c.Arguments == nil || slices.EqualFunc(form.Arguments, c.Arguments, isCalled) {
 			return form
 		}
 	}
@@ -90,7 +92,14 @@ func forEachInstance(t *testing.T, cases []formCase, check func(t *testing.T, in
 
 // points are values across the support, and its ends.
 func (in instance) points() []float64 {
-	xs := []float64{in.d.Quantile(1e-12), in.d.Quantile(0.2), in.d.Quantile(0.7), in.d.UpperQuantile(1e-12), in.d.Support().Lower, in.d.Support().Upper}
+	xs := []float64{
+		in.d.Quantile(1e-12),
+		in.d.Quantile(0.2),
+		in.d.Quantile(0.7),
+		in.d.UpperQuantile(1e-12),
+		in.d.Support().Lower,
+		in.d.Support().Upper,
+	}
 	return slices.DeleteFunc(xs, func(x float64) bool { return math.IsInf(in.d.LogDensity(x), 0) })
 }
 
@@ -150,7 +159,8 @@ func TestFormulasAgreeWithDistributions(t *testing.T) {
 		support := Support{Lower: math.Inf(-1), Upper: math.Inf(1), Discrete: in.Discrete}
 		if in.Bounds != nil {
 			lower, upper := in.Bounds(in.fixed)
-			if support.Lower = lower.At(0); upper != nil {
+			support.Lower = lower.At(0)
+			if upper != nil {
 				support.Upper = upper.At(0)
 			}
 		}
@@ -163,7 +173,7 @@ func TestFormulasAgreeWithDistributions(t *testing.T) {
 		for _, x := range in.bounds() {
 			lower, upper := in.d.Tails(x)
 			for isUpper, tail := range map[bool]float64{false: lower, true: upper} {
-				if got := in.LogTail(ir.Number(x), in.fixed, isUpper); tail > 1e-300 || got.At(0) > -690 {
+				if got := in.LogTail(ir.Number(x), in.fixed, isUpper); tail > 1e-300 || !(got.At(0) <= -690) {
 					expectNear(t, fmt.Sprint("the log tail at ", x, isUpper), got, math.Log(tail))
 				}
 			}
@@ -208,7 +218,8 @@ func TestLogMassInFarTails(t *testing.T) {
 
 func TestHalfNormalisersFold(t *testing.T) {
 	for _, c := range readFormCases(t) {
-		if in := c.instance(t); c.form(t).Half && c.form(t).Convert != nil && c.Name != "dhalfcauchy" {
+		in := c.instance(t)
+		if c.form(t).Half && c.form(t).Convert != nil && c.Name != "dhalfcauchy" {
 			expectNear(t, c.Name, in.LogMass(ir.Number(0), nil, in.free), -math.Ln2)
 		}
 	}
@@ -241,7 +252,8 @@ func TestSlopesAreFiniteAtEdges(t *testing.T) {
 			for _, x := range xs {
 				for _, e := range []*ir.Expr{in.LogTail(x, in.free, false), in.LogTail(x, in.free, true), in.LogMass(x, x.Plus(1), in.free)} {
 					value, gradient := irtest.Value(e, 0, inputs), irtest.Gradient(e, 0, inputs)
-					if !(value <= 1e-15) || slices.ContainsFunc(gradient, func(slope float64) bool { return math.IsNaN(slope) || math.IsInf(slope, 0) }) {
+					isNotFinite := func(slope float64) bool { return math.IsNaN(slope) || math.IsInf(slope, 0) }
+					if !(value <= 1e-15) || slices.ContainsFunc(gradient, isNotFinite) {
 						t.Errorf("at %v a log probability is %v, with the gradient %v", at, value, gradient)
 					}
 				}
@@ -274,7 +286,7 @@ func TestHumpsAndStandardDensities(t *testing.T) {
 			} else if support.Lower == 0 {
 				x, stretch = math.Exp(x), stretch*math.Exp(x)
 			}
-			if lower, upper := in.d.Tails(x); min(lower, upper) < 0.05 || (lower < upper) != (z < 0) && z != 0.3 {
+			if lower, upper := in.d.Tails(x); !(min(lower, upper) >= 0.05) || (lower < upper) != (z < 0) && z != 0.3 {
 				t.Errorf("%v widths from the centre the tails are %v and %v", z, lower, upper)
 			}
 			if in.Standard != nil {

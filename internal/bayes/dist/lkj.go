@@ -20,7 +20,8 @@ var LKJFamily = &Family{Joint: &Joint{
 		partials := make([]*ir.Expr, len(u))
 		logDensity, logJacobian = ir.Number(0), ir.Number(0)
 		for n, pair := range Pairs(size) {
-			share, excess := ir.InvLogit.Of(u[n]), float64(size-2-pair[0])/2
+			share := ir.InvLogit.Of(u[n])
+			excess := float64(size-2-pair[0]) / 2
 			logSpread := share.Log().Add(share.Complement().Log()) // log((1 − z²)/4)
 			shape := p[0].Plus(excess)
 			// The beta's density is split between the two, as ∏(1 − z²)^excess is the Jacobian from z to R.
@@ -59,7 +60,8 @@ func matrixSize(pairs int) int { return int(math.Sqrt(float64(2*pairs))) + 1 }
 // correlations takes the conditioning off partial correlations, one variable at a time:
 // r(i,j | <k) = r(i,j | ≤k) √((1 − z_ki²)(1 − z_kj²)) + z_ki z_kj.
 func correlations(partials []*ir.Expr) []*ir.Expr {
-	pairs, z := Pairs(matrixSize(len(partials))), map[[2]int]*ir.Expr{}
+	pairs := Pairs(matrixSize(len(partials)))
+	z := map[[2]int]*ir.Expr{}
 	for n, pair := range pairs {
 		z[pair] = partials[n]
 	}

@@ -13,19 +13,25 @@ func ConditionalNormal(means, sds, correlations, earlier []*ir.Expr) (mean, sd *
 	for n, pair := range Pairs(size) {
 		correlation[pair] = correlations[n]
 	}
-	factor, e := make([][]*ir.Expr, size), make([]*ir.Expr, size)
+	factor := make([][]*ir.Expr, size) // L, by rows
+	e := make([]*ir.Expr, size)
 	for i := range size {
-		left, explained := ir.Number(1), ir.Number(0)
+		left := ir.Number(1) // the share of the variance that the earlier variables do not explain
+		explained := ir.Number(0)
 		for j := range i {
 			entry := correlation[[2]int{j, i}]
 			for k := range j {
 				entry = entry.Sub(factor[i][k].Mul(factor[j][k]))
 			}
 			entry = entry.Div(factor[j][j])
-			factor[i], left, explained = append(factor[i], entry), left.Sub(entry.Square()), explained.Add(entry.Mul(e[j]))
+			factor[i] = append(factor[i], entry)
+			left = left.Sub(entry.Square())
+			explained = explained.Add(entry.Mul(e[j]))
 		}
 		factor[i] = append(factor[i], ir.Sqrt.Of(left))
-		if mean, sd = means[i].Add(sds[i].Mul(explained)), sds[i].Mul(factor[i][i]); i < len(earlier) {
+		mean = means[i].Add(sds[i].Mul(explained))
+		sd = sds[i].Mul(factor[i][i])
+		if i < len(earlier) {
 			e[i] = earlier[i].Sub(mean).Div(sd)
 		}
 	}
@@ -43,7 +49,8 @@ func init() {
 		Given: func(members int) func([]*ir.Expr) []*ir.Expr {
 			return func(args []*ir.Expr) []*ir.Expr {
 				means, rest := args[:members], args[members:]
-				correlations, rest := rest[:len(Pairs(members))], rest[len(Pairs(members)):]
+				correlations := rest[:len(Pairs(members))]
+				rest = rest[len(Pairs(members)):]
 				mean, sd := ConditionalNormal(means, rest[:members], correlations, rest[members:])
 				return []*ir.Expr{mean, sd}
 			}

@@ -26,17 +26,20 @@ type column struct {
 }
 
 func readColumn(ctx context.Context, data *table.Table, name, pointer string) (c column, err error) {
-	if c.Column, err = data.Column(name); err != nil {
+	c.Column, err = data.Column(name)
+	if err != nil {
 		return c, err
-	} else if c.Column == nil {
+	}
+	if c.Column == nil {
 		return c, fault.At(pointer, "the data have no column %s%s", fault.Quote(name), fault.Suggest(name, data.Names()))
 	}
 	c.spelt = syntax.Print(syntax.NameOf(c.Name))
 	if c.Holds() == table.HoldsLabels {
 		labels, err := c.Labels()
-		if c.labels = labels.Levels; err != nil {
+		if err != nil {
 			return c, err
 		}
+		c.labels = labels.Levels
 	} else {
 		numbers, err := c.Numbers()
 		if err != nil {
@@ -48,7 +51,8 @@ func readColumn(ctx context.Context, data *table.Table, name, pointer string) (c
 		present := slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
 		c.mean, c.sd = stat.MeanStdDev(present, nil)
 		slices.Sort(present)
-		c.hasGaps, c.values = len(present) < len(numbers), slices.Compact(present)
+		c.hasGaps = len(present) < len(numbers)
+		c.values = slices.Compact(present)
 	}
 	switch {
 	case hasLineBreak(c.Name):

@@ -1,4 +1,8 @@
-// Package draft writes a first regression of a table, for its owner to edit.
+// Package draft takes a table with the names of an outcome and its predictors, and gives the text of a first regression, for its
+// owner to edit.
+//
+// Write describes each column (column.go), writes the likelihood and then a term and a prior for each predictor, and checks the
+// result as a fit would.
 //
 // The priors are weak and scaled by the data, as rstanarm's defaults are: a predictor's sd may well move the outcome by
 // 2.5 of its own, or its log odds by 2.5.
@@ -63,7 +67,8 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 		return nil, err
 	}
 	if r.Family == "" {
-		if r.Family = Continuous; y.labels != nil || y.isZeroOrOne() {
+		r.Family = Continuous
+		if y.labels != nil || y.isZeroOrOne() {
 			r.Family = Binary
 		}
 	}
@@ -75,7 +80,7 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 	for i, name := range r.Predictors {
 		pointer := fmt.Sprint("/predictors/", i)
 		x, err := readColumn(ctx, data, name, pointer)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		if slices.Contains(used, x.Column) {
@@ -94,11 +99,12 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 			w.end = append(w.end, "# Beware of "+fault.Quote(c.Name)+": "+doubt+".")
 		}
 	}
-	joint := " + "
+	plus := " + "
 	if len(w.terms) > 2 {
-		joint = " +\n  "
+		plus = " +\n  "
 	}
-	lines := slices.Concat(w.head, []string{left + " = " + strings.Join(w.terms, joint), "# Weak priors, on the scale of these data."}, w.priors, w.end)
+	linear := left + " = " + strings.Join(w.terms, plus)
+	lines := slices.Concat(w.head, []string{linear, "# Weak priors, on the scale of these data."}, w.priors, w.end)
 	model := strings.Join(lines, "\n") + "\n"
 	_, err = bayes.Check(ctx, model, data) // for what only a fit would refuse, such as a missing label
 	return &Draft{model, r.Family, warnings}, err
@@ -106,13 +112,14 @@ func Write(ctx context.Context, data *table.Table, r Regression) (*Draft, error)
 
 // name joins the words' letters and digits into a name that no column has, since that would be taken for data.
 func (w *writer) name(words ...string) string {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	var parts []string
 	for _, word := range words {
-		letters := []rune(strings.Join(strings.FieldsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_"))
+		letters := []rune(strings.Join(strings.FieldsFunc(word, isSeparator), "_"))
 		parts = append(parts, strings.TrimSuffix(string(letters[:min(len(letters), 24)]), "_"))
 	}
 	name := strings.Join(parts, "_")
-	for w.taken[strings.ToLower(name)] || strings.HasSuffix(name, "_i") { // which would be a subscript
+	for w.taken[strings.ToLower(name)] || strings.HasSuffix(name, "_i") { // a final _i would be read as a subscript
 		name += "_"
 	}
 	w.taken[strings.ToLower(name)] = true
@@ -121,13 +128,15 @@ func (w *writer) name(words ...string) string {
 
 // outcome writes the likelihood and the intercept, and returns the left side of the linear predictor.
 func (w *writer) outcome(y column, family Family) (left string, err error) {
-	a, centre := w.name("a"), "0"
+	a := w.name("a")
+	centre := "0"
 	switch {
 	case family == Binary:
 		event, p := y.spelt, w.name("p")
 		switch {
 		case y.distinct() != 2:
-			return "", y.Errorf(-1, "it has %d different values, but the outcome of a draft must be numbers, or have just two values", y.distinct())
+			return "", y.Errorf(-1, "it has %d different values, but the outcome of a draft must be numbers, or have just two values",
+				y.distinct())
 		case y.labels != nil:
 			event = w.name("is", y.labels[1])
 			w.head = []string{event + " = " + y.is(y.labels[1])}
@@ -135,7 +144,9 @@ func (w *writer) outcome(y column, family Family) (left string, err error) {
 			event = w.name("is", "higher")
 			w.head = []string{event + " = (" + y.spelt + " == " + fault.Number(y.values[1]) + ")"}
 		}
-		w.head, left, w.effect = append(w.head, event+" ~ Bernoulli("+p+")"), "logit("+p+")", 2.5
+		w.head = append(w.head, event+" ~ Bernoulli("+p+")")
+		left = "logit(" + p + ")"
+		w.effect = 2.5
 	case y.labels != nil:
 		return "", y.Errorf(-1, "it holds labels, so it cannot be a %s outcome", family)
 	case family == Count:
@@ -143,19 +154,27 @@ func (w *writer) outcome(y column, family Family) (left string, err error) {
 			return "", y.Errorf(-1, "%s is not a count", fault.Number(y.values[i]))
 		}
 		rate, spread := w.name("rate"), w.name("spread")
-		w.head, left, w.effect = []string{fmt.Sprintf("%s ~ GammaPoisson(%s, 1 / %s^2)", y.spelt, rate, spread)}, "log("+rate+")", 1.5
-		centre, w.end = rounded(math.Log(y.mean), 1), []string{spread + " ~ HalfNormal(1)  # 0 would be a Poisson"}
+		w.head = []string{fmt.Sprintf("%s ~ GammaPoisson(%s, 1 / %s^2)", y.spelt, rate, spread)}
+		left = "log(" + rate + ")"
+		w.effect = 1.5
+		centre = rounded(math.Log(y.mean), 1)
+		w.end = []string{spread + " ~ HalfNormal(1)  # 0 would be a Poisson"}
 	default:
 		mu, sigma := w.name("mu"), w.name("sigma")
-		w.head, left, w.effect = []string{fmt.Sprintf("%s ~ Normal(%s, %s)", y.spelt, mu, sigma)}, mu, 2.5*y.sd
-		centre, w.end = rounded(y.mean, y.sd), []string{fmt.Sprintf("%s ~ Exponential(1 / %s)", sigma, twoDigits(y.sd))}
+		w.head = []string{fmt.Sprintf("%s ~ Normal(%s, %s)", y.spelt, mu, sigma)}
+		left = mu
+		w.effect = 2.5 * y.sd
+		centre = rounded(y.mean, y.sd)
+		w.end = []string{fmt.Sprintf("%s ~ Exponential(1 / %s)", sigma, twoDigits(y.sd))}
 	}
-	w.terms, w.priors = []string{a}, []string{fmt.Sprintf("%s ~ Normal(%s, %s)", a, centre, twoDigits(w.effect))}
+	w.terms = []string{a}
+	w.priors = []string{fmt.Sprintf("%s ~ Normal(%s, %s)", a, centre, twoDigits(w.effect))}
 	return left, nil
 }
 
 func (w *writer) slope(b, term string, sd float64) {
-	w.terms, w.priors = append(w.terms, b+" * "+term), append(w.priors, fmt.Sprintf("%s ~ Normal(0, %s)", b, twoDigits(sd)))
+	w.terms = append(w.terms, b+" * "+term)
+	w.priors = append(w.priors, fmt.Sprintf("%s ~ Normal(0, %s)", b, twoDigits(sd)))
 }
 
 func (w *writer) predictor(x column) {
@@ -166,15 +185,18 @@ func (w *writer) predictor(x column) {
 			w.priors[len(w.priors)-1] += "  # per day"
 		}
 		if x.hasGaps && !x.isZeroOrOne() {
-			w.end = append(w.end, fmt.Sprintf("%s ~ Normal(%s, %s)  # imputes its missing values", x.spelt, rounded(x.mean, x.sd), twoDigits(x.sd)))
+			w.end = append(w.end, fmt.Sprintf("%s ~ Normal(%s, %s)  # imputes its missing values", x.spelt, rounded(x.mean, x.sd),
+				twoDigits(x.sd)))
 		}
 	case len(x.labels) <= mostContrasts && !slices.ContainsFunc(x.labels, hasLineBreak):
 		for _, label := range x.labels[1:] {
 			w.slope(w.name("b", x.Name, label), x.is(label), w.effect)
 		}
 	default:
-		effects, tau := w.name("a", x.Name)+"["+x.spelt+"]", w.name("tau", x.Name)
+		effects := w.name("a", x.Name) + "[" + x.spelt + "]"
+		tau := w.name("tau", x.Name)
 		w.terms = append(w.terms, effects)
-		w.priors = append(w.priors, effects+" ~ Normal(0, "+tau+")", fmt.Sprintf("%s ~ Exponential(1 / %s)", tau, twoDigits(w.effect/2.5)))
+		w.priors = append(w.priors, effects+" ~ Normal(0, "+tau+")",
+			fmt.Sprintf("%s ~ Exponential(1 / %s)", tau, twoDigits(w.effect/2.5)))
 	}
 }

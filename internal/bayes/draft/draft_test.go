@@ -52,8 +52,9 @@ func TestThePriorsLeaveLeastSquaresAloneInAnyUnits(t *testing.T) {
 		x := repeat(60, func(int) float64 { return unit.x * (2000 + 10*rng.NormFloat64()) })
 		y := repeat(60, func(i int) float64 { return unit.y * (x[i]/unit.x + 5*rng.NormFloat64()) })
 		_, slope := stat.LinearRegression(x, y, nil, false)
-		result := fit(t, table.New(table.FromNumbers("x", x), table.FromNumbers("y", y)), draft.Regression{Outcome: "y", Predictors: []string{"x"}})
-		if b := summaryOf(t, result, "b_x"); math.Abs(b.Mean-slope) > 0.1*b.SD {
+		result := fit(t, table.New(table.FromNumbers("x", x), table.FromNumbers("y", y)),
+			draft.Regression{Outcome: "y", Predictors: []string{"x"}})
+		if b := summaryOf(t, result, "b_x"); !(math.Abs(b.Mean-slope) <= 0.1*b.SD) {
 			t.Errorf("%v: slope %v ± %v, but least squares give %v", unit, b.Mean, b.SD, slope)
 		}
 	}
@@ -62,7 +63,8 @@ func TestThePriorsLeaveLeastSquaresAloneInAnyUnits(t *testing.T) {
 func TestEachFamilyRecoversItsEffects(t *testing.T) {
 	const rows = 600
 	rng := rand.New(rand.NewPCG(3, 4))
-	x, site := repeat(rows, func(int) float64 { return rng.NormFloat64() }), repeat(8, func(int) float64 { return 0.4 * rng.NormFloat64() })
+	x := repeat(rows, func(int) float64 { return rng.NormFloat64() })
+	site := repeat(8, func(int) float64 { return 0.4 * rng.NormFloat64() })
 	linear := func(i int) float64 { return 0.7*x[i] + 0.5*float64(i%3/2) + site[i%8] }
 	happened := repeat(rows, func(i int) int { return int(distuv.Bernoulli{P: 1 / (1 + math.Exp(-linear(i))), Src: rng}.Rand()) })
 	gapped, answers := slices.Clone(x), repeat(rows, func(i int) string { return []string{"no", "yes"}[happened[i]] })
@@ -72,15 +74,19 @@ func TestEachFamilyRecoversItsEffects(t *testing.T) {
 		table.FromLabels("arm", repeat(rows, func(i int) string { return []string{"a", "b", "c"}[i%3] })),
 		table.FromLabels("site", repeat(rows, func(i int) string { return fmt.Sprint("site ", i%8) })),
 		table.FromNumbers("size", repeat(rows, func(i int) float64 { return linear(i) + rng.NormFloat64() })),
-		table.FromNumbers("calls", repeat(rows, func(i int) float64 { return distuv.Poisson{Lambda: math.Exp(1 + linear(i)), Src: rng}.Rand() })),
+		table.FromNumbers("calls", repeat(rows, func(i int) float64 {
+			return distuv.Poisson{Lambda: math.Exp(1 + linear(i)), Src: rng}.Rand()
+		})),
 		table.FromNumbers("flag", repeat(rows, func(i int) float64 { return float64(happened[i]) })),
 		table.FromNumbers("code", repeat(rows, func(i int) float64 { return float64(1 + happened[i]) })),
 		table.FromLabels("answer", answers),
 	)
-	for outcome, family := range map[string]draft.Family{"size": "", "calls": draft.Count, "flag": "", "code": draft.Binary, "answer": ""} {
+	for outcome, family := range map[string]draft.Family{
+		"size": "", "calls": draft.Count, "flag": "", "code": draft.Binary, "answer": "",
+	} {
 		result := fit(t, data, draft.Regression{Outcome: outcome, Predictors: []string{"x", "arm", "site"}, Family: family})
 		for name, truth := range map[string]float64{"b_x": 0.7, "b_arm_b": 0, "b_arm_c": 0.5} {
-			if b := summaryOf(t, result, name); math.Abs(b.Mean-truth) > 3*b.SD || b.SD > 0.3 {
+			if b := summaryOf(t, result, name); !(math.Abs(b.Mean-truth) <= 3*b.SD && b.SD <= 0.3) {
 				t.Errorf("%s: %s is %v ± %v, not %v", outcome, name, b.Mean, b.SD, truth)
 			}
 		}
@@ -89,7 +95,9 @@ func TestEachFamilyRecoversItsEffects(t *testing.T) {
 
 // No name may break out of its quotes, or be taken for one of the draft's own.
 func TestAnyNamesMakeTheSameModel(t *testing.T) {
-	names := []string{"a", "MU", "sigma", "b_a", "i", "x_i", "pi", "Normal", "2020", ".5", "a b", "`; z ~ \\", `"#`, "<img onerror=x>", "身長", "%"}
+	names := []string{
+		"a", "MU", "sigma", "b_a", "i", "x_i", "pi", "Normal", "2020", ".5", "a b", "`; z ~ \\", `"#`, "<img onerror=x>", "身長", "%",
+	}
 	for i, name := range names {
 		x, g := names[(i+1)%len(names)], names[(i+2)%len(names)]
 		data := table.New(table.FromNumbers(name, []float64{1, 3, 2, 5}), table.FromNumbers(x, []float64{1, 2, 3, 4}),
@@ -106,7 +114,8 @@ func TestAnyNamesMakeTheSameModel(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	data, err := table.Read(t.Context(), []byte("y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,lots,2,TBD,,1\n4,c,1,3,3,$3,m,\n"), "/data")
+	const csv = "y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,lots,2,TBD,,1\n4,c,1,3,3,$3,m,\n"
+	data, err := table.Read(t.Context(), []byte(csv), "/data")
 	if err != nil {
 		t.Fatal(err)
 	}

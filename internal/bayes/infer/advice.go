@@ -47,7 +47,8 @@ func (v verdict) warnings() []fault.Warning {
 	if v.divergences > 0 {
 		suspect, end := v.divergesNear()
 		warn("divergences", "%d of %d iterations diverged, mostly where %s is %s, so the draws may miss part of the posterior; "+
-			"it narrows sharply or ends there, so use a link if an argument leaves its range, or rule such values out if they are implausible",
+			"it narrows sharply or ends there, so use a link if an argument leaves its range, "+
+			"or rule such values out if they are implausible",
 			v.divergences, v.iterations, suspect, end)
 	}
 	if v.ebfmi < leastEBFMI {
@@ -69,7 +70,8 @@ func (j job) improperPosterior(flat []posterior.Support) fault.Warning {
 	}
 	return fault.Warn("improper_posterior", "the posterior seems improper: the data do not pin down %s, whose prior is flat. "+
 		"A predictor may separate the outcomes perfectly, two terms may do the same job, as two intercepts do, "+
-		"or the likelihood may level off far from where the chains went; give each a proper prior, or drop the spare term", fault.List(names, "or"))
+		"or the likelihood may level off far from where the chains went; give each a proper prior, or drop the spare term",
+		fault.List(names, "or"))
 }
 
 func exactFit(collapse *posterior.Collapse) fault.Warning {
@@ -92,7 +94,7 @@ func (j job) severalModes(other rival, consequence string) fault.Warning {
 }
 
 // unsampledMode is a mode that the draws missed, or in which some chains stayed apart from the others. A chain in a true mode
-// moves freely there. Where trajectories are cut short, the summits are more likely places at which climbs stalled on a thin ridge.
+// moves freely there. Where trajectories are cut short, the modes are more likely places at which climbs stalled on a thin ridge.
 func (v verdict) unsampledMode() *rival {
 	switch {
 	case v.improper.isFound() || v.isSaturated():
@@ -100,7 +102,7 @@ func (v verdict) unsampledMode() *rival {
 	case v.missed != nil || !v.isUnmixed:
 		return v.missed
 	}
-	for _, other := range v.survey.rivals() {
+	for _, other := range v.search.rivals() {
 		if v.summary[other.quantity].RHat > GreatestRHat {
 			return &other
 		}
@@ -134,7 +136,7 @@ func (v verdict) cause(w worst) string {
 const mostSuspects = 64
 
 func (v verdict) suspects() []posterior.Support {
-	return v.survey.supports[:min(len(v.survey.supports), mostSuspects)]
+	return v.search.supports[:min(len(v.search.supports), mostSuspects)]
 }
 
 // ridgeWith names a parameter whose ranks all but settle those of a quantity, if there is one.
@@ -168,7 +170,8 @@ func (v verdict) vanishingScale(quantity int) string {
 
 // ranks gives, for each value, the share of a quantity's draws that lie below it.
 func (v verdict) ranks(quantity int, values []float64) []float64 {
-	sorted, ranks := slices.Sorted(slices.Values(v.draws[quantity])), make([]float64, len(values))
+	sorted := slices.Sorted(slices.Values(v.draws[quantity]))
+	ranks := make([]float64, len(values))
 	for i, value := range values {
 		rank, _ := slices.BinarySearch(sorted, value)
 		ranks[i] = float64(rank) / float64(len(sorted))
@@ -185,7 +188,7 @@ func (v verdict) driftingFlatPriors() (flat []posterior.Support) {
 	if v.improper.endless != nil || v.unsampledMode() != nil || v.settings.Draws < leastESS/4 {
 		return v.improper.endless
 	}
-	for _, s := range v.survey.supports {
+	for _, s := range v.search.supports {
 		if s.Improper && !(v.summary[s.Quantity].RHat < drifting) {
 			flat = append(flat, s)
 		}
@@ -202,7 +205,7 @@ func (v verdict) divergesNear() (name, end string) {
 	places, stored := v.design.NewDraws(count), 0
 	for i, stats := range v.stats {
 		for _, x := range stats.DivergedAt {
-			v.survey.chains[i].Store(x, places, stored)
+			v.search.chains[i].Store(x, places, stored)
 			stored++
 		}
 	}
@@ -225,7 +228,7 @@ func (v verdict) pileUps() (warnings []fault.Warning) {
 		return nil
 	}
 	isWarnedOf := map[*graph.Variable]bool{}
-	for _, s := range v.survey.supports {
+	for _, s := range v.search.supports {
 		variable := v.design.Quantities[s.Quantity].Variable
 		check := func(isChosen bool, bound float64, side string) {
 			if !isChosen || isWarnedOf[variable] || !v.isPiledAt(s.Quantity, bound) {

@@ -12,7 +12,8 @@ import (
 // the rank of each true value among its posterior draws is uniform.
 func TestRanksOfTheTruthAreUniform(t *testing.T) {
 	const (
-		text   = "y ~ Poisson(l); log(l) = a[g] + b * x; a[g] ~ Normal(m, tau); m ~ Normal(1, 0.5); b ~ Normal(0, 0.5); tau ~ HalfNormal(0.7)"
+		text = "y ~ Poisson(l); log(l) = a[g] + b * x; a[g] ~ Normal(m, tau); m ~ Normal(1, 0.5); b ~ Normal(0, 0.5); " +
+			"tau ~ HalfNormal(0.7)"
 		groups = 5
 		bins   = 5
 	)
@@ -22,7 +23,9 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 	}
 	rng, counts := rand.New(rand.NewPCG(9, 9)), map[string]*[bins]float64{"m": {}, "b": {}, "tau": {}, "a[0]": {}}
 	for run := range runs {
-		truth := map[string]float64{"m": 1 + 0.5*rng.NormFloat64(), "b": 0.5 * rng.NormFloat64(), "tau": 0.7 * math.Abs(rng.NormFloat64())}
+		truth := map[string]float64{
+			"m": 1 + 0.5*rng.NormFloat64(), "b": 0.5 * rng.NormFloat64(), "tau": 0.7 * math.Abs(rng.NormFloat64()),
+		}
 		var effects [groups]float64
 		for g := range effects {
 			effects[g] = truth["m"] + truth["tau"]*rng.NormFloat64()
@@ -30,7 +33,9 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 		truth["a[0]"] = effects[0]
 		data := simulated(rng.Uint64(), 3*groups, func(rng *rand.Rand, i int) map[string]float64 {
 			x := rng.NormFloat64()
-			return map[string]float64{"g": float64(i % groups), "x": x, "y": dist.Poisson{Rate: math.Exp(effects[i%groups] + truth["b"]*x)}.Rand(rng)}
+			return map[string]float64{
+				"g": float64(i % groups), "x": x, "y": dist.Poisson{Rate: math.Exp(effects[i%groups] + truth["b"]*x)}.Rand(rng),
+			}
 		})
 		r, err := Posterior(t.Context(), bind(t, text, data), Settings{Method: NUTS, Chains: 1, Draws: 3 * 49, Seed: uint64(run)})
 		if err != nil {
@@ -54,7 +59,7 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 		for _, seen := range count {
 			chiSquare += (seen - expected) * (seen - expected) / expected
 		}
-		if _, p := (dist.Gamma{Shape: (bins - 1) / 2.0, Rate: 0.5}).Tails(chiSquare); p < 0.001 {
+		if _, p := (dist.Gamma{Shape: (bins - 1) / 2.0, Rate: 0.5}).Tails(chiSquare); !(p >= 0.001) {
 			t.Errorf("%s: ranks fall as %v (p = %.2g)", name, *count, p)
 		}
 	}

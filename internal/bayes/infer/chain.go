@@ -48,8 +48,8 @@ func newChain(ctx context.Context, p *posterior.Posterior, rng *rand.Rand) *chai
 	return &chain{Target: p.NewTarget(), ctx: ctx, rng: rng, yieldEvery: int(timeSlice/gradientTime(p)) + 1}
 }
 
-// startAt puts the chain at a typical point about a summit. The curvature at one that did not settle is not to be trusted.
-func (c *chain) startAt(s *summit) error {
+// startAt puts the chain at a typical point about a mode. The curvature at one that did not settle is not to be trusted.
+func (c *chain) startAt(s *localMode) error {
 	c.Restore(s.settings)
 	if !s.Settled {
 		return c.wander(s.metric.Centre)
@@ -85,7 +85,8 @@ func (c *chain) sample(settings nuts.Settings, observer nuts.Observer) (nuts.Sta
 	}
 	c.timesStalled++
 	if c.timesStalled > 1 {
-		settings.StopIfStalled, settings.MaxDepth = false, waryDepth
+		settings.StopIfStalled = false
+		settings.MaxDepth = waryDepth
 		return c.sample(settings, observer)
 	}
 	if err := c.startAfresh(); err != nil {
@@ -115,7 +116,8 @@ func (c *chain) findStart(centre, radius []float64, rng *rand.Rand, side float64
 	for attempt := range rays {
 		origin, reach := centre, radius
 		if attempt%2 == 1 {
-			origin, reach = make([]float64, n), slices.Repeat([]float64{2 + float64(attempt)/4}, n)
+			origin = make([]float64, n)
+			reach = slices.Repeat([]float64{2 + float64(attempt)/4}, n)
 		}
 		for j := range ray {
 			ray[j] = side * reach[j] * (2*rng.Float64() - 1)

@@ -15,7 +15,7 @@ const salaryModel = "noise ~ Normal(a + b * salary, 500); a ~ Normal(0, 1000); b
 
 // A slope from the prior would make the rate e to the power of thousands.
 func TestAStartIsPulledInUntilItIsFinite(t *testing.T) {
-	s := surveyOf(t, "rich ~ Poisson(exp(b * salary)); b ~ Normal(0, 1)", people, 1)
+	s := searchOf(t, "rich ~ Poisson(exp(b * salary)); b ~ Normal(0, 1)", people, 1)
 	for seed := range uint64(10) {
 		start, err := s.chains[0].findStart(s.centre, s.radius, rand.New(rand.NewPCG(seed, 0)), 1)
 		if err != nil || !(math.Abs(start[0]) < 1e-4) {
@@ -25,11 +25,11 @@ func TestAStartIsPulledInUntilItIsFinite(t *testing.T) {
 }
 
 func TestChainsStartAtDrawsAndNotAtTheMode(t *testing.T) {
-	s := surveyOf(t, salaryModel, people, 1)
+	s := searchOf(t, salaryModel, people, 1)
 	c, gradient, sum := s.chains[0], make([]float64, 2), 0.0
 	const starts = 400
 	for range starts {
-		if err := c.startAt(s.summits[0]); err != nil {
+		if err := c.startAt(s.modes[0]); err != nil {
 			t.Fatal(err)
 		}
 		c.metric.Gradient(make([]float64, 2), gradient)
@@ -42,12 +42,12 @@ func TestChainsStartAtDrawsAndNotAtTheMode(t *testing.T) {
 }
 
 func TestAStalledChainStartsAgain(t *testing.T) {
-	s := surveyOf(t, salaryModel, people, 1)
+	s := searchOf(t, salaryModel, people, 1)
 	c, settings := s.chains[0], firstTry
-	c.metric = metric.New(c, s.summits[0].metric.Centre, nil) // the two scales differ by a factor of 60,000
+	c.metric = metric.New(c, s.modes[0].metric.Centre, nil) // the two scales differ by a factor of 60,000
 	settings.Draws = 1000
 	stats, err := c.sample(settings, nuts.Observer{Keep: func(int, []float64) {}})
-	if err != nil || c.timesStalled != 1 || stats.Saturated > 0 || stats.StepSize < 0.3 || c.gradients > 40_000 {
+	if err != nil || c.timesStalled != 1 || stats.Saturated > 0 || !(stats.StepSize >= 0.3) || c.gradients > 40_000 {
 		t.Errorf("%v: stalled %d times, with a step of %v after %d gradients", err, c.timesStalled, stats.StepSize, c.gradients)
 	}
 }
@@ -73,9 +73,9 @@ func TestAPositiveSlopeOnCalendarYearsIsSampledEfficiently(t *testing.T) {
 	}
 }
 
-func TestTheMetricOfASummitThatDidNotSettleIsNotUsed(t *testing.T) {
-	s := surveyOf(t, "noise ~ Normal(a, 500); a ~ Flat()", people, 1)
-	c, unsettled := s.chains[0], *s.summits[0]
+func TestTheMetricOfAModeThatDidNotSettleIsNotUsed(t *testing.T) {
+	s := searchOf(t, "noise ~ Normal(a, 500); a ~ Flat()", people, 1)
+	c, unsettled := s.chains[0], *s.modes[0]
 	unsettled.Settled, unsettled.metric = false, metric.New(nil, unsettled.metric.Centre, nil)
 	if err := c.startAt(&unsettled); err != nil || !(math.Abs(c.metric.SD(0)/(500/math.Sqrt(150))-1) < 0.01) {
 		t.Errorf("%v: the width is %v", err, c.metric.SD(0))
@@ -96,7 +96,7 @@ func TestEffectsWithLaplacePriorsConverge(t *testing.T) {
 }
 
 func TestEachFaultHasItsRemedy(t *testing.T) {
-	healthy := verdict{job: job{settings: DefaultSettings()}, survey: &survey{}, ebfmi: 1, iterations: 4000}
+	healthy := verdict{job: job{settings: DefaultSettings()}, search: &modeSearch{}, ebfmi: 1, iterations: 4000}
 	healthy.rhat.value, healthy.bulk.value, healthy.tail.value = 1, 2000, 2000
 	for name, c := range map[string]struct {
 		fault  func(*verdict)

@@ -26,7 +26,8 @@ func (j job) solve(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	draws, rng := j.newDraws(), summary.NewRand(j.settings.Seed, streamIndependent)
+	draws := j.newDraws()
+	rng := summary.NewRand(j.settings.Seed, streamIndependent)
 	q := j.design.First(j.design.Model.With(graph.Parameter)[0])
 	for i := range draws[q] {
 		draws[q][i] = solution.Rand(rng)

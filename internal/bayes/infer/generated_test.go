@@ -33,7 +33,8 @@ var scenarios = []scenario{
 			row["h"] = math.Mod(row["id"], 23)
 			return effect("u", row["g"]) + effect("w", row["h"])/2
 		}},
-	{"crossed, with no interaction", "u[g] + w[h] + z[g, h]", "u ~ Normal(0, t1); w ~ Normal(0, t1); z ~ Normal(0, t2); t2 ~ Exponential(1)",
+	{"crossed, with no interaction", "u[g] + w[h] + z[g, h]", "u ~ Normal(0, t1); w ~ Normal(0, t1); z ~ Normal(0, t2); " +
+		"t2 ~ Exponential(1)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			row["h"] = math.Mod(row["id"], 3)
 			return effect("u", row["g"]) + effect("w", row["h"])
@@ -48,7 +49,8 @@ var scenarios = []scenario{
 			row["h"] = math.Mod(row["id"], 7)
 			return effect("u", row["g"]) - effect("u", row["h"])
 		}},
-	{"a noisy predictor", "u[g] + t2 * z[id]", "u ~ Logistic(0, t1); measured ~ Normal(z[id], 0.5); z ~ Normal(0, 1); t2 ~ Exponential(1)",
+	{"a noisy predictor", "u[g] + t2 * z[id]", "u ~ Logistic(0, t1); measured ~ Normal(z[id], 0.5); z ~ Normal(0, 1); " +
+		"t2 ~ Exponential(1)",
 		func(row map[string]float64, effect func(string, float64) float64) float64 {
 			row["measured"] = effect("z", row["id"]) + effect("error", row["id"])/2
 			return effect("u", row["g"]) + effect("z", row["id"])

@@ -24,10 +24,10 @@ type impropriety struct {
 
 func (i impropriety) isFound() bool { return i.endless != nil || i.exactFit != nil }
 
-// impropriety also marks the survey as misled if it ended in a spike that has no mass.
-func (s *survey) impropriety() (found impropriety, err error) {
-	highest := slices.MaxFunc(s.summits, func(a, b *summit) int { return cmp.Compare(a.Density, b.Density) })
-	// Rounding can make a summit of its own, at a scale near the last digit. A climb that is still falling may not have got there.
+// impropriety also marks the search as misled if it ended in a spike that has no mass.
+func (s *modeSearch) impropriety() (found impropriety, err error) {
+	highest := slices.MaxFunc(s.modes, func(a, b *localMode) int { return cmp.Compare(a.Density, b.Density) })
+	// Rounding can make a mode of its own, at a scale near the last digit. A climb that is still falling may not have got there.
 	rounding := 1e-14
 	if !highest.Settled {
 		rounding = 1e-10
@@ -41,7 +41,8 @@ func (s *survey) impropriety() (found impropriety, err error) {
 	case collapse.IsImproper:
 		found.exactFit = collapse
 	default:
-		s.isMisled, s.summits = true, []*summit{highest}
+		s.isMisled = true
+		s.modes = []*localMode{highest}
 	}
 	return found, err
 }
@@ -50,7 +51,7 @@ func (s *survey) impropriety() (found impropriety, err error) {
 const mostProbed = 2000
 
 // endless lists the parameters with flat priors along which the posterior has infinite mass.
-func (s *survey) endless() ([]posterior.Support, error) {
+func (s *modeSearch) endless() ([]posterior.Support, error) {
 	var flat []int
 	for coordinate, support := range s.supports[:min(len(s.supports), mostProbed)] {
 		if support.Improper {
@@ -78,16 +79,17 @@ func (s *survey) endless() ([]posterior.Support, error) {
 	return endless, err
 }
 
-// levelsOff reports whether the density has stopped falling far out along a coordinate, with the others at the best summit.
-func (s *survey) levelsOff(c *chain, coordinate int) bool {
-	best := s.summits[0]
+// levelsOff reports whether the density has stopped falling far out along a coordinate, with the others at the best mode.
+func (s *modeSearch) levelsOff(c *chain, coordinate int) bool {
+	best := s.modes[0]
 	steps := [][2]float64{{10, 12}, {20, 22}, {40, 42}} // the coordinate is a log, and its density falls at the low end
 	if s.supports[coordinate].IsUnbounded() {
 		far := 1e4 * best.metric.SD(coordinate)
 		steps = [][2]float64{{far, 2 * far}, {-far, -2 * far}}
 	}
 	c.Restore(best.settings)
-	x, gradient := slices.Clone(best.metric.Centre), make([]float64, c.Dimension)
+	x := slices.Clone(best.metric.Centre)
+	gradient := make([]float64, c.Dimension)
 	at := func(step float64) float64 {
 		x[coordinate] = best.metric.Centre[coordinate] + step
 		return c.Gradient(x, gradient)
@@ -101,7 +103,7 @@ func (s *survey) levelsOff(c *chain, coordinate int) bool {
 
 // hasEndlessRidge holds a parameter further and further out, each time e⁴ times as far, and lets the others climb. The ridge is
 // endless if the mass for each such factor stops falling.
-func (s *survey) hasEndlessRidge(c *chain, coordinate int) bool {
+func (s *modeSearch) hasEndlessRidge(c *chain, coordinate int) bool {
 	const (
 		stages, stride = 5, 4
 		leastFall      = 0.2 // in one stride; a density that goes as 1/x² falls by the whole stride
@@ -110,8 +112,10 @@ func (s *survey) hasEndlessRidge(c *chain, coordinate int) bool {
 		// The pin's width, as a share of the distance gone.
 		looseness = 1e-4
 	)
-	best, rng := s.summits[0], summary.NewRand(s.seed, streamSigns)
-	isUnbounded, sides := s.supports[coordinate].IsUnbounded(), []float64{1}
+	best := s.modes[0]
+	rng := summary.NewRand(s.seed, streamSigns)
+	isUnbounded := s.supports[coordinate].IsUnbounded()
+	sides := []float64{1}
 	if isUnbounded {
 		sides = append(sides, -1)
 	}
@@ -149,7 +153,8 @@ type pinned struct {
 }
 
 func (p pinned) Gradient(x, gradient []float64) float64 {
-	density, z := p.Target.Gradient(x, gradient), (x[p.coordinate]-p.at)/p.width
+	density := p.Target.Gradient(x, gradient)
+	z := (x[p.coordinate] - p.at) / p.width
 	gradient[p.coordinate] -= z / p.width
 	return density - z*z/2
 }

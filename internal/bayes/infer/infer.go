@@ -2,7 +2,7 @@
 //
 // A conjugate model, or a prior, is answered in exact.go. Any other goes through these steps:
 //
-//  1. survey.go searches for the modes, by climbs (summit.go) from several starts.
+//  1. search.go looks for the modes, by climbs (climb.go) from several starts.
 //  2. improper.go looks for infinite mass.
 //  3. Either quap.go takes the normal approximation at the best mode, or sample.go runs chains (chain.go) from the modes that matter.
 //  4. summarise.go describes the draws, and verdict.go judges them. If they fall short, sample.go tries again with other settings.

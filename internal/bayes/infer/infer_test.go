@@ -149,7 +149,9 @@ func TestHierarchiesAreSampledEfficientlyAtAnyStrength(t *testing.T) {
 // people have salaries in dollars and calendar years.
 var people = simulated(3, 150, func(rng *rand.Rand, _ int) map[string]float64 {
 	salary, year := 6e4+15e3*rng.NormFloat64(), float64(1990+rng.IntN(35))
-	row := map[string]float64{"salary": salary, "year": year, "z": (salary - 6e4) / 15e3, "decade": (year - 2000) / 10, "noise": 500 * rng.NormFloat64()}
+	row := map[string]float64{
+		"salary": salary, "year": year, "z": (salary - 6e4) / 15e3, "decade": (year - 2000) / 10, "noise": 500 * rng.NormFloat64(),
+	}
 	row["bought"] = math.Floor(rng.Float64() + 1/(1+math.Exp(-row["z"]-row["decade"])))
 	row["rich"] = math.Floor(min(salary/6e4, 1))
 	return row
@@ -196,7 +198,8 @@ func TestBadPosteriorsAreNamedAndNotConverged(t *testing.T) {
 }
 
 func TestAPosteriorPiledAgainstItsBound(t *testing.T) {
-	if r := fit(t, "noise ~ Normal(0, sigma); sigma ~ Uniform(0, 50)", people, Auto); !r.warns("prior_bound", `"sigma" is piled against its prior's upper bound, 50`) {
+	const piled = `"sigma" is piled against its prior's upper bound, 50`
+	if r := fit(t, "noise ~ Normal(0, sigma); sigma ~ Uniform(0, 50)", people, Auto); !r.warns("prior_bound", piled) {
 		t.Error(r.Warnings)
 	}
 	if r := fit(t, strings.Replace(schoolsModel, "HalfNormal(10)", "Uniform(0, 100)", 1), schools, Auto); r.warns("prior_bound", "") {
@@ -223,7 +226,8 @@ func TestQuap(t *testing.T) {
 			t.Errorf("%s: %v ± %v, want %v", name, got.Mean, got.SD, want)
 		}
 	}
-	if r := fit(t, "y ~ Normal(a^2, 0.1); a ~ Normal(0, 3)", columns{"y": {4, 4.1}}, Quap); r.Diagnostics.Converged || !r.warns("several_modes", `"a"`) {
+	const mirrored = "y ~ Normal(a^2, 0.1); a ~ Normal(0, 3)"
+	if r := fit(t, mirrored, columns{"y": {4, 4.1}}, Quap); r.Diagnostics.Converged || !r.warns("several_modes", `"a"`) {
 		t.Errorf("two modes: %v", r.Warnings)
 	}
 

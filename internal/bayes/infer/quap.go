@@ -42,11 +42,11 @@ func (j job) approximate(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey, err := newSurvey(ctx, withJacobian, firstClimbs, j.settings.Seed)
+	search, err := newModeSearch(ctx, withJacobian, firstClimbs, j.settings.Seed)
 	if err != nil {
 		return nil, err
 	}
-	improper, err := survey.impropriety()
+	improper, err := search.impropriety()
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +58,9 @@ func (j job) approximate(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	c := newChain(ctx, target, summary.NewRand(j.settings.Seed, streamChains))
-	best := survey.summits[0]
-	survey.chains[0].Restore(best.settings)
-	c.metric = metric.New(c, survey.chains[0].Unstandardised(best.metric.Centre), nil)
+	best := search.modes[0]
+	search.chains[0].Restore(best.settings)
+	c.metric = metric.New(c, search.chains[0].Unstandardised(best.metric.Centre), nil)
 	peak := mode.Find(c.metric, c.rng, mode.Settings{Tolerance: 1e-6, Rounds: 40, Probe: metric.Precise})
 	n := j.normalAt(c, supports)
 	if err := n.check(c, peak); err != nil {
@@ -71,10 +71,10 @@ func (j job) approximate(ctx context.Context) (*Result, error) {
 	if improper.endless != nil {
 		r.Warnings = append(r.Warnings, j.improperPosterior(improper.endless))
 	}
-	if rivals := survey.rivals(); len(rivals) > 0 {
+	if rivals := search.rivals(); len(rivals) > 0 {
 		r.Warnings = append(r.Warnings, j.severalModes(rivals[0], "the approximation describes only the first"))
 	}
-	r.Diagnostics = Diagnostics{Converged: r.Warnings == nil, GradientEvaluations: survey.gradients() + c.gradients}
+	r.Diagnostics = Diagnostics{Converged: r.Warnings == nil, GradientEvaluations: search.gradients() + c.gradients}
 	marginals := map[int]dist.Distribution{}
 	for i, s := range supports {
 		marginals[s.Quantity] = n.marginal(i)
@@ -205,7 +205,8 @@ func (c *chain) isRounded(height float64) bool {
 // so that quantities derived from them are defined.
 func (n normal) draw() design.Draws {
 	const attempts = 20
-	draws, rng := n.newDraws(), summary.NewRand(n.settings.Seed, streamIndependent)
+	draws := n.newDraws()
+	rng := summary.NewRand(n.settings.Seed, streamIndependent)
 	z := make([]float64, len(n.mean))
 	for draw := range draws.Count() {
 		isInside := false

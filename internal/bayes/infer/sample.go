@@ -30,23 +30,24 @@ func (j job) sample(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey, err := newSurvey(ctx, target, j.settings.Chains, j.settings.Seed)
+	search, err := newModeSearch(ctx, target, j.settings.Chains, j.settings.Seed)
 	if err != nil {
 		return nil, err
 	}
-	improper, err := survey.impropriety()
+	improper, err := search.impropriety()
 	if err != nil {
 		return nil, err
 	}
 	next := attempt{Settings: firstTry, number: 1}
 	next.Draws = j.settings.Draws
 	if improper.isFound() {
-		next.MaxDepth, next.StopIfStalled = waryDepth, false
+		next.MaxDepth = waryDepth
+		next.StopIfStalled = false
 	}
 	draws := j.newDraws()
 	for {
-		before := survey.gradients()
-		stats, err := j.runChains(ctx, survey, next, draws)
+		before := search.gradients()
+		stats, err := j.runChains(ctx, search, next, draws)
 		if err != nil {
 			return nil, err
 		}
@@ -54,10 +55,10 @@ func (j job) sample(ctx context.Context) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		v := verdict{job: j, survey: survey, improper: improper, draws: draws, summary: table}.judged(stats)
+		v := verdict{job: j, search: search, improper: improper, draws: draws, summary: table}.judged(stats)
 
 		remedy, growth := v.remedy(next.Settings)
-		spent := survey.gradients()
+		spent := search.gradients()
 		isAffordable := float64(spent)+growth*float64(spent-before) <= float64(samplingGradients(target))
 		if growth == 0 || next.number == maxTries || !isAffordable {
 			warnings := slices.Concat(v.warnings(), v.pileUps(), undefinedQuantities(table))
@@ -75,22 +76,22 @@ type attempt struct {
 }
 
 // runChains fills the draws of the parameters. After the first attempt the chains go on from where they are.
-func (j job) runChains(ctx context.Context, survey *survey, a attempt, draws design.Draws) ([]nuts.Stats, error) {
+func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws design.Draws) ([]nuts.Stats, error) {
 	const gradientsPerIteration = 7 // a trajectory of depth 3, which is usual under a good metric
 	iterations := j.settings.Chains * a.Iterations()
 	expected := max(iterations*gradientsPerIteration, a.leastGradients)
-	if err := cmp.Or(budget.Spend(ctx, 8*iterations, "its draws"), admitGradients(ctx, survey.posterior, expected)); err != nil {
+	if err := cmp.Or(budget.Spend(ctx, 8*iterations, "its draws"), admitGradients(ctx, search.posterior, expected)); err != nil {
 		return nil, err
 	}
 	progress.Of(ctx).SetPhase("sampling")
 	stats := make([]nuts.Stats, j.settings.Chains)
 	return stats, parallel.For(ctx, len(stats), func(i int) (err error) {
 		if a.number == 1 {
-			if err := survey.start(i); err != nil {
+			if err := search.start(i); err != nil {
 				return err
 			}
 		}
-		c := survey.chains[i]
+		c := search.chains[i]
 		stats[i], err = c.sample(a.Settings, nuts.Observer{
 			Keep: func(draw int, x []float64) { c.Store(x, draws, i*a.Draws+draw) },
 			Tick: progress.Of(ctx).Chain(a.number, i, a.WarmUp, a.Iterations()),
@@ -103,7 +104,7 @@ func (j job) runChains(ctx context.Context, survey *survey, a attempt, draws des
 // nothing that could.
 func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
 	const longWarmUp = 600 // which has room for the metric to be learned from the draws twice over
-	isHopeless := v.improper.isFound() || slices.ContainsFunc(v.survey.chains, func(c *chain) bool { return c.timesStalled > 1 })
+	isHopeless := v.improper.isFound() || slices.ContainsFunc(v.search.chains, func(c *chain) bool { return c.timesStalled > 1 })
 	if v.converged() || isHopeless {
 		return last, 0
 	}

@@ -59,7 +59,7 @@ type worst struct {
 // verdict is what one attempt's draws show.
 type verdict struct {
 	job
-	survey   *survey
+	search   *modeSearch
 	improper impropriety
 	draws    design.Draws
 	summary  summary.Table
@@ -118,7 +118,7 @@ func (v verdict) judged(stats []nuts.Stats) verdict {
 
 // missedMode finds a mode that R-hat cannot see, because there were too few chains to start one there, or the chain left it.
 func (v verdict) missedMode() *rival {
-	for _, other := range v.survey.rivals() {
+	for _, other := range v.search.rivals() {
 		isNear := func(draw float64) bool { return math.Abs(draw-other.at) < apart*other.sd }
 		if !slices.ContainsFunc(v.draws[other.quantity], isNear) {
 			return &other
@@ -161,5 +161,7 @@ func (v verdict) diagnostics(last attempt) Diagnostics {
 	for _, s := range v.stats {
 		sampling.StepSizes = append(sampling.StepSizes, s.StepSize)
 	}
-	return Diagnostics{Converged: v.converged(), Divergences: v.divergences, GradientEvaluations: v.survey.gradients(), Sampling: sampling}
+	return Diagnostics{
+		Converged: v.converged(), Divergences: v.divergences, GradientEvaluations: v.search.gradients(), Sampling: sampling,
+	}
 }

@@ -24,7 +24,11 @@ func storedFit(t testing.TB, text string) *portable.Fit {
 	t.Helper()
 	data := table.New(table.FromNumbers("y", []float64{1, 2, 3, 2}), table.FromNumbers("x", []float64{0, 1, 3, 4}),
 		table.FromLabels("g", []string{"n", "s", "n", "s"}), table.Constant("x0", 2))
-	result, err := bayes.Fit(t.Context(), bayes.Request{Model: text, Data: data, Settings: bayes.Settings{Settings: infer.Settings{Method: infer.NUTS, Chains: 1, Draws: 10, Seed: 1}}})
+	result, err := bayes.Fit(t.Context(), bayes.Request{
+		Model:    text,
+		Data:     data,
+		Settings: bayes.Settings{Settings: infer.Settings{Method: infer.NUTS, Chains: 1, Draws: 10, Seed: 1}},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

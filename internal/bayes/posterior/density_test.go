@@ -121,7 +121,9 @@ var outcomePieces = []outcomePiece{
 	{"y ~ StudentT(3 + s, eta, s)", normal(0, 2), func(r row, eta, s float64) float64 {
 		return logPDF(dist.StudentT{DF: 3 + s, Location: eta, Scale: s}, r.y)
 	}},
-	{"y ~ LogNormal(eta, s)", exponential(1), func(r row, eta, s float64) float64 { return logPDF(normal(eta, s), math.Log(r.y)) - math.Log(r.y) }},
+	{"y ~ LogNormal(eta, s)", exponential(1), func(r row, eta, s float64) float64 {
+		return logPDF(normal(eta, s), math.Log(r.y)) - math.Log(r.y)
+	}},
 	{"y ~ Gamma(s, s / mu); log(mu) = eta", exponential(1), func(r row, eta, s float64) float64 {
 		return logPDF(dist.Gamma{Shape: s, Rate: s / math.Exp(eta)}, r.y)
 	}},
@@ -191,7 +193,13 @@ func generate(t *testing.T, rng *rand.Rand, outcome outcomePiece) generated {
 
 	rows, columns := make([]row, 30), map[string][]float64{}
 	for i := range rows {
-		r := row{x: rng.NormFloat64(), z: float64(rng.IntN(3)), y: outcome.draw.Rand(rng), flag: float64(rng.IntN(2)), g: i % generatedGroups}
+		r := row{
+			x:    rng.NormFloat64(),
+			z:    float64(rng.IntN(3)),
+			y:    outcome.draw.Rand(rng),
+			flag: float64(rng.IntN(2)),
+			g:    i % generatedGroups,
+		}
 		if i == 7 {
 			r.y = math.NaN()
 		}
@@ -261,14 +269,16 @@ func TestCompiledModelsMatchThePlainDensity(t *testing.T) {
 			tolerance := 1e-10 * (1 + math.Abs(want))
 			if purpose == ForSampling {
 				jacobian := mat.NewDense(n, n, nil)
-				fd.Jacobian(jacobian, func(natural, x []float64) { g.parametersAt(target, natural, x) }, x, &fd.JacobianSettings{Formula: fd.Central})
+				fd.Jacobian(jacobian, func(natural, x []float64) { g.parametersAt(target, natural, x) }, x,
+					&fd.JacobianSettings{Formula: fd.Central})
 				logDet, _ := mat.LogDet(jacobian)
 				want, tolerance = want+logDet, tolerance+1e-6
 			}
 			if got := target.Gradient(x, gradient); !(math.Abs(got-want) <= tolerance) {
 				t.Fatalf("%s\npurpose %d: log density %v, want %v", g.text, purpose, got, want)
 			}
-			differences := fd.Gradient(nil, func(x []float64) float64 { return target.Gradient(x, make([]float64, n)) }, x, &fd.Settings{Formula: fd.Central})
+			differences := fd.Gradient(nil, func(x []float64) float64 { return target.Gradient(x, make([]float64, n)) }, x,
+				&fd.Settings{Formula: fd.Central})
 			for j := range gradient {
 				if !(math.Abs(gradient[j]-differences[j]) <= 1e-6*(1+math.Abs(want)+math.Abs(gradient[j]))) {
 					t.Fatalf("%s\npurpose %d: gradient %v, want %v", g.text, purpose, gradient, differences)

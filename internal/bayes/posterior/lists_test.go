@@ -49,7 +49,8 @@ var listCases = []struct {
 }{
 	{"c(x, y) ~ MultiNormal(c(m, 1), R, s); m ~ Normal(0, 1); s ~ Exponential(1); R ~ LKJcorr(2)", func(v values) float64 {
 		r := v["R[1,2]"]
-		return logPDF(normal(0, 1), v["m"]) - v["s[1]"] - v["s[2]"] + math.Log(0.75*(1-r*r)) + overRows(func(x, y float64, _ int) float64 {
+		logPrior := logPDF(normal(0, 1), v["m"]) - v["s[1]"] - v["s[2]"] + math.Log(0.75*(1-r*r))
+		return logPrior + overRows(func(x, y float64, _ int) float64 {
 			return logMultiNormal([]float64{x, y}, []float64{v["m"], 1}, []float64{v["s[1]"], v["s[2]"]}, r)
 		})
 	}},
@@ -60,7 +61,8 @@ var listCases = []struct {
 			return logMultiNormal([]float64{x, y, float64(k)}, []float64{0, 0, 0}, []float64{1, 2, 3}, a, b, c)
 		})
 	}},
-	{"y ~ Normal(a[g] + b[g] * x + d[g] * k, 1); c(a, b, d)[g] ~ MultiNormal(c(1, 0, -1), R, c(s, 2, 3)); R ~ LKJcorr(1); s ~ Exponential(1)", func(v values) float64 {
+	{"y ~ Normal(a[g] + b[g] * x + d[g] * k, 1); c(a, b, d)[g] ~ MultiNormal(c(1, 0, -1), R, c(s, 2, 3)); R ~ LKJcorr(1); " +
+		"s ~ Exponential(1)", func(v values) float64 {
 		effects := []float64{v["a[7]"], v["b[7]"], v["d[7]"]}
 		return -v["s"] - math.Log(math.Pi*math.Pi/2) +
 			logMultiNormal(effects, []float64{1, 0, -1}, []float64{v["s"], 2, 3}, v["R[1,2]"], v["R[1,3]"], v["R[2,3]"]) +
@@ -79,7 +81,8 @@ var listCases = []struct {
 	}},
 	{"k ~ OrderedLogit(b * x, cut); cut ~ Normal(0, 2); b ~ Normal(0, 1)", func(v values) float64 {
 		cuts := []float64{math.Inf(-1), v["cut[1]"], v["cut[2]"], math.Inf(1)}
-		return logPDF(normal(0, 1), v["b"]) + logPDF(normal(0, 2), cuts[1]) + logPDF(normal(0, 2), cuts[2]) + overRows(func(x, _ float64, k int) float64 {
+		logPrior := logPDF(normal(0, 1), v["b"]) + logPDF(normal(0, 2), cuts[1]) + logPDF(normal(0, 2), cuts[2])
+		return logPrior + overRows(func(x, _ float64, k int) float64 {
 			return math.Log(invLogit(cuts[k]-v["b"]*x) - invLogit(cuts[k-1]-v["b"]*x))
 		})
 	}},
@@ -129,7 +132,8 @@ func TestListsAndImputedValuesMatchThePlainDensity(t *testing.T) {
 			if got := target.Gradient(x, gradient); !(math.Abs(got-want) <= 1e-7) {
 				t.Errorf("%s\npurpose %d: log density %v, want %v", c.text, purpose, got, want)
 			}
-			differences := fd.Gradient(nil, func(x []float64) float64 { return target.Gradient(x, make([]float64, n)) }, x, &fd.Settings{Formula: fd.Central})
+			differences := fd.Gradient(nil, func(x []float64) float64 { return target.Gradient(x, make([]float64, n)) }, x,
+				&fd.Settings{Formula: fd.Central})
 			if !mat.EqualApprox(mat.NewVecDense(n, gradient), mat.NewVecDense(n, differences), 1e-6) {
 				t.Errorf("%s\npurpose %d: gradient %v, want %v", c.text, purpose, gradient, differences)
 			}

@@ -34,10 +34,12 @@ func TestNormalHierarchiesBecomeStandardNormals(t *testing.T) {
 	const exact, tuned = "y ~ Normal(mu, s); s ~ Exponential(1); mu = ", "y ~ Truncated(Normal(mu, 0.7), lower = -500); mu = "
 	means := map[string]string{
 		"independent slopes": "m + u[class] + w[class] * x; u ~ Normal(0, t1); w ~ Normal(1, t2)",
-		"correlated slopes":  "u[class] + w[class] * x + q[class] * y2; c(u, w, q)[class] ~ MultiNormal(c(m, 1, 0), R, c(t1, t2, 2)); R ~ LKJcorr(2)",
-		"nested":             "m + w[class] + u[school]; w ~ Normal(0, t2); u ~ Normal(0, t1)",
-		"nested priors":      "w[class]; w[class] ~ Normal(1 + u[school] / 2, t2); u[school] ~ Normal(m, t1)",
-		"slopes at 2 levels": "m * x + u[school] + v[school] * x + w[class] * x + e[pupil]; u ~ Normal(0, t1); v ~ Normal(0, t2); w ~ Normal(0, t2); e ~ Normal(0, 1)",
+		"correlated slopes": "u[class] + w[class] * x + q[class] * y2; " +
+			"c(u, w, q)[class] ~ MultiNormal(c(m, 1, 0), R, c(t1, t2, 2)); R ~ LKJcorr(2)",
+		"nested":        "m + w[class] + u[school]; w ~ Normal(0, t2); u ~ Normal(0, t1)",
+		"nested priors": "w[class]; w[class] ~ Normal(1 + u[school] / 2, t2); u[school] ~ Normal(m, t1)",
+		"slopes at 2 levels": "m * x + u[school] + v[school] * x + w[class] * x + e[pupil]; u ~ Normal(0, t1); " +
+			"v ~ Normal(0, t2); w ~ Normal(0, t2); e ~ Normal(0, 1)",
 	}
 	models := map[string]string{
 		"a factor":             "y ~ Normal(m + t1 * f[pupil], t2); y2 ~ LogNormal(l * f[pupil], 1); l ~ Normal(0, 1); f ~ Normal(0, 1)",

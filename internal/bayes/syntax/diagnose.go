@@ -10,7 +10,8 @@ func (p *parser) misstart() *fault.Error {
 	case t.isOperator():
 		return t.pos.Errorf("a statement cannot start with %s; if it continues the one before, remove the separator between them", t)
 	case t.isWord("for") && p.tokenAt(p.at+1).is("(") && p.tokenAt(p.at+3).isWord("in"):
-		return t.pos.Errorf("there are no loops: a statement holds for every row, so write y ~ Normal(mu, sigma) by itself, and a[group] ~ Normal(0, 1) for every group")
+		return t.pos.Errorf("there are no loops: a statement holds for every row, so write y ~ Normal(mu, sigma) by itself, " +
+			"and a[group] ~ Normal(0, 1) for every group")
 	}
 	return nil
 }
@@ -51,7 +52,8 @@ func (p *parser) unexpected() *fault.Error {
 	case t.isOperator() && p.cutOff():
 		return leadingOperator(t)
 	case t.is("<-") && (inBrackets || !p.lineEndedBefore()):
-		return t.pos.Errorf("%s defines a name, and cannot stand inside an expression; to compare with a negative number, leave a space, as in x < -1", t)
+		return t.pos.Errorf("%s defines a name, and cannot stand inside an expression; "+
+			"to compare with a negative number, leave a space, as in x < -1", t)
 	case t.is("=") && inBrackets:
 		return t.pos.Errorf("write == to compare two values; = defines a name or names an argument")
 	case t.isRelation() && p.lineEndedBefore():

@@ -22,7 +22,8 @@ func grow(e Expr, childHeight int) (tree, *fault.Error) {
 }
 
 func tooDeep(pos Pos) *fault.Error {
-	return pos.Errorf("this expression is more than %d levels deep, counting each term of a sum; split it into several statements", MaxDepth).WithKind(fault.TooLarge)
+	const wording = "this expression is more than %d levels deep, counting each term of a sum; split it into several statements"
+	return pos.Errorf(wording, MaxDepth).WithKind(fault.TooLarge)
 }
 
 // expression = unary { operator unary | rowProduct } .
@@ -148,10 +149,12 @@ func (p *parser) reference() (base tree, err *fault.Error) {
 	if err != nil || !p.current().is("[") || p.cutOff() {
 		return base, err
 	}
-	index, height := &Index{Pos: name.pos, Base: base.Expr}, base.height
+	index := &Index{Pos: name.pos, Base: base.Expr}
+	height := base.height
 	err = p.list(func() *fault.Error {
 		x, err := p.operand(comparison)
-		index.Indexes, height = append(index.Indexes, x.Expr), max(height, x.height)
+		index.Indexes = append(index.Indexes, x.Expr)
+		height = max(height, x.height)
 		return err
 	})
 	if err != nil {
@@ -166,7 +169,8 @@ func (p *parser) call(name token) (tree, *fault.Error) {
 	if name.text == "alist" {
 		return tree{}, name.pos.Errorf("alist(...) must be the whole model, with no statement outside it")
 	}
-	call, height := &Call{Pos: name.pos, Name: name.text}, 0
+	call := &Call{Pos: name.pos, Name: name.text}
+	height := 0
 	if p.tokenAt(p.at + 1).is(")") {
 		p.at += 2
 		return grow(call, height)
@@ -178,7 +182,8 @@ func (p *parser) call(name token) (tree, *fault.Error) {
 			p.at += 2
 		}
 		x, err := p.operand(comparison)
-		call.Args, height = append(call.Args, Arg{Name: label, Value: x.Expr}), max(height, x.height)
+		call.Args = append(call.Args, Arg{Name: label, Value: x.Expr})
+		height = max(height, x.height)
 		return err
 	})
 	if err != nil {

@@ -38,7 +38,9 @@ func scan(text string) []token {
 		s.skipBlanks()
 		start, pos := s.at, s.pos
 		t := s.token()
-		t.pos, t.startsLine, t.written = pos, pos.Line > line, s.since(start)
+		t.pos = pos
+		t.startsLine = pos.Line > line
+		t.written = s.since(start)
 		tokens = append(tokens, t)
 		if t.kind == endToken {
 			return tokens
@@ -216,7 +218,8 @@ func (s *scanner) symbol() token {
 	}
 	written := string(s.peek(0))
 	s.advance(1)
-	return illegal("the character " + fault.Quote(written) + " has no meaning here; if it is part of a column's name, put the name in backticks")
+	return illegal("the character " + fault.Quote(written) + " has no meaning here; if it is part of a column's name, " +
+		"put the name in backticks")
 }
 
 func illegal(reason string) token { return token{kind: illegalToken, text: reason} }

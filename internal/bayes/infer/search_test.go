@@ -26,13 +26,13 @@ func fitWith(t *testing.T, text string, data columns, change func(*Settings)) *R
 	return r
 }
 
-func surveyOf(t *testing.T, text string, data columns, seed uint64) *survey {
+func searchOf(t *testing.T, text string, data columns, seed uint64) *modeSearch {
 	t.Helper()
 	p, err := posterior.Compile(bind(t, text, data), posterior.ForSampling)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := newSurvey(t.Context(), p, 4, seed)
+	s, err := newModeSearch(t.Context(), p, 4, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,9 +126,9 @@ func TestAPeakOffEveryLineIsFound(t *testing.T) {
 		return map[string]float64{"x": x, "z": z, "y": 3*spot(16, 3) + 2*spot(8, 11) + 2*spot(4, 16) + 0.3*rng.NormFloat64()}
 	})
 	for seed := range uint64(5) {
-		s := surveyOf(t, "y ~ Normal(3 * exp(-((x - m)^2 + (z - n)^2) / 2), 0.3); m ~ Uniform(0, 20); n ~ Uniform(0, 20)", spots, seed)
-		if got := s.summits[0].values; !floats.EqualApprox(got, []float64{16, 3}, 0.3) {
-			t.Errorf("seed %d: the best summit is at %v", seed, got)
+		s := searchOf(t, "y ~ Normal(3 * exp(-((x - m)^2 + (z - n)^2) / 2), 0.3); m ~ Uniform(0, 20); n ~ Uniform(0, 20)", spots, seed)
+		if got := s.modes[0].values; !floats.EqualApprox(got, []float64{16, 3}, 0.3) {
+			t.Errorf("seed %d: the best mode is at %v", seed, got)
 		}
 	}
 }
@@ -136,9 +136,10 @@ func TestAPeakOffEveryLineIsFound(t *testing.T) {
 // Both signs must change at once, so no scan joins the two modes.
 func TestAModesMirrorImageIsAlwaysFound(t *testing.T) {
 	for seed := range uint64(40) {
-		s := surveyOf(t, "y ~ Normal((m + n)^2, 1); z ~ Normal(m - n, 0.01); m ~ Normal(0, 3); n ~ Normal(0, 3)", columns{"y": {36}, "z": {0}}, seed)
-		if len(s.summits) != 2 {
-			t.Errorf("seed %d: %d summits", seed, len(s.summits))
+		s := searchOf(t, "y ~ Normal((m + n)^2, 1); z ~ Normal(m - n, 0.01); m ~ Normal(0, 3); n ~ Normal(0, 3)",
+			columns{"y": {36}, "z": {0}}, seed)
+		if len(s.modes) != 2 {
+			t.Errorf("seed %d: %d modes", seed, len(s.modes))
 		}
 	}
 }
@@ -148,8 +149,9 @@ func TestAClimbAveragesLatentValuesOutInAnyUnits(t *testing.T) {
 		data := columns{"id": measured["id"], "x": slices.Clone(measured["x"]), "y": slices.Clone(measured["y"])}
 		floats.Scale(unit, data["x"])
 		floats.Scale(unit, data["y"])
-		s := surveyOf(t, fmt.Sprintf("y ~ Normal(z[id], sigma); x ~ Normal(z[id], %g / 2); sigma ~ HalfNormal(%[1]g); z ~ Flat()", unit), data, 1)
-		if best := s.summits[0]; s.isRugged || !best.Settled || !(math.Abs(best.values[0]/unit-0.75) < 0.25) {
+		text := fmt.Sprintf("y ~ Normal(z[id], sigma); x ~ Normal(z[id], %g / 2); sigma ~ HalfNormal(%[1]g); z ~ Flat()", unit)
+		s := searchOf(t, text, data, 1)
+		if best := s.modes[0]; s.isMultimodal || !best.Settled || !(math.Abs(best.values[0]/unit-0.75) < 0.25) {
 			t.Errorf("in units of %v, after %d climbs: %+v at sigma = %v", unit, s.climbs, best.Result, best.values[0])
 		}
 	}
@@ -158,25 +160,25 @@ func TestAClimbAveragesLatentValuesOutInAnyUnits(t *testing.T) {
 // At the first spread of the slopes, the rates overflow.
 func TestAClimbFitsItsSpreadsToTheLatentValues(t *testing.T) {
 	data := columns{"g": {1, 2, 3}, "salary": {4e4, 6e4, 9e4}, "k": {2, 5, 9}}
-	if s := surveyOf(t, "k ~ Poisson(exp(b[g] * salary)); b ~ Flat()", data, 1); !s.summits[0].Settled {
-		t.Errorf("%+v", s.summits[0].Result)
+	if s := searchOf(t, "k ~ Poisson(exp(b[g] * salary)); b ~ Flat()", data, 1); !s.modes[0].Settled {
+		t.Errorf("%+v", s.modes[0].Result)
 	}
 }
 
 func TestAClimbSettlesOnACusp(t *testing.T) {
 	// The posterior is a Laplace distribution about 3, with an sd of 0.001 √2.
-	best := surveyOf(t, "y ~ Laplace(m, 0.001); m ~ Uniform(0, 10)", columns{"y": {3}}, 1).summits[0]
+	best := searchOf(t, "y ~ Laplace(m, 0.001); m ~ Uniform(0, 10)", columns{"y": {3}}, 1).modes[0]
 	if !best.Settled || !(math.Abs(best.values[0]-3) < 0.001 && best.sds[0] > 0.0005 && best.sds[0] < 0.003) {
 		t.Errorf("%+v at %v ± %v", best.Result, best.values, best.sds)
 	}
 }
 
-func TestWhichSummitsAreIgnored(t *testing.T) {
-	at := func(settled bool, height, logMass float64) *summit {
-		return &summit{Result: mode.Result{Settled: settled, Density: height}, logMass: logMass}
+func TestWhichModesAreIgnored(t *testing.T) {
+	at := func(settled bool, height, logMass float64) *localMode {
+		return &localMode{Result: mode.Result{Settled: settled, Density: height}, logMass: logMass}
 	}
 	for name, c := range map[string]struct {
-		best, other *summit
+		best, other *localMode
 		ignored     bool
 	}{
 		"a mode with no mass":              {at(true, 0, 0), at(true, 5, -20), true},
@@ -200,7 +202,7 @@ func TestARidgeUnderFlatPriorsIsFollowedToItsEnd(t *testing.T) {
 			t.Errorf("%s: %v", text, r.Warnings)
 		}
 		// Chains need not drift along it, so it must be known before they run.
-		if found, err := surveyOf(t, text+flat, counts, 1).impropriety(); err != nil || found.endless == nil {
+		if found, err := searchOf(t, text+flat, counts, 1).impropriety(); err != nil || found.endless == nil {
 			t.Errorf("%s: %+v, %v", text, found, err)
 		}
 	}
@@ -254,7 +256,7 @@ func TestModesThatDifferInSeveralParametersAreFound(t *testing.T) {
 		return map[string]float64{"t": times[i], "y": curve * math.Exp(0.1*rng.NormFloat64())}
 	})
 	for seed := range uint64(20) {
-		s := surveyOf(t, `y ~ LogNormal(log(10 / V * ka / (ka - ke) * (exp(-ke * t) - exp(-ka * t))), s)
+		s := searchOf(t, `y ~ LogNormal(log(10 / V * ka / (ka - ke) * (exp(-ke * t) - exp(-ka * t))), s)
 			ka ~ LogNormal(0, 1.5); ke ~ LogNormal(-1, 1.5); V ~ LogNormal(-1, 2); s ~ Exponential(1)`, data, seed)
 		if len(s.rivals()) != 1 {
 			t.Errorf("seed %d: %+v", seed, s.rivals())

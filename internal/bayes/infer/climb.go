@@ -10,20 +10,20 @@ import (
 	"bayesd/internal/bayes/summary"
 )
 
-// summit is where a climb ended, with the normal approximation there. With latent values it is a mode of the other parameters'
+// localMode is where a climb ended, with the normal approximation there. With latent values it is a mode of the other parameters'
 // marginal density.
-type summit struct {
+type localMode struct {
 	mode.Result
 	metric   *metric.Metric
 	settings []float64 // of the target
-	// logMass is, up to a constant, the log of the posterior mass about the summit (Laplace's method).
+	// logMass is, up to a constant, the log of the posterior mass about the mode (Laplace's method).
 	logMass float64
-	// values are the parameters themselves, by coordinate, which unlike the coordinates mean the same at every summit.
+	// values are the parameters themselves, by coordinate, which unlike the coordinates mean the same at every mode.
 	values, sds []float64
 }
 
 // climb goes up from the coordinates x. The target is the chain itself, or its density with something added.
-func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed uint64) *summit {
+func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed uint64) *localMode {
 	marginal := mode.NewMarginal(target, c.Dimension, c.Latents(), summary.NewRand(seed, streamSigns))
 	m := marginal.NewMetric(x, c.Blocks)
 	search := mode.Settings{Tolerance: 0.1, Rounds: 20, BeforeRound: func() {
@@ -36,7 +36,7 @@ func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed ui
 		search.Probe = metric.Wide
 		result = mode.Find(m, rng, search)
 	}
-	s := &summit{Result: result, metric: m.CopyFor(nil), settings: c.Settings(), logMass: marginal.LogMass(m, result.Density)}
+	s := &localMode{Result: result, metric: m.CopyFor(nil), settings: c.Settings(), logMass: marginal.LogMass(m, result.Density)}
 	s.values, s.sds = c.describe(s.metric, rng)
 	return s
 }
@@ -44,7 +44,8 @@ func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed ui
 // describe gives the parameters at a metric's centre, and their standard deviations to within about a fifth.
 func (c *chain) describe(m *metric.Metric, rng *rand.Rand) (values, sds []float64) {
 	const probes, step = 12, 0.1
-	values, sds = c.Values(m.Centre), make([]float64, c.Dimension)
+	values = c.Values(m.Centre)
+	sds = make([]float64, c.Dimension)
 	u := make([]float64, c.Dimension)
 	for range probes {
 		for j := range u {
@@ -63,11 +64,12 @@ func (c *chain) describe(m *metric.Metric, rng *rand.Rand) (values, sds []float6
 // negligible is the log ratio of masses beyond which a mode is not worth a chain: it would get under 4 of 4,000 draws.
 const negligible = 7
 
-// dwarfs reports whether another summit can be ignored beside s. A climb that did not settle has no mass to go by, so then the
-// heights count. One that is still below a settled summit was most likely on its way there.
-func (s *summit) dwarfs(other *summit) bool {
+// dwarfs reports whether another mode can be ignored beside s. A climb that did not settle has no mass to go by, so then the
+// heights count. One that is still below a settled mode was most likely on its way there.
+func (s *localMode) dwarfs(other *localMode) bool {
 	const onItsWay = 2
-	higher, heavier := s.Density > other.Density+negligible, s.logMass > other.logMass+negligible
+	higher := s.Density > other.Density+negligible
+	heavier := s.logMass > other.logMass+negligible
 	switch {
 	case s.Settled && other.Settled:
 		return heavier
@@ -79,8 +81,8 @@ func (s *summit) dwarfs(other *summit) bool {
 	return higher
 }
 
-// bestFirst orders summits: those that settled by their mass, and then the others by their height.
-func bestFirst(a, b *summit) int {
+// bestFirst orders modes: those that settled by their mass, and then the others by their height.
+func bestFirst(a, b *localMode) int {
 	switch {
 	case a.Settled && b.Settled:
 		return cmp.Compare(b.logMass, a.logMass)
@@ -92,12 +94,12 @@ func bestFirst(a, b *summit) int {
 	return cmp.Compare(b.Density, a.Density)
 }
 
-// apart is the distance, in standard deviations, from which two summits are different modes. Two equal normal distributions
+// apart is the distance, in standard deviations, from which two climbs have found different modes. Two equal normal distributions
 // have a valley between them from 2, and one too deep for a chain to cross often from about 6.
 const apart = 3
 
-// distanceTo is how many of its own standard deviations s is from another summit, in the coordinate where that is most.
-func (s *summit) distanceTo(other *summit) (distance float64, coordinate int) {
+// distanceTo is how many of its own standard deviations s is from another mode, in the coordinate where that is most.
+func (s *localMode) distanceTo(other *localMode) (distance float64, coordinate int) {
 	for j, value := range s.values {
 		if d := math.Abs(other.values[j]-value) / s.sds[j]; d > distance {
 			distance, coordinate = d, j
@@ -106,7 +108,7 @@ func (s *summit) distanceTo(other *summit) (distance float64, coordinate int) {
 	return distance, coordinate
 }
 
-func (s *summit) isSame(other *summit) bool {
+func (s *localMode) isSame(other *localMode) bool {
 	there, _ := s.distanceTo(other)
 	back, _ := other.distanceTo(s)
 	return max(there, back) < apart

@@ -14,9 +14,9 @@ import (
 	"bayesd/internal/parallel"
 )
 
-// survey is the search for a posterior's modes. It climbs from a few random points, and scans each parameter's range for other
-// peaks. If it then knows of more than one summit, it searches far more widely, since there may be many.
-type survey struct {
+// modeSearch looks for a posterior's modes. It climbs from a few random points, and scans each parameter's range for other
+// peaks. If it then knows of more than one mode, it searches far more widely, since there may be many.
+type modeSearch struct {
 	ctx       context.Context
 	posterior *posterior.Posterior
 	supports  []posterior.Support
@@ -27,11 +27,11 @@ type survey struct {
 	scanned        []int
 	centre, radius []float64 // of the starting box
 
-	// summits are distinct, have mass that matters, and come best first.
-	summits  []*summit
-	isRugged bool // two climbs have ended apart
-	isMisled bool // the summits say nothing of where the mass is
-	climbs   int
+	// modes are distinct, have mass that matters, and come best first.
+	modes        []*localMode
+	isMultimodal bool // two climbs have ended apart
+	isMisled     bool // the modes say nothing of where the mass is
+	climbs       int
 }
 
 const (
@@ -49,8 +49,8 @@ const (
 	widePasses                           = 6
 )
 
-// newSurvey searches, and leaves at least that many chains.
-func newSurvey(ctx context.Context, p *posterior.Posterior, chains int, seed uint64) (*survey, error) {
+// newModeSearch searches, and leaves at least that many chains.
+func newModeSearch(ctx context.Context, p *posterior.Posterior, chains int, seed uint64) (*modeSearch, error) {
 	// A climb takes a few gradients for each dense coordinate in each round.
 	const gradientsEach = 500
 	chains = max(chains, firstClimbs)
@@ -58,7 +58,7 @@ func newSurvey(ctx context.Context, p *posterior.Posterior, chains int, seed uin
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{ctx: ctx, posterior: p, supports: p.Supports(), seed: seed, chains: make([]*chain, chains)}
+	s := &modeSearch{ctx: ctx, posterior: p, supports: p.Supports(), seed: seed, chains: make([]*chain, chains)}
 	s.centre, s.radius = p.StartingBox()
 	for j, support := range s.supports[:min(p.Dense(), mostScanned)] {
 		if !support.Standardised {
@@ -81,22 +81,22 @@ func newSurvey(ctx context.Context, p *posterior.Posterior, chains int, seed uin
 			return nil, err
 		}
 	}
-	peaks, err := s.scan(s.summits[0], firstPoints)
+	peaks, err := s.scan(s.modes[0], firstPoints)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.climbFromPeaks(s.summits[0], peaks, firstClimbs); err != nil {
+	if err := s.climbFromPeaks(s.modes[0], peaks, firstClimbs); err != nil {
 		return nil, err
 	}
-	if s.isRugged {
+	if s.isMultimodal {
 		return s, s.searchWidely()
 	}
 	return s, nil
 }
 
-// searchWidely goes on while it finds summits that matter, within its share of the budget. Each pass scans through the best
-// summit that no pass has, since the other parameters' values at one may hide a peak that shows from another.
-func (s *survey) searchWidely() error {
+// searchWidely goes on while it finds modes that matter, within its share of the budget. Each pass scans through the best
+// mode that no pass has, since the other parameters' values at one may hide a peak that shows from another.
+func (s *modeSearch) searchWidely() error {
 	allowed := searchGradients(s.posterior)
 	if err := admitGradients(s.ctx, s.posterior, allowed); err != nil {
 		return err
@@ -104,16 +104,16 @@ func (s *survey) searchWidely() error {
 	limit := s.gradients() + allowed
 	climbs := s.affordableClimbs(allowed / widePasses)
 	points := min(finePoints, allowed/widePasses)
-	var bases []*summit
+	var bases []*localMode
 	for len(bases) < widePasses && s.gradients() < limit {
 		if err := s.climbFromRandomPoints(min(climbs, randomClimbs)); err != nil {
 			return err
 		}
-		i := slices.IndexFunc(s.summits, func(known *summit) bool { return !slices.ContainsFunc(bases, known.isSame) })
+		i := slices.IndexFunc(s.modes, func(known *localMode) bool { return !slices.ContainsFunc(bases, known.isSame) })
 		if i < 0 {
 			return nil
 		}
-		base := s.summits[i]
+		base := s.modes[i]
 		bases = append(bases, base)
 		peaks, err := s.scan(base, points)
 		if err != nil {
@@ -127,10 +127,12 @@ func (s *survey) searchWidely() error {
 	return nil
 }
 
-func (s *survey) affordableClimbs(gradients int) int { return gradients / (s.gradients()/s.climbs + 1) }
+func (s *modeSearch) affordableClimbs(gradients int) int {
+	return gradients / (s.gradients()/s.climbs + 1)
+}
 
 // gradients counts those of the search and of any sampling since.
-func (s *survey) gradients() (count int) {
+func (s *modeSearch) gradients() (count int) {
 	for _, c := range s.chains {
 		count += c.gradients
 	}
@@ -138,7 +140,7 @@ func (s *survey) gradients() (count int) {
 }
 
 // share does that many jobs, each on a chain that no other is using.
-func (s *survey) share(jobs int, work func(c *chain, job int) error) error {
+func (s *modeSearch) share(jobs int, work func(c *chain, job int) error) error {
 	return parallel.For(s.ctx, min(jobs, firstClimbs), func(i int) error {
 		for job := i; job < jobs; job += firstClimbs {
 			if err := work(s.chains[i], job); err != nil {
@@ -149,12 +151,12 @@ func (s *survey) share(jobs int, work func(c *chain, job int) error) error {
 	})
 }
 
-// climbAll makes that many climbs, and records their summits.
-func (s *survey) climbAll(count int, climb func(c *chain, job int) (*summit, error)) error {
+// climbAll makes that many climbs, and records their modes.
+func (s *modeSearch) climbAll(count int, climb func(c *chain, job int) (*localMode, error)) error {
 	if err := budget.Spend(s.ctx, count*s.posterior.SummitBytes(), "its search for modes"); err != nil {
 		return err
 	}
-	found := make([]*summit, count)
+	found := make([]*localMode, count)
 	err := s.share(count, func(c *chain, job int) (err error) {
 		found[job], err = climb(c, job)
 		return err
@@ -166,28 +168,28 @@ func (s *survey) climbAll(count int, climb func(c *chain, job int) (*summit, err
 }
 
 // streamOf is the random numbers of a job in the next call of climbAll.
-func (s *survey) streamOf(job int) *rand.Rand {
+func (s *modeSearch) streamOf(job int) *rand.Rand {
 	return summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job))
 }
 
 // climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it.
-func (s *survey) climbFromRandomPoints(count int) error {
-	return s.climbAll(count, func(c *chain, job int) (*summit, error) {
+func (s *modeSearch) climbFromRandomPoints(count int) error {
+	return s.climbAll(count, func(c *chain, job int) (*localMode, error) {
 		rng := s.streamOf(job - job%2)
 		c.Restore(nil)
 		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
 		switch {
 		case err == nil:
 			return c.climb(c, start, rng, s.seed), nil
-		case s.summits != nil: // others have found where the posterior is
+		case s.modes != nil: // others have found where the posterior is
 			return nil, nil
 		}
 		return nil, err
 	})
 }
 
-// scan looks along each of the scanned coordinates, through a summit.
-func (s *survey) scan(base *summit, points int) ([]mode.Peak, error) {
+// scan looks along each of the scanned coordinates, through a mode.
+func (s *modeSearch) scan(base *localMode, points int) ([]mode.Peak, error) {
 	byLine := make([][]mode.Peak, len(s.scanned))
 	err := s.share(len(byLine), func(c *chain, job int) error {
 		c.Restore(base.settings)
@@ -199,7 +201,7 @@ func (s *survey) scan(base *summit, points int) ([]mode.Peak, error) {
 
 // scanGroups looks along all the elements of each grouped parameter at once. Each may have modes of its own, and their
 // combinations are far too many for random starts to find the best.
-func (s *survey) scanGroups(base *summit, points int) (peaks []mode.Peak) {
+func (s *modeSearch) scanGroups(base *localMode, points int) (peaks []mode.Peak) {
 	const mostSamples = 1 << 18 // of 32 bytes each
 	c, spans := s.chains[0], s.posterior.Grouped()
 	c.Restore(base.settings)
@@ -215,10 +217,10 @@ func (s *survey) scanGroups(base *summit, points int) (peaks []mode.Peak) {
 	return peaks
 }
 
-// climbFromPeaks climbs from the highest of the peaks that were seen from a summit.
-func (s *survey) climbFromPeaks(base *summit, peaks []mode.Peak, mostClimbs int) error {
+// climbFromPeaks climbs from the highest of the peaks that were seen from a mode.
+func (s *modeSearch) climbFromPeaks(base *localMode, peaks []mode.Peak, mostClimbs int) error {
 	slices.SortStableFunc(peaks, mode.HighestFirst)
-	return s.climbAll(min(len(peaks), mostClimbs), func(c *chain, job int) (*summit, error) {
+	return s.climbAll(min(len(peaks), mostClimbs), func(c *chain, job int) (*localMode, error) {
 		start := slices.Clone(base.metric.Centre)
 		for _, move := range peaks[job].Moves {
 			start[move.Coordinate] = move.To
@@ -229,7 +231,7 @@ func (s *survey) climbFromPeaks(base *summit, peaks []mode.Peak, mostClimbs int)
 }
 
 // line reaches far beyond the prior's bulk, since a pooled scale can have a second mode near 0.
-func (s *survey) line(through *summit, coordinate int) mode.Line {
+func (s *modeSearch) line(through *localMode, coordinate int) mode.Line {
 	const logReach, reachInSDs = 15, 1000
 	line := mode.Line{
 		Coordinate: coordinate,
@@ -244,36 +246,36 @@ func (s *survey) line(through *summit, coordinate int) mode.Line {
 	return line
 }
 
-// record adds the summits that are new, and drops those that no longer matter. A climb that could not start is nil.
-func (s *survey) record(found []*summit) {
+// record adds the modes that are new, and drops those that no longer matter. A climb that could not start is nil.
+func (s *modeSearch) record(found []*localMode) {
 	s.climbs += len(found)
-	all := slices.DeleteFunc(slices.Concat(s.summits, found), func(found *summit) bool { return found == nil })
+	all := slices.DeleteFunc(slices.Concat(s.modes, found), func(found *localMode) bool { return found == nil })
 	slices.SortStableFunc(all, bestFirst)
-	s.isRugged = s.isRugged || slices.ContainsFunc(all, func(other *summit) bool { return !all[0].isSame(other) })
-	// Those that did not settle go first. Heights and masses may disagree, so summits could otherwise dwarf one another in a ring.
+	s.isMultimodal = s.isMultimodal || slices.ContainsFunc(all, func(other *localMode) bool { return !all[0].isSame(other) })
+	// Those that did not settle go first. Heights and masses may disagree, so modes could otherwise dwarf one another in a ring.
 	for _, settled := range []bool{false, true} {
 		judges := slices.Clone(all)
-		all = slices.DeleteFunc(all, func(judged *summit) bool {
-			return judged.Settled == settled && slices.ContainsFunc(judges, func(judge *summit) bool { return judge.dwarfs(judged) })
+		all = slices.DeleteFunc(all, func(judged *localMode) bool {
+			return judged.Settled == settled && slices.ContainsFunc(judges, func(judge *localMode) bool { return judge.dwarfs(judged) })
 		})
 	}
-	s.summits = nil
+	s.modes = nil
 	for _, candidate := range all {
-		if !slices.ContainsFunc(s.summits, candidate.isSame) {
-			s.summits = append(s.summits, candidate)
+		if !slices.ContainsFunc(s.modes, candidate.isSame) {
+			s.modes = append(s.modes, candidate)
 		}
 	}
 }
 
 // start puts the i-th chain at a typical point. The chains take the main modes in turn, so that R-hat sees them. A chain in a
 // minor mode would stay there, and give it far more than its share of the draws.
-func (s *survey) start(i int) error {
+func (s *modeSearch) start(i int) error {
 	const mainShare = 0.01
 	if s.isMisled {
 		return s.chains[i].startAfresh()
 	}
-	main := slices.DeleteFunc(slices.Clone(s.summits), func(other *summit) bool {
-		return other.Settled && other.logMass < s.summits[0].logMass+math.Log(mainShare)
+	main := slices.DeleteFunc(slices.Clone(s.modes), func(other *localMode) bool {
+		return other.Settled && other.logMass < s.modes[0].logMass+math.Log(mainShare)
 	})
 	return s.chains[i].startAt(main[i%len(main)])
 }
@@ -286,10 +288,11 @@ type rival struct {
 	massShare float64
 }
 
-// rivals are the settled summits but the best, in order of their mass.
-func (s *survey) rivals() (rivals []rival) {
-	best, total := s.summits[0], 0.0
-	for _, other := range s.summits {
+// rivals are the settled modes but the best, in order of their mass.
+func (s *modeSearch) rivals() (rivals []rival) {
+	best := s.modes[0]
+	total := 0.0
+	for _, other := range s.modes {
 		if !other.Settled {
 			break
 		}
