@@ -94,6 +94,20 @@ func TestWrongRequests(t *testing.T) {
 	})
 }
 
+// The refusals of models are tested in the packages that make them. These show that their places reach the reply.
+func TestPlacesInAModelAndItsData(t *testing.T) {
+	s := start(t)
+	for model, place := range map[string]expected{
+		"y ~ Normal(a, 1)\na ~ Normal(0, 1))":         {"/errors/0/pointer": "/model", "/errors/0/line": 2.0, "/errors/0/column": 17.0},
+		"a ~ Normal(0, 1)\ny ~ Normal(a + b, 1)":      {"/errors/0/pointer": "/model", "/errors/0/line": 2.0, "/errors/0/column": 16.0},
+		"a ~ Normal(0, 1)\ny ~ Normal(a * log(x), 1)": {"/errors/0/line": 2.0, "/errors/0/column": 16.0, "/errors/0/row": 2.0},
+		"a ~ Exponential(1)\ny ~ Poisson(a)":          {"/errors/0/pointer": "/data/y/2", "/errors/0/row": 3.0},
+	} {
+		want := referenceCase{Name: model, Status: 422, Expect: place}
+		want.check(t, s.post(modelCheckPath, modelRequest(t, model, `{"y":[1,2,2.5],"x":[1,0,2]}`)))
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var members []byte
 	for i := range 110_000 {
