@@ -54,7 +54,8 @@ func (s *Server) batch(ctx context.Context, r *batchRequest) (*batchReply, error
 	defer stop()
 	var size atomic.Int64
 	return reply, parallel.For(ctx, len(r.Requests), func(i int) error {
-		item, status := r.Requests[i], http.StatusOK
+		item := r.Requests[i]
+		status := http.StatusOK
 		answering, release := budget.Borrow(working)
 		defer release()
 		body, err := s.answerItem(answering, item.Path, input{json: item.Body, repeat: repeats[i]})

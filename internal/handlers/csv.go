@@ -32,7 +32,8 @@ func (r *fitReply) csv(headers http.Header) []byte {
 	}
 	var header bytes.Buffer
 	_ = csv.NewWriter(&header).WriteAll([][]string{names}) // a buffer cannot fail
-	text, draw := header.Bytes(), int64(0)
+	text := header.Bytes()
+	draw := int64(0)
 	for c, chain := range r.Draws[0].Chains {
 		for i := range chain {
 			draw++

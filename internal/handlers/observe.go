@@ -25,7 +25,8 @@ func (s *Server) observe(route string, h handler) http.HandlerFunc {
 
 		id := requestID(r)
 		w.Header().Set(headerRequestID, id)
-		status, level := http.StatusOK, slog.LevelDebug
+		status := http.StatusOK
+		level := slog.LevelDebug
 		var cause slog.Attr
 		if err := parallel.Recovering(func() error { return h(w, r) }); err != nil {
 			p := problemOf(err)

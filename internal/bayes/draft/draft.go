@@ -132,7 +132,8 @@ func (w *writer) outcome(y column, family Family) (left string, err error) {
 	centre := "0"
 	switch {
 	case family == Binary:
-		event, p := y.spelt, w.name("p")
+		event := y.spelt
+		p := w.name("p")
 		switch {
 		case y.distinct() != 2:
 			return "", y.Errorf(-1, "it has %d different values, but the outcome of a draft must be numbers, or have just two values",

@@ -202,7 +202,8 @@ func (v verdict) divergesNear() (name, end string) {
 	for _, stats := range v.stats {
 		count += len(stats.DivergedAt)
 	}
-	places, stored := v.design.NewDraws(count), 0
+	places := v.design.NewDraws(count)
+	stored := 0
 	for i, stats := range v.stats {
 		for _, x := range stats.DivergedAt {
 			v.search.chains[i].Store(x, places, stored)

@@ -203,7 +203,8 @@ func (s *modeSearch) scan(base *localMode, points int) ([]mode.Peak, error) {
 // combinations are far too many for random starts to find the best.
 func (s *modeSearch) scanGroups(base *localMode, points int) (peaks []mode.Peak) {
 	const mostSamples = 1 << 18 // of 32 bytes each
-	c, spans := s.chains[0], s.posterior.Grouped()
+	c := s.chains[0]
+	spans := s.posterior.Grouped()
 	c.Restore(base.settings)
 	for _, span := range spans {
 		lines := make([]mode.Line, span.Size)

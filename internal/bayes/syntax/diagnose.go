@@ -130,7 +130,8 @@ func pairBrackets(tokens []token) map[int]int {
 
 // skipStatement moves past the bad statement that begins at start.
 func (p *parser) skipStatement(start int) {
-	stumbled, unclosed := p.at, false
+	stumbled := p.at
+	unclosed := false
 	for p.at = start; p.current().kind != endToken; p.at++ {
 		t := p.current()
 		if p.at > start {

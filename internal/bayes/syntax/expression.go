@@ -35,7 +35,8 @@ func (p *parser) expression(loosest int) (tree, *fault.Error) {
 	previous := ""
 	for err == nil && !p.cutOff() {
 		t := p.current()
-		op, implied := t.symbol(), p.atRowProduct()
+		op := t.symbol()
+		implied := p.atRowProduct()
 		if implied {
 			op = "*"
 		}

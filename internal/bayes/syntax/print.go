@@ -25,7 +25,8 @@ func NameOf(name string) *Name {
 func (m *Model) String() string {
 	lines := make([]string, len(m.Statements))
 	for i, s := range m.Statements {
-		left, relation := Print(s.Left), " = "
+		left := Print(s.Left)
+		relation := " = "
 		if strings.HasPrefix(left, "-") {
 			left = "(" + left + ")" // no line may start with an operator
 		}
