@@ -3,8 +3,7 @@
 //	syntax     text → tree
 //	resolve    tree + the names of the columns → graph.Model
 //	design     graph.Model + table → design.Design
-//	posterior  design.Design → a compiled log density
-//	infer      design.Design → draws, summaries and a verdict
+//	infer      design.Design → draws, summaries and a verdict, from the log density that package posterior compiles
 //	predict    draws + new rows → predictions; assess and curve build on it
 //
 // It has no algorithm of its own. It decides what is done for a request, in what order, and within what limits.
@@ -68,7 +67,7 @@ type Result struct {
 	infer.Result
 	Design       *design.Design
 	Settings     infer.Settings
-	Observations []design.Observations
+	Observations []design.RowCount
 	Predictions  []summary.Table // for each new row
 	LOO          *assess.LOO
 	Checks       []assess.OutcomeCheck
@@ -80,11 +79,11 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := answer(ctx, d, request, infer.Posterior)
+	r, err := drawAndReport(ctx, d, request, infer.Posterior)
 	if err != nil {
 		return nil, err
 	}
-	r.Observations = d.Observations()
+	r.Observations = d.RowCounts()
 	return r, nil
 }
 
@@ -97,16 +96,16 @@ func Simulate(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if request.NewData == nil && len(d.Model.Predicted) > 0 {
+	if request.NewData == nil && len(d.Model.Outcomes) > 0 {
 		request.NewData = request.Data
 	}
-	return answer(ctx, d, request, infer.Prior)
+	return drawAndReport(ctx, d, request, infer.Prior)
 }
 
 type inference func(context.Context, *design.Design, infer.Settings) (*infer.Result, error)
 
-// answer makes the draws, and then what was asked for of them.
-func answer(ctx context.Context, d *design.Design, request Request, draw inference) (_ *Result, err error) {
+// drawAndReport makes the draws, and then what was asked for of them.
+func drawAndReport(ctx context.Context, d *design.Design, request Request, method inference) (_ *Result, err error) {
 	if err := reserveDraws(ctx, request, len(d.Quantities)); err != nil {
 		return nil, err
 	}
@@ -122,7 +121,7 @@ func answer(ctx context.Context, d *design.Design, request Request, draw inferen
 		}
 	}
 
-	inferred, err := draw(ctx, d, request.Settings.Settings)
+	inferred, err := method(ctx, d, request.Settings.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +150,8 @@ func reserveDraws(ctx context.Context, request Request, quantities int) error {
 		limit, bytesEach = MaxReturnedValues, bytesReturned
 	}
 	if values > limit {
-		const wording = "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, so ask for fewer draws or chains"
+		const wording = "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, " +
+			"so ask for fewer draws or chains"
 		return fault.At("/draws", wording, request.Total(), quantities, values, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
 	}
 	if err := budget.Spend(ctx, values*bytesEach, "its draws"); err != nil {

@@ -17,7 +17,7 @@ func bind(ctx context.Context, text string, data *table.Table, schema resolve.Sc
 	if err := admitModel(ctx, text); err != nil {
 		return nil, err
 	}
-	for {
+	for { // at most twice: again if the data spell a label in another letter case
 		model, err := resolve.Model(text, schema)
 		if err != nil {
 			return nil, err

@@ -102,7 +102,7 @@ type fitReply struct {
 	Model        string                `json:"model"`
 	Summary      summary.Table         `json:"summary"`
 	Diagnostics  infer.Diagnostics     `json:"diagnostics"`
-	Observations []design.Observations `json:"observations"`
+	Observations []design.RowCount     `json:"observations"`
 	Warnings     []fault.Warning       `json:"warnings"`
 	LOO          *assess.LOO           `json:"loo,omitzero"`
 	Checks       []assess.OutcomeCheck `json:"checks,omitzero"`

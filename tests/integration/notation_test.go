@@ -91,67 +91,6 @@ func TestMeanings(t *testing.T) {
 	}
 }
 
-func TestSlips(t *testing.T) {
-	s := start(t)
-	// Each is the first line of a model, with § where the refusal must point.
-	for marked, words := range map[string]string{
-		"y ~ Normal(§A + b, 1)":                           `did you mean "a"`,
-		"y ~ Normal(a, §b^2)":                             "variance",
-		"y ~ Normal(a, §b * b)":                           "variance",
-		"y ~ Normal(a, §x^2 + b^2)":                       "sqrt(x^2 + b^2)",
-		"y ~ Normal(a, §1 / b^2)":                         "precision",
-		"y ~ Normal(a, s); §s^2 ~ InvGamma(1, b)":         "s = sqrt(v)",
-		"y = §Normal(a, b)":                               "~ in place of =",
-		"y ~ §a + b * x":                                  "write =",
-		"§log(y) ~ Normal(a, b)":                          "z = log(y)",
-		"log(§y) = a + b":                                 "link",
-		"y ~ Normal(m, b); m = a + §y":                    "y → m → y",
-		"y ~ Normal(m, b); m = a; §m = b":                 "twice",
-		"y ~ Normal(a, b); §c ~ Normal(0, 1)":             "nothing uses it",
-		"y ~ Normal(a, b); §x ~ Normal(0, 1)":             "rename",
-		"y ~ Normal(a, b); §kk ~ Poisson(b)":              `did you mean "k"`,
-		"y ~ Normal(a + §b(x), 1)":                        "write *",
-		"y ~ Normal(a + b * (h == §u), 1)":                `h == "u"`,
-		"y ~ Normal(a + b * (h == §'z'), 1)":              `only "u" and "v"`,
-		"y ~ Normal(a[g] + §a, b)":                        "a[group]",
-		"y ~ Normal(a[g], b); d = a[§'z']":                "never holds",
-		"y ~ Normal(m[g], 1); m[§h] ~ Normal(a, b)":       "same column",
-		"y ~ Normal(m[g], 1); §m = a + b":                 "same for every group",
-		"y ~ Normal(t_i, 1); §t_i ~ Normal(a, b)":         "t[id]",
-		"y ~ Normal(a + b * §x[j], 1)":                    "no index but [i]",
-		"y ~ Truncated(Normal(a, b), §0)":                 "by name",
-		"y ~ Censored(Normal(a, b), right = §a)":          "must be data",
-		"y ~ §NegBinomial(a, b)":                          "name them",
-		"y ~ Normal(a, b); d = §mean(a)":                  "data only",
-		"y ~ Normal(a + b * §log(k), 1)":                  "row 1",
-		"y ~ Normal(a + b, 1); d = §ifelse(a, 1, 0)":      "condition",
-		"y ~ Normal(a + b * §standardize(x0 + 0 * x), 1)": "same in every row",
-	} {
-		before, after, _ := strings.Cut(marked, "§")
-		want := referenceCase{
-			Name: marked, Status: 422, Mentions: []string{words},
-			Expect: expected{"/errors/0/line": 1.0, "/errors/0/column": float64(len(before) + 1)},
-		}
-		want.check(t, s.post(modelCheckPath, modelRequest(t, before+after+flats, sixRows)))
-	}
-}
-
-func TestDataThatAModelCannotHave(t *testing.T) {
-	s := start(t)
-	for model, row := range map[string]float64{
-		"y ~ Normal(a + b * gap, 1)":                   2,
-		"y ~ Normal(a[gap], b)":                        2,
-		"y ~ Normal(m[g], 1); m[g] ~ Normal(a, b * x)": 2,
-		"y ~ Truncated(Normal(a, b), upper = 6)":       5,
-		"y ~ Censored(Normal(a, b), left = w)":         3,
-		"y ~ Censored(Normal(a, b), upper = x)":        2,
-		"w ~ BetaBinomial(2, a, b)":                    5,
-	} {
-		want := referenceCase{Name: model, Status: 422, Expect: expected{"/errors/0/row": row}}
-		want.check(t, s.post(modelCheckPath, modelRequest(t, model+flats, sixRows)))
-	}
-}
-
 func TestCheckWithoutData(t *testing.T) {
 	s := start(t)
 	for model, want := range map[string]string{

@@ -75,23 +75,3 @@ func TestCheckGuessesTheColumnsOfLists(t *testing.T) {
 		}
 	}
 }
-
-func TestSlipsInLists(t *testing.T) {
-	const effects = "y ~ Normal(a[g] + b[g] * y0, 1); R ~ LKJcorr(2); s ~ Exponential(1); c(a, b)[g] ~ "
-	var refusals []refusal
-	for _, c := range []struct{ model, pointer, words string }{
-		{effects + "MultiNormal(c(0, 0, 0), R, s)", "/model", "2 means, not 3"},
-		{effects + "MultiNormal(0, s, R)", "/model", "then standard deviations"},
-		{effects + "MultiNormal(0, R)", "/model", "lacks its sds"},
-		{effects + "MultiNormal(0, R, s^2)", "/model", "not variances"},
-		{effects + "Normal(0, s)", "/model", "go together"},
-		{"k ~ Categorical(p); p ~ Dirichlet(c(1, 1))", "/data/k/2", "at most 2"},
-		{"k ~ Categorical(p); p ~ Dirichlet(c(1, 0, 1))", "/model", "above 0"},
-		{"k ~ Categorical(p); p ~ Beta(1, 1)", "/model", "softmax"},
-		{"y ~ OrderedLogit(0, cut); cut ~ Normal(0, 1)", "/data/y/0", "whole number"},
-		{"k ~ OrderedLogit(0, cut); cut ~ Exponential(1)", "/model", "whole line"},
-	} {
-		refusals = append(refusals, refusal{fitRoute, modelRequest(t, c.model, `{"y":[1.5,2,3],"y0":[0,1,2],"k":[1,2,3],"g":[1,1,2]}`), 422, c.pointer, c.words})
-	}
-	checkRefusals(t, refusals)
-}

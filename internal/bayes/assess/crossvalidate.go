@@ -84,7 +84,7 @@ func checkSupport(fit *predict.InSample, o design.Observed) error {
 		if math.IsNaN(y) {
 			continue
 		}
-		ends, err := fit.Clearances(o, row)
+		ends, err := fit.DistancesToBounds(o, row)
 		if err != nil || ends == nil {
 			return err
 		}

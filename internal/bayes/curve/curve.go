@@ -94,7 +94,7 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c, t.fill(ctx, c, rows.With(t.draws, t.seed))
+	return c, t.fill(ctx, c, rows.Predictor(t.draws, t.seed))
 }
 
 // fill gives a curve its summaries.
@@ -140,7 +140,7 @@ func (t *Tracer) makeRates(ctx context.Context, c *Curve) float64 {
 	oneDraw := t.draws.Thinned(1)
 	meanAt := func(data *table.Table) float64 {
 		if rows, err := predict.NewRows(ctx, t.design.Layout, data); err == nil {
-			if means, err := rows.With(oneDraw, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
+			if means, err := rows.Predictor(oneDraw, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
 				return means[0]
 			}
 		}

@@ -88,7 +88,7 @@ func (d *Design) bindGroups(axis *graph.Axis) {
 				fail(noSuchLabel(index[0], labels.Levels[0], levels, fault.Clip(graph.IndexKey(distinct[0]))))
 			}
 		}
-		pay(d.Data.ctx, 4*len(labels.Codes), "its labels")
+		spend(d.Data.ctx, 4*len(labels.Codes), "its labels")
 		d.codes[axis][key] = recode(labels, elementOf)
 	}
 }

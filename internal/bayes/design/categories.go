@@ -16,7 +16,7 @@ func isCategorical(v *graph.Variable) bool {
 }
 
 func (d *Design) findCategories() {
-	for _, v := range d.Model.Predicted {
+	for _, v := range d.Model.Outcomes {
 		if !isCategorical(v) || !d.Data.IsText(v.Formula) || d.areNumbered(v) {
 			continue
 		}
@@ -38,7 +38,7 @@ func (d *Design) areNumbered(v *graph.Variable) bool {
 // listLabels are an axis's own, unless it is that of the shares of some categories.
 func (l *Layout) listLabels(axis *graph.Axis) []string {
 	labels, owner := axis.Labels, ""
-	for _, v := range l.Model.Predicted {
+	for _, v := range l.Model.Outcomes {
 		categories := l.Categories(v)
 		if categories == nil || !isCategorical(v) || !isItemOf(axis, v.Law.Args[0]) || len(categories) != len(labels) {
 			continue

@@ -97,14 +97,14 @@ func (d *Data) compute(e *graph.Expr) *ir.Expr {
 	case e.Kind == graph.Row:
 		return d.paid(rowNumbers(d.rows.rows))
 	case e.Kind != graph.Call:
-		return lower.Parts(e, d)
+		return lower.FromParts(e, d)
 	case e.IsEquality() && d.comparesLabels(e):
 		return d.paid(d.compareLabels(e))
 	case e.IsEquality():
 		d.requireDay(e)
 	}
 	d.checkDates(e)
-	return d.paid(lower.Parts(e, d))
+	return d.paid(lower.FromParts(e, d))
 }
 
 // Known is part of lower.Environment.
@@ -131,12 +131,12 @@ func (d *Data) Table() lower.Table { return d }
 // paid counts a new column against the request's memory.
 func (d *Data) paid(column *ir.Expr) *ir.Expr {
 	if column.Len > 1 {
-		pay(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas")
+		spend(d.ctx, 8*len(column.Values)+4*len(column.Index), "its formulas")
 	}
 	return column
 }
 
-func pay(ctx context.Context, bytes int, purpose string) {
+func spend(ctx context.Context, bytes int, purpose string) {
 	bailout.Check(budget.Spend(ctx, bytes, purpose))
 }
 

@@ -12,6 +12,7 @@
 //  5. layout.go lists the quantities that a fit reports.
 //
 // Later passes turn the model's statements into expressions of their parameters through a Frame (frame.go and observed.go).
+// Checks that need a distribution's arguments, such as that a count is at most its trials, are made only then.
 package design
 
 import (

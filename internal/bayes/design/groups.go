@@ -15,7 +15,7 @@ type Groups struct {
 	AreRows bool
 	// Digests has one for each element, for each predictor in the parameter's prior, by its text. A fitted effect holds only for
 	// the values that those had.
-	Digests map[string][]uint32
+	Digests map[string][]int
 }
 
 func (d *Design) learnGroups() {
@@ -25,19 +25,19 @@ func (d *Design) learnGroups() {
 			continue
 		}
 		elements := d.codes[v.Axis][graph.IndexKey(index)]
-		groups := Groups{AreRows: len(elements) == d.Size(v) && len(d.Model.Predicted) > 1}
+		groups := Groups{AreRows: len(elements) == d.Size(v) && len(d.Model.Outcomes) > 1}
 		for _, e := range GroupPredictors(v) {
 			if (&measurer{design: d}).of(e).rows != len(elements) {
 				continue // and is refused where it is used
 			}
-			digests := make([]uint32, d.Size(v))
+			digests := make([]int, d.Size(v))
 			for row, element := range elements {
 				if element >= 0 && digests[element] == 0 {
 					digests[element] = d.Data.Digest(e, row)
 				}
 			}
 			if groups.Digests == nil {
-				groups.Digests = map[string][]uint32{}
+				groups.Digests = map[string][]int{}
 			}
 			groups.Digests[e.Text()] = digests
 		}
@@ -55,12 +55,12 @@ func GroupPredictors(v *graph.Variable) []*graph.Expr {
 }
 
 // Digest is equal for rows in which e has the same label, or the same number to seven digits.
-func (d *Data) Digest(e *graph.Expr, row int) uint32 {
+func (d *Data) Digest(e *graph.Expr, row int) int {
 	var text string
 	if d.IsText(e) && !d.readsAsNumbers(e) {
 		text = LabelAt(d.labels(e), row)
 	} else if x := d.Values(e).At(row); x != 0 { // which may have either sign
 		text = strconv.FormatFloat(x, 'e', 6, 64)
 	}
-	return uint32(xxhash.Sum64String(text) >> 33) // 31 bits fit any language's int
+	return int(xxhash.Sum64String(text) >> 33) // 31 bits fit any language's int
 }

@@ -11,7 +11,7 @@ import (
 // findImputed makes a parameter of each missing value of a continuous outcome that predicts another. They are reported like groups,
 // with their rows as labels. Only now does it show whether an outcome with a fixed law tells anything.
 func (d *Design) findImputed() {
-	for _, v := range d.Model.Predicted {
+	for _, v := range d.Model.Outcomes {
 		present := d.Data.presentRows(v.Formula, d.Rows(v))
 		canBeImputed := v.IsPredictor && !v.Law.Family().Discrete && !v.Law.OnlyObserves()
 		// The first member of a joint distribution informs its correlations through the others.
@@ -20,7 +20,7 @@ func (d *Design) findImputed() {
 		case present != nil && canBeImputed:
 			d.impute(v, present)
 		case !v.Law.IsRandom() && !d.imputes(v.Law.Inputs()...) && !leadsOthers:
-			fail(v.Uninformative())
+			fail(v.ErrUninformative())
 		}
 	}
 }

@@ -125,7 +125,7 @@ func (d *Data) columnLabels(name string) table.Labels {
 func (d *Data) chosenLabels(e *graph.Expr) table.Labels {
 	condition, yes, no := d.Values(e.Args[0]), d.labels(e.Args[1]), d.labels(e.Args[2])
 	rows := max(condition.Len, len(yes.Codes), len(no.Codes))
-	pay(d.ctx, 16*rows, "its labels")
+	spend(d.ctx, 16*rows, "its labels")
 	chosen := make([]string, rows)
 	for row := range chosen {
 		chosen[row] = LabelAt(no, row)
@@ -208,7 +208,7 @@ func (d *Data) pairUp(first, second table.Labels, at *graph.Expr) table.Labels {
 	const bytesPerRow, bytesPerPair = 28, 100
 	width := int64(len(second.Levels))
 	rows := max(len(first.Codes), len(second.Codes))
-	pay(d.ctx, bytesPerRow*rows, "its labels")
+	spend(d.ctx, bytesPerRow*rows, "its labels")
 	keys := make([]int64, rows)
 	for row := range keys {
 		keys[row] = -1
@@ -221,7 +221,7 @@ func (d *Data) pairUp(first, second table.Labels, at *graph.Expr) table.Labels {
 	isTaken := map[string]bool{}
 	for _, key := range distinct {
 		label := first.Levels[key/width] + "," + second.Levels[key%width]
-		pay(d.ctx, bytesPerPair+len(label), "its labels")
+		spend(d.ctx, bytesPerPair+len(label), "its labels")
 		if isTaken[label] {
 			fail(at.Errorf("two different pairs of labels would both be reported as %s; take the commas out of the labels", fault.Quote(label)))
 		}

@@ -92,7 +92,7 @@ func (l *Layout) listQuantities(ctx context.Context, isWanted func(*graph.Variab
 			l.Quantities = append(l.Quantities, Quantity{v.Name, v, 0})
 		}
 		for i, label := range labels {
-			pay(ctx, bytesPerQuantity+len(v.Name)+len(label), "the names of its quantities")
+			spend(ctx, bytesPerQuantity+len(v.Name)+len(label), "the names of its quantities")
 			l.Quantities = append(l.Quantities, Quantity{v.Name + "[" + label + "]", v, i})
 		}
 	}

@@ -26,7 +26,7 @@ func (d *Data) missing(name string) []int32 {
 		codes := bailout.Must(column.Labels()).Codes
 		rows = RowsWhere(len(codes), func(row int) bool { return codes[row] < 0 })
 	}
-	pay(d.ctx, 4*cap(rows), "its data")
+	spend(d.ctx, 4*cap(rows), "its data")
 	d.missingIn[name] = rows
 	return rows
 }
@@ -51,7 +51,7 @@ func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 		return nil
 	}
 	const bytesPerRow = 9 // a flag, and an index in a list that doubles
-	pay(d.ctx, bytesPerRow*rows, "its data")
+	spend(d.ctx, bytesPerRow*rows, "its data")
 	isAbsent := make([]bool, rows)
 	for _, column := range graph.Sources(e) {
 		for _, row := range d.missing(column) {

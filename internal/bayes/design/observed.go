@@ -13,18 +13,18 @@ import (
 	"bayesd/internal/fault"
 )
 
-// Observations counts an outcome's rows.
-type Observations struct {
+// RowCount is of one outcome.
+type RowCount struct {
 	Name    string `json:"name"`
 	Rows    int    `json:"rows"`
 	Missing int    `json:"missing"`
 }
 
-// Observations are those of each outcome.
-func (d *Design) Observations() []Observations {
-	var all []Observations
+// RowCounts has one for each outcome.
+func (d *Design) RowCounts() []RowCount {
+	var all []RowCount
 	for _, v := range d.Model.With(graph.Outcome) {
-		o := Observations{Name: v.Name, Rows: d.Rows(v)}
+		o := RowCount{Name: v.Name, Rows: d.Rows(v)}
 		if present := d.Data.presentRows(v.Formula, o.Rows); present != nil {
 			o.Missing = o.Rows - len(present)
 		}
@@ -42,7 +42,7 @@ func (d *Design) OutcomeRows() (rows int) {
 }
 
 func (d *Design) warnOfMissing() {
-	for _, o := range d.Observations() {
+	for _, o := range d.RowCounts() {
 		name, rows := fault.Quote(o.Name), fault.Count(o.Rows, "row")
 		if d.Learned.Labels[o.Name] != nil {
 			d.Data.Warn("imputed_values", "%s is missing in %d of %s, where it is imputed", name, o.Missing, rows)
@@ -102,8 +102,8 @@ func (s *Scope) Recorded() *ir.Expr {
 	return s.data.paid(ir.Column(numbers))
 }
 
-// Observations are the Recorded values, each of which the distribution must be able to give.
-func (b Block) Observations(d dist.Conditional) *ir.Expr {
+// CheckedValues are the Recorded values, each of which the distribution must be able to give.
+func (b Block) CheckedValues(d dist.Conditional) *ir.Expr {
 	v, family, y := b.Owner, d.Base().Family, b.Recorded()
 	refuse := func(i int, rule string) {
 		fail(b.ErrorAt(v.Formula, i, "%s is %s, but under %s on line %d it must be %s",

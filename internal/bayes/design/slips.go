@@ -28,7 +28,7 @@ func (d *Design) checkNarrowPriors() {
 		return
 	}
 	greatestSay := map[*graph.Variable]float64{}
-	for _, v := range d.Model.Predicted {
+	for _, v := range d.Model.Outcomes {
 		base := v.Law.Base()
 		for i, arg := range base.Args {
 			terms := linearTerms{design: d, size: map[*graph.Variable]float64{}, isEntered: map[*graph.Variable]bool{}}

@@ -32,48 +32,54 @@ var TruncatedForm = register(Form{
 
 // truncated has at least one bound.
 type truncated struct {
-	base         *Parametric
+	inner        Conditional
 	lower, upper *ir.Expr
 }
 
 func truncate(d Conditional, lower, upper *ir.Expr) Conditional {
-	innerLower, innerUpper := Truncation(d)
-	return truncated{d.Base(), GreaterBound(lower, innerLower), LesserBound(upper, innerUpper)}
+	if t, isTruncated := d.(truncated); isTruncated {
+		return truncated{t.inner, GreaterBound(lower, t.lower), LesserBound(upper, t.upper)}
+	}
+	return truncated{d, lower, upper}
 }
 
-// Truncation gives the bounds that were put on a family, either of which may be nil.
-func Truncation(d Conditional) (lower, upper *ir.Expr) {
+// Plain takes apart a family that is at most truncated and censored. It is nil under any other wrapper. Either bound may be nil.
+func Plain(d Conditional) (family *Parametric, lower, upper *ir.Expr) {
 	if observed, isCensored := d.(censored); isCensored {
 		d = observed.Conditional
 	}
-	t, _ := d.(truncated)
-	return t.lower, t.upper
+	if t, isTruncated := d.(truncated); isTruncated {
+		d, lower, upper = t.inner, t.lower, t.upper
+	}
+	family, _ = d.(*Parametric)
+	return family, lower, upper
 }
 
-func (t truncated) Base() *Parametric                 { return t.base }
+func (t truncated) Base() *Parametric                 { return t.inner.Base() }
 func (t truncated) LogLikelihood(y *ir.Expr) *ir.Expr { return exactLikelihood(t, y) }
 
 func (t truncated) Support() (lower, upper *ir.Expr) {
-	lower, upper = t.base.Support()
+	lower, upper = t.inner.Support()
 	return GreaterBound(lower, t.lower), LesserBound(upper, t.upper)
 }
 
 func (t truncated) LogDensity(x *ir.Expr) *ir.Expr {
-	return t.base.LogDensity(x).Sub(t.base.LogMass(t.lower, t.upper))
+	return t.inner.LogDensity(x).Sub(t.inner.LogMass(t.lower, t.upper))
 }
 
 func (t truncated) LogMass(lower, upper *ir.Expr) *ir.Expr {
-	within := t.base.LogMass(GreaterBound(lower, t.lower), LesserBound(upper, t.upper))
-	return within.Sub(t.base.LogMass(t.lower, t.upper))
+	within := t.inner.LogMass(GreaterBound(lower, t.lower), LesserBound(upper, t.upper))
+	return within.Sub(t.inner.LogMass(t.lower, t.upper))
 }
 
 func (t truncated) Inputs() []*ir.Expr {
-	return append(slices.Clone(t.base.P), cmp.Or(t.lower, ir.Number(math.Inf(-1))), cmp.Or(t.upper, ir.Number(math.Inf(1))))
+	return append(slices.Clone(t.inner.Inputs()), cmp.Or(t.lower, ir.Number(math.Inf(-1))), cmp.Or(t.upper, ir.Number(math.Inf(1))))
 }
 
 func (t truncated) At(values []float64) Variate {
-	parameters := len(t.base.P)
-	return between{t.base.Family.New(values[:parameters]), values[parameters], values[parameters+1]}
+	inputs := len(values) - 2
+	whole, _ := t.inner.At(values[:inputs]).(Distribution)
+	return between{whole, values[inputs], values[inputs+1]}
 }
 
 // between is a distribution that is truncated at numbers.

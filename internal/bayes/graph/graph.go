@@ -20,9 +20,9 @@ type Model struct {
 	Variables []*Variable
 	// Sorted has each variable after those that its value depends on. An outcome's value is known without its law.
 	Sorted []*Variable
-	// Predicted has the outcomes, each after those that predict it.
-	Predicted []*Variable
-	Axes      []*Axis
+	// Outcomes are each after those that predict it.
+	Outcomes []*Variable
+	Axes     []*Axis
 	// Statements are those that print the model, in order.
 	Statements []Statement
 
@@ -184,8 +184,8 @@ func (m *Model) IsProperPrior() bool {
 	return len(m.With(Outcome)) == 0 && !slices.ContainsFunc(m.With(Parameter), isImproper)
 }
 
-// Uninformative refuses an outcome whose law depends on no parameter.
-func (v *Variable) Uninformative() *fault.Error {
+// ErrUninformative refuses an outcome whose law depends on no parameter.
+func (v *Variable) ErrUninformative() *fault.Error {
 	return v.LawPos.Errorf("%s is in the data, so this statement would inform no parameter; "+
 		"if %s is meant as a parameter, rename it or the column", fault.Quote(v.Name), fault.Clip(v.Name))
 }

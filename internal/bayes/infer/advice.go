@@ -225,7 +225,7 @@ func (v verdict) divergesNear() (name, end string) {
 
 // pileUps warns of each parameter whose posterior is about as dense at a bound of its prior as anywhere.
 func (v verdict) pileUps() (warnings []fault.Warning) {
-	if v.chainsDisagree() || len(v.design.Model.Predicted) == 0 {
+	if v.chainsDisagree() || len(v.design.Model.Outcomes) == 0 {
 		return nil
 	}
 	isWarnedOf := map[*graph.Variable]bool{}

@@ -153,7 +153,7 @@ func (s *modeSearch) share(jobs int, work func(c *chain, job int) error) error {
 
 // climbAll makes that many climbs, and records their modes.
 func (s *modeSearch) climbAll(count int, climb func(c *chain, job int) (*localMode, error)) error {
-	if err := budget.Spend(s.ctx, count*s.posterior.SummitBytes(), "its search for modes"); err != nil {
+	if err := budget.Spend(s.ctx, count*s.posterior.ModeBytes(), "its search for modes"); err != nil {
 		return err
 	}
 	found := make([]*localMode, count)

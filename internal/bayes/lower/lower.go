@@ -45,11 +45,11 @@ func Expr(e *graph.Expr, env Environment) *ir.Expr {
 	if known := env.Known(e); known != nil {
 		return known
 	}
-	return Parts(e, env)
+	return FromParts(e, env)
 }
 
-// Parts is the value of e from those of its parts. An environment may call it from Known, to check or keep the result.
-func Parts(e *graph.Expr, env Environment) *ir.Expr {
+// FromParts is the value of e from those of its parts. An environment may call it from Known, to check or keep the result.
+func FromParts(e *graph.Expr, env Environment) *ir.Expr {
 	switch {
 	case e.Kind == graph.Number:
 		return ir.Number(e.Number)

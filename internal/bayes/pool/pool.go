@@ -2,7 +2,7 @@
 // The units are draws from a population whose mean and sd are integrated over by quadrature, so only ranks and
 // requested draws depend on the seed.
 //
-//  1. A family (poisson.go, binomial.go, normal.go) gives the conjugate algebra and the hyperprior, and evidence.go
+//  1. A family (poisson.go, binomial.go, normal.go) gives the conjugate algebra and the hyperprior, and information.go
 //     computes the units' marginal likelihoods.
 //  2. jointmode.go finds the mode of the population's mean and sd, and outliers.go gives the population a heavy
 //     tail if the data favour one.

@@ -119,7 +119,7 @@ func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
 		learned.Categories[c.Of] = c.Values
 	}
 	for _, g := range f.Groups {
-		learned.Groups[g.Of] = design.Groups{AreRows: g.AreRows, Digests: map[string][]uint32{}}
+		learned.Groups[g.Of] = design.Groups{AreRows: g.AreRows, Digests: map[string][]int{}}
 		for _, p := range g.Predictors {
 			learned.Groups[g.Of].Digests[p.Of] = p.Digests
 		}

@@ -64,8 +64,8 @@ type Groups struct {
 
 // Predictor has a digest of its value in each group.
 type Predictor struct {
-	Of      string   `json:"of"`
-	Digests []uint32 `json:"digests"`
+	Of      string `json:"of"`
+	Digests []int  `json:"digests"`
 }
 
 // Style is how a column was written, for one whose new rows could be read in another way.

@@ -90,6 +90,9 @@ func isProportional(e *graph.Expr) bool {
 
 // suits reports whether a prior is conjugate.
 func (c conjugacy) suits(prior *graph.Law) bool {
+	if prior.Inner != nil && (prior.Form != dist.TruncatedForm || prior.Inner.Inner != nil) {
+		return false
+	}
 	family := prior.Family()
 	lower, upper := prior.LiteralBounds()
 	isFlat := family == dist.FlatFamily || family == dist.UniformFamily
@@ -189,7 +192,7 @@ func conjugateRowsOf(m *graph.Model, frame *design.Frame) conjugateRows {
 
 func (rows *conjugateRows) add(block design.Block) {
 	v, d := block.Owner, block.Law()
-	y, p := block.Observations(d), d.Base().P
+	y, p := block.CheckedValues(d), d.Base().P
 	for i := range block.Size {
 		last := p[len(p)-1].At(i)
 		if last == 0 && y.At(i) > 0 {

@@ -11,7 +11,7 @@ import (
 func (p *Posterior) addLikelihood(frame *design.Frame, v *graph.Variable) {
 	for _, block := range frame.Blocks(v) {
 		d := block.Law()
-		y := block.Observations(d)
+		y := block.CheckedValues(d)
 		t := term{scope: block.Scope, logDensity: d.LogLikelihood(y)}
 		if block.Seen == dist.Exactly {
 			t.scaled = scaledRowsOf(d, y)
@@ -29,16 +29,16 @@ type scaledRows struct {
 
 // scaledRowsOf is nil for any other family.
 func scaledRowsOf(d dist.Conditional, y *ir.Expr) *scaledRows {
-	family := d.Base().Family
-	if family.Standard == nil {
+	plain, lower, upper := dist.Plain(d)
+	if plain == nil || plain.Family.Standard == nil {
 		return nil
 	}
+	family := plain.Family
 	rows := &scaledRows{y: y}
-	rows.location, rows.scale = family.LocationScale(d.Base().P)
+	rows.location, rows.scale = family.LocationScale(plain.P)
 	if family == dist.LogNormalFamily {
 		rows.y = y.Log()
 	}
-	lower, upper := dist.Truncation(d)
 	rows.isNormal = (family == dist.NormalFamily || family == dist.LogNormalFamily) && lower == nil && upper == nil
 	return rows
 }
@@ -46,7 +46,7 @@ func scaledRowsOf(d dist.Conditional, y *ir.Expr) *scaledRows {
 // isNonlinear reports whether an argument of some outcome is anything but a linear predictor, within at most a link.
 func isNonlinear(model *graph.Model) (found bool) {
 	var predictors []*graph.Expr
-	for _, v := range model.Predicted {
+	for _, v := range model.Outcomes {
 		for _, arg := range v.Law.Base().Args {
 			e := arg.Unaliased()
 			if e.Calls("exp", "inv_logit") {

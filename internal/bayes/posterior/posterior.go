@@ -5,7 +5,7 @@
 //  1. Each parameter gets its place among the coordinates (this file).
 //  2. prior.go maps the coordinates onto each parameter's support, and makes a term of its prior. likelihood.go makes those of the
 //     outcomes.
-//  3. hierarchy.go arranges group effects from the coarsest to the finest. evidence.go finds what the data say of each, and
+//  3. hierarchy.go arranges group effects from the coarsest to the finest. information.go finds what the data say of each, and
 //     standardise.go rewrites them in coordinates that have no funnel.
 //  4. Package density compiles the terms.
 //
@@ -178,8 +178,8 @@ func (p *Posterior) ChainBytes() int {
 	return p.density.EvaluatorBytes() + p.values.EvaluatorBytes() + 8*climbed*(samplerVectors+metricCopies*p.dense) + window
 }
 
-// SummitBytes is about the memory that a metric takes together with a Target's settings.
-func (p *Posterior) SummitBytes() int {
+// ModeBytes is about the memory that a metric takes together with a Target's settings.
+func (p *Posterior) ModeBytes() int {
 	const vectors = 20
 	return 8 * (p.inputs + p.Dimension*(p.dense+vectors))
 }

@@ -25,7 +25,8 @@ func (p *Posterior) addPrior(frame *design.Frame, q *parameter) {
 	if base.Family.LocationScale != nil {
 		location, scale := base.Family.LocationScale(base.P)
 		q.hasUnknownScale = !scale.IsConstant()
-		hasNaturalSupport := !q.Law.IsTruncated() && dataLower == nil && dataUpper == nil
+		_, isUnwrapped := q.prior.(*dist.Parametric)
+		hasNaturalSupport := isUnwrapped && dataLower == nil && dataUpper == nil
 		if p.purpose == ForSampling && hasNaturalSupport && (q.hasUnknownScale || q.isLatent) {
 			p.addEffects(frame, scope, q, location, scale)
 			return
@@ -58,7 +59,7 @@ func (q *parameter) constrain(u *ir.Expr) (x, logJacobian *ir.Expr) {
 // theta is at least the greatest y. A sampler cannot bounce off such a bound, so it becomes part of the parameter's transform.
 func (p *Posterior) boundsFromData(frame *design.Frame, parameter *graph.Variable) (lower, upper *ir.Expr) {
 	isIt := func(e *graph.Expr) bool { return e.Parameter() == parameter && parameter.Axis == nil }
-	for _, v := range p.design.Model.Predicted {
+	for _, v := range p.design.Model.Outcomes {
 		lows, highs := v.Law.Ends()
 		isLow, isHigh := slices.ContainsFunc(lows, isIt), slices.ContainsFunc(highs, isIt)
 		if !isLow && !isHigh {
@@ -86,7 +87,8 @@ func (p *Posterior) addJointPrior(frame *design.Frame, q *parameter) {
 		u[j] = ir.Input(q.offset+j, 1)
 	}
 	var x []*ir.Expr
-	logDensity, logJacobian := ir.Number(0), ir.Number(0)
+	var logJacobian *ir.Expr
+	logDensity := ir.Number(0)
 	if q.IsOrdered {
 		x, logJacobian = increasing(u)
 		p.terms = append(p.terms, term{scope: scope, logDensity: q.prior.LogDensity(ir.Concat(x...))})

@@ -16,7 +16,7 @@ import (
 //
 // makes z a standard normal for every m and τ (compare Kleppe 2019, dynamically rescaled HMC). It is non-centred as τ²J → 0 and
 // centred as τ²J → ∞, group by group and draw by draw. Any J and h give the same posterior, and good ones a fast
-// sampler. Where they are exact expressions of the other parameters (evidence.go), z is independent of those, so the funnel of a latent
+// sampler. Where they are exact expressions of the other parameters (information.go), z is independent of those, so the funnel of a latent
 // value for each row, as the rows' own scale goes to 0, is gone too. Otherwise they are settings (tune.go).
 //
 // A slope is informed together with its group's intercept, and a class with its school. So the levels of a hierarchy are

@@ -123,7 +123,7 @@ func (q *parameter) support(element int) Support {
 	}
 	s.Lower, s.Upper = q.bounds(element)
 
-	writtenLower, writtenUpper := dist.Truncation(q.prior)
+	_, writtenLower, writtenUpper := dist.Plain(q.prior)
 	if family == dist.UniformFamily {
 		writtenLower, writtenUpper = q.prior.Support()
 	}

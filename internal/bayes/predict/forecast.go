@@ -39,7 +39,7 @@ func NewForecast(ctx context.Context, layout *design.Layout, data *table.Table, 
 // Run summarises the targets in each row.
 func (f *Forecast) Run(ctx context.Context, draws design.Draws, seed uint64) ([]summary.Table, []fault.Warning, error) {
 	progress.Of(ctx).SetPhase("predicting")
-	predictor := f.rows.With(draws, seed)
+	predictor := f.rows.Predictor(draws, seed)
 	tables := make([]summary.Table, f.rows.Count)
 	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, draws.Count()) }
 	err := parallel.WithState(ctx, len(tables), newSummarizer, func(summarizer *summary.Summarizer, row int) error {

@@ -25,7 +25,7 @@ func NewInSample(d *design.Design, draws design.Draws, seed uint64) (*InSample, 
 	for _, v := range d.Imputed {
 		rows.isUnobserved[v] = true
 	}
-	return &InSample{outcomes, rows.With(draws, seed)}, nil
+	return &InSample{outcomes, rows.Predictor(draws, seed)}, nil
 }
 
 // Draws is the number of the fit's draws.
@@ -38,8 +38,8 @@ func (s *InSample) LogLikelihood(o design.Observed, row int) (draws []float64, e
 	return s.predictor.column(d.LogLikelihood(ir.Number(o.Values[row]))), nil
 }
 
-// Clearances gives, for each end of an outcome's support that depends on parameters, how far it is from a row's value in each draw.
-func (s *InSample) Clearances(o design.Observed, row int) (ends [][]float64, err error) {
+// DistancesToBounds gives, for each end of an outcome's support that depends on parameters, how far it is from a row's value in each draw.
+func (s *InSample) DistancesToBounds(o design.Observed, row int) (ends [][]float64, err error) {
 	defer bailout.Catch(&err)
 	r := s.predictor.row(row)
 	lows, highs := o.Variable.Law.Ends()

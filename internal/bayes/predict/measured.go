@@ -21,7 +21,7 @@ func (r *Rows) findMeasurements() {
 		if !v.IsPerRow() && !r.layout.Learned.Groups[v.Name].AreRows {
 			continue
 		}
-		dependents := slices.DeleteFunc(slices.Clone(model.Predicted), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
+		dependents := slices.DeleteFunc(slices.Clone(model.Outcomes), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
 		given := slices.DeleteFunc(slices.Clone(dependents), func(o *graph.Variable) bool { return r.isUnobserved[o] })
 		if len(given) == len(dependents) {
 			given = slices.DeleteFunc(given, func(o *graph.Variable) bool { return o.Law.Base().Args[0].Parameter() != v })

@@ -17,8 +17,8 @@ type Predictor struct {
 	seed  uint64
 }
 
-// With takes draws of the layout that the rows were checked against.
-func (r *Rows) With(draws design.Draws, seed uint64) Predictor { return Predictor{r, draws, seed} }
+// Predictor takes draws of the layout that the rows were checked against.
+func (r *Rows) Predictor(draws design.Draws, seed uint64) Predictor { return Predictor{r, draws, seed} }
 
 // Row gives the draws of each target in a row.
 func (p Predictor) Row(index int) (draws [][]float64, err error) {

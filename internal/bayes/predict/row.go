@@ -47,15 +47,15 @@ func (r row) Known(e *graph.Expr) *ir.Expr {
 	rows := r.rows
 	rows.mutex.Lock()
 	defer rows.mutex.Unlock()
-	isDatum, isChecked := rows.isDatum[e]
+	isFromData, isChecked := rows.isFromData[e]
 	if !isChecked {
-		isDatum = !rows.needOf(e).usesPredicted && !rows.ofPredictions[e]
-		if isDatum {
+		isFromData = !rows.needOf(e).usesPredicted && !rows.ofPredictions[e]
+		if isFromData {
 			r.requireColumns(e)
 		}
-		rows.isDatum[e] = isDatum
+		rows.isFromData[e] = isFromData
 	}
-	if !isDatum {
+	if !isFromData {
 		return nil
 	}
 	rows.data.RequirePresent(e, r.alone())

@@ -36,10 +36,10 @@ type Rows struct {
 	// measurements are the outcomes in the data that tell of a parameter's value in their row.
 	measurements map[*graph.Variable][]*graph.Variable
 
-	mutex   sync.Mutex // guards what follows
-	data    *design.Data
-	needs   map[*graph.Variable]need
-	isDatum map[*graph.Expr]bool
+	mutex      sync.Mutex // guards what follows
+	data       *design.Data
+	needs      map[*graph.Variable]need
+	isFromData map[*graph.Expr]bool
 	// predictors are those of each variable with groups that the data give.
 	predictors  map[*graph.Variable][]*graph.Expr
 	isDefinedBy map[definedBy]bool
@@ -57,7 +57,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		ofPredictions: map[*graph.Expr]bool{},
 		measurements:  map[*graph.Variable][]*graph.Variable{},
 		needs:         map[*graph.Variable]need{},
-		isDatum:       map[*graph.Expr]bool{},
+		isFromData:    map[*graph.Expr]bool{},
 		predictors:    map[*graph.Variable][]*graph.Expr{},
 		isDefinedBy:   map[definedBy]bool{},
 		indexes:       map[*graph.Expr]table.Labels{},
@@ -110,7 +110,7 @@ func (r *Rows) readColumns(data *table.Table) {
 		}
 	}
 	isAbsent := func(name string) bool { return r.data.Column(name) == nil || model.IsSimulation }
-	for _, v := range model.Predicted {
+	for _, v := range model.Outcomes {
 		r.isUnobserved[v] = slices.ContainsFunc(graph.Sources(v.Formula), isAbsent)
 	}
 }

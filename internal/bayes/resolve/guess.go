@@ -6,7 +6,7 @@ import "bayesd/internal/bayes/graph"
 func (r *resolver) guessOutcomes() {
 	hasColumn := finder(func(e *graph.Expr) bool { return e.Kind == graph.Column })
 	hasUnknown := finder(func(e *graph.Expr) bool { return e.Variable != nil && e.Variable.Law != nil })
-	isSummarised := r.summarised()
+	isSummarised := r.argumentsOfStatistics()
 	for _, v := range r.model.With(graph.Parameter) {
 		args := v.Law.Base().Args
 		isObserved := isSummarised[v] && v.Axis == nil
@@ -20,8 +20,8 @@ func (r *resolver) guessOutcomes() {
 	}
 }
 
-// summarised holds the x of each standardize(x) and the like, which only a column can be.
-func (r *resolver) summarised() map[*graph.Variable]bool {
+// argumentsOfStatistics holds the x of each standardize(x) and the like, which only a column can be.
+func (r *resolver) argumentsOfStatistics() map[*graph.Variable]bool {
 	found := map[*graph.Variable]bool{}
 	for _, v := range r.model.Variables {
 		for e := range graph.Walk(v.Expressions()...) {

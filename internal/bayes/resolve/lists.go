@@ -33,14 +33,14 @@ func listForm(e syntax.Expr) *dist.Form {
 	return nil
 }
 
-// flatLaw is a law that is being given its arguments item by item.
-type flatLaw struct{ *graph.Law }
+// itemisedLaw is a law that is being given its arguments item by item.
+type itemisedLaw struct{ *graph.Law }
 
-func newFlatLaw(form *dist.Form, at syntax.Pos) flatLaw {
-	return flatLaw{&graph.Law{Pos: at, Form: &dist.Form{Name: form.Name, Family: form.Family}}}
+func newItemisedLaw(form *dist.Form, at syntax.Pos) itemisedLaw {
+	return itemisedLaw{&graph.Law{Pos: at, Form: &dist.Form{Name: form.Name, Family: form.Family}}}
 }
 
-func (l flatLaw) add(argument dist.Argument, items ...*graph.Expr) {
+func (l itemisedLaw) add(argument dist.Argument, items ...*graph.Expr) {
 	for _, item := range items {
 		l.Args = append(l.Args, item)
 		l.IsNamed = append(l.IsNamed, false)
@@ -50,7 +50,7 @@ func (l flatLaw) add(argument dist.Argument, items ...*graph.Expr) {
 
 func (r *resolver) listLaw(v *graph.Variable, call *syntax.Call, form *dist.Form) *graph.Law {
 	given, _ := matchArguments(call, form)
-	l := newFlatLaw(form, call.Pos)
+	l := newItemisedLaw(form, call.Pos)
 	if form.Given != nil {
 		r.addMember(l, r.members[r.sources[v].law], form, given)
 		return l.Law
@@ -85,7 +85,7 @@ func listItems(call *syntax.Call, form *dist.Form, list syntax.Expr) []syntax.Ex
 }
 
 // addShares takes softmax(…) of scores, or a parameter that adds up to 1.
-func (r *resolver) addShares(l flatLaw, argument dist.Argument, given syntax.Expr) {
+func (r *resolver) addShares(l itemisedLaw, argument dist.Argument, given syntax.Expr) {
 	if scores := listed(given, "softmax"); len(scores) >= 2 && len(scores) <= graph.MaxCategories {
 		argument.Name = "score"
 		l.add(argument, r.exprs(scores)...)

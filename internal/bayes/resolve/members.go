@@ -145,9 +145,9 @@ func leftSides(s *syntax.Statement) []syntax.Expr {
 }
 
 // addMember makes l the distribution of a member given those before it.
-func (r *resolver) addMember(l flatLaw, m member, form *dist.Form, given []syntax.Expr) {
+func (r *resolver) addMember(l itemisedLaw, m member, form *dist.Form, given []syntax.Expr) {
 	earlier, own := m.places[:len(m.places)-1], m.places[len(m.places)-1]
-	marginal := newFlatLaw(form, l.Pos)
+	marginal := newItemisedLaw(form, l.Pos)
 	for i, argument := range form.Arguments {
 		if argument.Kind == dist.Correlations {
 			r.addCorrelations(l, m, given[i], given[len(given)-1])
@@ -171,7 +171,7 @@ func (r *resolver) addMember(l flatLaw, m member, form *dist.Form, given []synta
 	l.Member = &graph.Member{Place: len(earlier), Marginal: marginal.Law}
 }
 
-func (r *resolver) addCorrelations(l flatLaw, m member, given, last syntax.Expr) {
+func (r *resolver) addCorrelations(l itemisedLaw, m member, given, last syntax.Expr) {
 	at := given.Position()
 	rho, prior := r.namedParameter(given)
 	_, lastPrior := r.namedParameter(last)

@@ -26,7 +26,7 @@ func (r *resolver) order() {
 		}
 		return graph.WalkRows(v.Formula)
 	})
-	r.model.Predicted = slices.DeleteFunc(predicted, func(v *graph.Variable) bool { return v.Role != graph.Outcome })
+	r.model.Outcomes = slices.DeleteFunc(predicted, func(v *graph.Variable) bool { return v.Role != graph.Outcome })
 }
 
 // sorted is a depth-first topological sort, given the expressions that each variable needs.

@@ -7,7 +7,7 @@
 //  2. expr.go, law.go, lists.go and members.go resolve each right side. guess.go picks the outcomes if there are no data.
 //  3. order.go sorts the variables, and refuses a cycle.
 //  4. types.go works out what each expression depends on, and axes.go which variables share their labels.
-//  5. uses.go and slips.go refuse what was probably not meant.
+//  5. uses.go, slips.go and lists.go refuse what was probably not meant.
 //  6. bounds.go truncates the priors of scales and probabilities.
 package resolve
 

@@ -115,10 +115,10 @@ func (r *resolver) typeLaw(v *graph.Variable) {
 	r.checkDataOnly(l)
 
 	isLatentCount := v.Role != graph.Outcome && (l.Family().Discrete || l.OnlyObserves())
-	hasData := len(r.schema.Columns) > len(r.model.Columns) || len(r.model.Predicted) > 0
+	hasData := len(r.schema.Columns) > len(r.model.Columns) || len(r.model.Outcomes) > 0
 	switch {
 	case v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor || l.Family().IsImproper()):
-		fail(v.Uninformative()) // a predictor is spared, since it may have values to impute
+		fail(v.ErrUninformative()) // a predictor is spared, since it may have values to impute
 	case isLatentCount && hasData:
 		r.failNotInData(v, "a count or a censored value cannot be a parameter")
 	case isLatentCount:

@@ -16,7 +16,7 @@ func (r *resolver) checkUses() {
 	if len(m.With(graph.Parameter, graph.Simulated)) == 0 {
 		fail(m.Variables[0].Errorf("the model has no parameter; give one a prior with ~"))
 	}
-	hasOutcomes := len(m.Predicted) > 0
+	hasOutcomes := len(m.Outcomes) > 0
 	usesOnlyConstants := len(r.schema.Constants) == len(r.schema.Columns) && len(m.Columns) >= len(r.schema.Columns)
 	if !hasOutcomes && usesOnlyConstants {
 		return
@@ -45,9 +45,9 @@ func (r *resolver) whatMatters() map[*graph.Variable]bool {
 		}
 	}
 	for _, v := range m.With(graph.Derived) {
-		matters[v] = !v.ByRow && len(m.Predicted) > 0 && !r.isMentioned[v.Name]
+		matters[v] = !v.ByRow && len(m.Outcomes) > 0 && !r.isMentioned[v.Name]
 	}
-	for _, v := range m.Predicted {
+	for _, v := range m.Outcomes {
 		spread(v)
 	}
 	for _, v := range slices.Backward(m.Sorted) {

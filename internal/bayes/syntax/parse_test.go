@@ -185,7 +185,7 @@ var slips = []struct {
 	{"z = !a", Pos{1, 5}, "!="},
 	{"z = X %*% b", Pos{1, 7}, "matrix"},
 	{"z = a @ b", Pos{1, 7}, "backticks"},
-	{"alist(vector[2]:v ~ f(0, 1), a ~ b)", Pos{1, 16}, "prefix"},
+	{"alist(matrix[2]:v ~ f(0, 1), a ~ b)", Pos{1, 16}, "prefix"},
 	{"for (i in 1:N) y[i] ~ f(1)", Pos{1, 1}, "no loops"},
 	{"model {\n y ~ f(1)", Pos{1, 7}, "braces"},
 	{"y ~ f(1) // prior", Pos{1, 10}, "#"},
