@@ -74,6 +74,9 @@ func (p *Program) Cost() int {
 	cost := 0
 	for _, n := range p.plan.all() {
 		cost += n.length * max(len(n.parts), 1)
+		if n.block != nil {
+			cost += n.block.Cost
+		}
 	}
 	return cost
 }

@@ -57,7 +57,7 @@ func (p *Program) NewEvaluator() *Evaluator {
 			if n.isSetting {
 				b.registers[n.id].adjoint = nil
 			}
-		case ir.OpAdd, ir.OpMul, ir.OpUnary, ir.OpCall, ir.OpGather, ir.OpConcat, ir.OpScatter:
+		case ir.OpAdd, ir.OpMul, ir.OpUnary, ir.OpCall, ir.OpGather, ir.OpConcat, ir.OpScatter, ir.OpBlock:
 			// These are computed, and get their registers from allocate.
 		default:
 			panic(unknownOp(n.op))
@@ -177,6 +177,9 @@ func (p *Program) EvaluatorBytes() int {
 	bytes := 16 * p.inputs
 	for _, n := range s.shared {
 		bytes += perValue*n.length + perStep + perPart*len(n.parts)
+		if n.block != nil {
+			bytes += n.block.Bytes
+		}
 	}
 	for _, l := range s.loops {
 		tiles := l.rows/tileRows + 1

@@ -56,8 +56,8 @@ func (c *compiler) combinationOf(e *ir.Expr) combination {
 		l = c.combinationOfNode(c.gather(c.nodeOf(e.Args[0]), e.Index))
 	case ir.OpScatter:
 		l = c.scatter(c.combinationOf(e.Args[0]), e.Index, e.Len)
-	case ir.OpInput, ir.OpUnary, ir.OpCall, ir.OpConcat:
-		n := node{op: e.Op, length: e.Len, offset: e.Offset, isSetting: e.IsSetting, unary: e.Unary, function: e.Function}
+	case ir.OpInput, ir.OpUnary, ir.OpCall, ir.OpConcat, ir.OpBlock:
+		n := node{op: e.Op, length: e.Len, offset: e.Offset, isSetting: e.IsSetting, unary: e.Unary, function: e.Function, block: e.Block}
 		for _, arg := range e.Args {
 			n.args = append(n.args, c.nodeOf(arg))
 		}

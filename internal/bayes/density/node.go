@@ -24,6 +24,7 @@ type node struct {
 	isSetting bool        // OpInput
 	unary     *ir.Unary
 	function  *ir.Function
+	block     *ir.Block
 }
 
 func (n *node) isConstant() bool { return n.op == ir.OpConstant }
@@ -33,7 +34,7 @@ func (n *node) isElementwise() bool {
 	switch n.op {
 	case ir.OpAdd, ir.OpMul, ir.OpUnary, ir.OpCall:
 		return true
-	case ir.OpConstant, ir.OpInput, ir.OpGather, ir.OpConcat, ir.OpScatter:
+	case ir.OpConstant, ir.OpInput, ir.OpGather, ir.OpConcat, ir.OpScatter, ir.OpBlock:
 		return false
 	default:
 		panic(unknownOp(n.op))
@@ -50,6 +51,7 @@ type key struct {
 	length, offset int
 	unary          *ir.Unary
 	function       *ir.Function
+	block          *ir.Block
 	rest           string
 }
 
@@ -67,7 +69,7 @@ func (c *compiler) intern(n node) *node {
 	for i := 0; i < len(n.values); i += len(n.values)/sampled + 1 {
 		rest = binary.AppendUvarint(rest, math.Float64bits(n.values[i]))
 	}
-	k := key{n.op, n.length, n.offset, n.unary, n.function, string(rest)}
+	k := key{n.op, n.length, n.offset, n.unary, n.function, n.block, string(rest)}
 	for _, known := range c.interned[k] {
 		sameData := slices.Equal(known.values, n.values) && slices.Equal(known.index, n.index)
 		if sameData && slices.Equal(known.parts, n.parts) {

@@ -26,6 +26,8 @@ func (b *binder) bind(n *node) (forward, backward func()) {
 		return bindScatter(n.index, out, b.registers[n.args[0].id].orScratch())
 	case ir.OpConcat:
 		return b.bindConcat(n, out)
+	case ir.OpBlock:
+		return b.bindBlock(n, out)
 	case ir.OpConstant, ir.OpInput:
 		panic("density: a constant or an input has no steps")
 	default:
@@ -267,6 +269,15 @@ func (b *binder) bindConcat(n *node, out register) (forward, backward func()) {
 				rest = rest[len(piece.adjoint):]
 			}
 		}
+}
+
+func (b *binder) bindBlock(n *node, out register) (forward, backward func()) {
+	args, adjoints := make([][]float64, len(n.args)), make([][]float64, len(n.args))
+	for k, arg := range n.args {
+		args[k], adjoints[k] = b.registers[arg.id].value, b.registers[arg.id].adjoint
+	}
+	kernel := n.block.New()
+	return func() { kernel.Forward(out.value, args) }, func() { kernel.Backward(out.value, out.adjoint, args, adjoints) }
 }
 
 // ones are the weights of a sum that has none.

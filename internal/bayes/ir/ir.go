@@ -8,6 +8,7 @@
 //   - unary.go and function.go have the functions of one number and of several, with their derivatives.
 //   - simplify.go has the constructors that rewrite, such as Log and Pow, and bounds.go the ranges that they rely
 //     on.
+//   - block.go has the operations on whole columns that bring their own derivatives.
 //   - draws.go folds arithmetic on posterior draws with the vector kernels.
 //   - affine.go and substitute.go analyse and rewrite finished expressions.
 package ir
@@ -32,6 +33,7 @@ const (
 	OpGather             // one Arg at each Index
 	OpConcat             // the Args end to end
 	OpScatter            // the rows of one Arg, each added to the element at its Index
+	OpBlock              // Block of the Args
 )
 
 // Expr is an immutable expression. Its fields are for compilers to read.
@@ -44,6 +46,7 @@ type Expr struct {
 	Offset   int
 	Unary    *Unary
 	Function *Function
+	Block    *Block
 	// IsSetting marks an input that has no gradient.
 	IsSetting bool
 
@@ -204,9 +207,7 @@ func (e *Expr) Scatter(index []int32, length int) *Expr {
 	if e.Is(0) || length == len(index) && isIdentity(index) {
 		return e
 	}
-	if e.Len != len(index) {
-		e = e.Add(Column(make([]float64, len(index))))
-	}
+	e = e.Spread(len(index))
 	if e.IsConstant() {
 		sums := make([]float64, length)
 		vector.AddScattered(sums, e.Values, index)
