@@ -58,6 +58,10 @@ func TestPredictionsAnswerWhatWasAsked(t *testing.T) {
 		{formula, stores, `{"store":["a"]}`, mean("y", 13)},
 		{formula, stores, `{"store":["new"],"price":[5]}`, referenceCase{Status: 200, Expect: expected{"/predictions/0/y/sd": 3.0}}},
 		{formula + "; lead = y0 + a[store] - a[rival]; y0 = 0", stores, `{"store":["a"],"rival":["b"],"price":[5]}`, mean("lead", 53-19)},
+		{formula, stores, `{"store":["a"],"price":[null]}`, mean("y", 13)},
+		{"y ~ Normal(a[store], 0.01); a[store] = b * price + z[store] * (rival == rival); z ~ Normal(0, 5)" + slope, stores, `{"store":["a"],"price":[1]}`, mean("y", 13)},
+		{noisy, `{"id":[1,1],"x":[0,0],"y":[0,0]}`, `{"id":[7,7],"x":[2,4]}`, mean("y", 10*3*8.0/9)},
+		{"y ~ Normal(b * v_i, 0.01); x ~ Normal(1 + v_i, 0.5); v_i ~ Normal(0, 1)" + slope, readings, `{"x":[4],"y":[null]}`, mean("y", 24)},
 		{prior, stores, `{"store":["a"],"price":[1.0]}`, mean("y", 13)},
 		{prior, stores, `{"store":["a"],"price":[5]}`, refused("not what it was")},
 		// The true value given a reading of 3 has the mean 3 × 4/(4 + 1), and the variance 1/5.
@@ -66,8 +70,8 @@ func TestPredictionsAnswerWhatWasAsked(t *testing.T) {
 		{noisy, readings, `{"id":[2]}`, mean("y", 10)},
 		{"y ~ Normal(b * v_i, 0.01); x ~ Normal(v_i, 0.5); v_i ~ Normal(0, 1)" + slope, readings, `{"x":[3]}`, mean("y", 24)},
 		{"y ~ Normal(b * v_i, 0.01); x ~ Laplace(v_i, 0.5); v_i ~ Normal(0, 1)" + slope, readings, `{"x":[3]}`, refused("both are normal")},
-		{"buy ~ Bernoulli(0.5 + 0 * b); amount ~ Normal(b, 0.01); revenue = buy * amount" + slope, `{"buy":[1,0],"amount":[10,null]}`,
-			`{"buy":[0],"amount":[0]}`, mean("revenue", 5)},
+		{"buy ~ Bernoulli(0.5 + 0 * b); amount ~ Normal(b, 0.01); revenue = buy * amount; net = revenue - b" + slope,
+			`{"buy":[1,0],"amount":[10,null]}`, `{"buy":[0],"amount":[0]}`, mean("net", -5)},
 		{"mode ~ Categorical(softmax(0, b * x))" + slope, `{"mode":["bus","car"],"x":[0,0]}`, `{"x":[0.2]}`, mean("mode[car]", 1/(1+math.Exp(-2)))},
 		{"W ~ Binomial(W + L, p); p ~ Beta(1, 1)", `{"W":[6],"L":[3]}`, `{"L":[3]}`, refused(`column "W"`)},
 	} {

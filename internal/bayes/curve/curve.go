@@ -90,7 +90,7 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	if len(c.Observed) != len(c.Data.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
-	rows, err := predict.NewRows(ctx, t.design.Layout, c.Rows)
+	rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), c.Rows)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func (t *Tracer) makeRates(ctx context.Context, c *Curve) float64 {
 	}
 	oneDraw := t.draws.Thinned(1)
 	meanAt := func(data *table.Table) float64 {
-		if rows, err := predict.NewRows(ctx, t.design.Layout, data); err == nil {
+		if rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), data); err == nil {
 			if means, err := rows.Predictor(oneDraw, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
 				return means[0]
 			}

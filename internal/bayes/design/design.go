@@ -68,8 +68,8 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 		d.findImputed()
 		d.warnOfMissing()
 		d.checkNarrowPriors()
-		d.learnGroups()
 	}
+	d.learnGroups()
 	d.learnStyles()
 	isSummarised := func(v *graph.Variable) bool { return v.Role != graph.Computed || !d.Data.IsText(v.Formula) }
 	d.listQuantities(ctx, isSummarised)

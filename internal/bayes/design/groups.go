@@ -9,23 +9,23 @@ import (
 	"bayesd/internal/bayes/graph"
 )
 
-// Groups is what predicting must know of a parameter's groups, beyond their labels.
+// Groups is what predicting must know of a variable's groups, beyond their labels.
 type Groups struct {
 	// AreRows means that each had one row, so that the parameter is that row's true value, of which outcomes are measurements.
 	AreRows bool
-	// Digests has one for each element, for each predictor in the parameter's prior, by its text. A fitted effect holds only for
+	// Digests has one for each element, for each predictor in the variable's prior or formula, by its text. A fitted effect holds only for
 	// the values that those had.
 	Digests map[string][]int
 }
 
 func (d *Design) learnGroups() {
-	for _, v := range d.Model.With(graph.Parameter) {
+	for _, v := range d.Model.With(graph.Parameter, graph.Derived) {
 		index := v.DefiningIndex()
 		if !v.IsGrouped() || index == nil || v.IsPerRow() {
 			continue
 		}
 		elements := d.codes[v.Axis][graph.IndexKey(index)]
-		groups := Groups{AreRows: len(elements) == d.Size(v) && len(d.Model.Outcomes) > 1}
+		groups := Groups{AreRows: v.Role == graph.Parameter && len(elements) == d.Size(v) && len(d.Model.Outcomes) > 1}
 		for _, e := range GroupPredictors(v) {
 			if (&measurer{design: d}).of(e).rows != len(elements) {
 				continue // and is refused where it is used
@@ -45,6 +45,13 @@ func (d *Design) learnGroups() {
 			d.Learned.Groups[v.Name] = groups
 		}
 	}
+}
+
+// WithFixedGroups is the layout under which a fitted parameter holds for its group whatever a row's predictors are.
+func (l *Layout) WithFixedGroups() *Layout {
+	fixed := *l
+	fixed.Learned.Groups = nil
+	return &fixed
 }
 
 // GroupPredictors are those in the prior or the formula of a variable with groups, other than its own index.

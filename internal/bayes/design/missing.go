@@ -61,6 +61,9 @@ func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 	return RowsWhere(rows, func(row int) bool { return !isAbsent[row] })
 }
 
+// IsEmpty reports whether a column has no value in any row.
+func (d *Data) IsEmpty(name string) bool { return len(d.missing(name)) == d.columns[name].Len() }
+
 // IsPresent reports whether every column that e uses has a value in a row.
 func (d *Data) IsPresent(e *graph.Expr, row int) bool {
 	name, _ := d.firstGap(e, []int32{int32(row)})

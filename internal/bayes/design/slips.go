@@ -2,7 +2,6 @@ package design
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -16,7 +15,7 @@ import (
 // multiplies something large, or the outcome is small. So it is refused where it would leave its term no say in the outcome.
 
 const (
-	// widestPrecision is the greatest that is usual in a vague prior.
+	// widestPrecision is the greatest that is usual in a vague prior about 0. About another mean it is a tenth of that.
 	widestPrecision = 0.1
 	// leastSay is the share of an outcome's spread below which a term is as good as absent. Statistical Rethinking's tightest
 	// prior, Normal(0, 0.1) on a standardised outcome, has five times as much.
@@ -24,43 +23,48 @@ const (
 )
 
 func (d *Design) checkNarrowPriors() {
-	if !slices.ContainsFunc(d.Model.Variables, mayBeVague) {
+	widths := map[*graph.Variable]float64{}
+	for _, v := range d.Model.With(graph.Parameter) {
+		if sd, isSuspect := d.mayBeVague(v.Law.Base()); isSuspect {
+			widths[v] = sd
+		}
+	}
+	if len(widths) == 0 {
 		return
 	}
 	greatestSay := map[*graph.Variable]float64{}
 	for _, v := range d.Model.Outcomes {
 		base := v.Law.Base()
 		for i, arg := range base.Args {
-			terms := linearTerms{design: d, size: map[*graph.Variable]float64{}, isEntered: map[*graph.Variable]bool{}}
-			terms.add(arg, 1)
-			for p, size := range terms.size {
-				spread := 1.0 // that of a link's scale
-				if base.Form.Arguments[i].Domain == dist.Real && base.Form.Family.Bounds == nil && mayBeVague(p) {
-					spread = d.spreadOf(v, size == 1 && terms.intercepts == 1)
+			terms := termFinder{design: d, isEntered: map[*graph.Variable]bool{}}
+			isLocation := base.Form.Arguments[i].Domain == dist.Real && base.Form.Family.Bounds == nil
+			terms.add(arg, term{size: 1, isInOutcomeUnits: isLocation})
+			for _, t := range terms.found {
+				if t.isInOutcomeUnits && widths[t.parameter] > 0 {
+					t.size /= d.spreadOf(v, t.size == 1 && terms.intercepts == 1)
 				}
-				greatestSay[p] = max(greatestSay[p], size/spread)
+				greatestSay[t.parameter] = max(greatestSay[t.parameter], t.size*widths[t.parameter])
 			}
 		}
 	}
 	for _, p := range d.Model.Variables {
-		say, isLinear := greatestSay[p]
-		if !isLinear || !mayBeVague(p) {
-			continue
-		}
-		if sd := p.Law.Base().Args[1]; say*sd.Literal() < leastSay {
-			fail(sd.Errorf("dnorm takes a standard deviation (sd), not a precision as in JAGS and BUGS, and this one would pin %s to 0 "+
-				"whatever the data say: write precision = %s, here and in every such dnorm, or sd = %[2]s if you do mean that",
-				fault.Quote(p.Name), sd))
+		if say, isUsed := greatestSay[p]; isUsed && widths[p] > 0 && say < leastSay {
+			mean, sd := p.Law.Base().Args[0], p.Law.Base().Args[1]
+			fail(sd.Errorf("dnorm takes a standard deviation (sd), not a precision as in JAGS and BUGS, and this one would pin %s to %s "+
+				"whatever the data say: write precision = %s, here and in every such dnorm, or sd = %[3]s if you do mean that",
+				fault.Quote(p.Name), mean, sd))
 		}
 	}
 }
 
-func mayBeVague(v *graph.Variable) bool {
-	if v.Role != graph.Parameter {
-		return false
+// mayBeVague reports whether a prior's second argument is a number that BUGS's users give as a precision.
+func (d *Design) mayBeVague(prior *graph.Law) (sd float64, isSuspect bool) {
+	isNumber := func(e *graph.Expr) bool { return e.Type == graph.Type{} }
+	if !prior.MayBeBUGS || !isNumber(prior.Args[0]) || !isNumber(prior.Args[1]) {
+		return 0, false
 	}
-	prior := v.Law.Base()
-	return prior.MayBeBUGS && prior.Args[0].Literal() == 0 && prior.Args[1].Literal() <= widestPrecision
+	mean, sd := d.Data.Values(prior.Args[0]).At(0), d.Data.Values(prior.Args[1]).At(0)
+	return sd, sd <= widestPrecision/10 || mean == 0 && sd <= widestPrecision
 }
 
 // spreadOf is an outcome's sd, or its distance from 0 if one intercept must account for its level.
@@ -76,40 +80,62 @@ func rootMeanSquare(values []float64) float64 {
 	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
 }
 
-// linearTerms finds the parameters in which an expression is linear, and the typical size of what each is multiplied by.
-type linearTerms struct {
+// term is a parameter where it stands in an argument, with the typical size of the data that multiply it there.
+type term struct {
+	parameter *graph.Variable
+	size      float64
+	// isInOutcomeUnits is false within a link or any other function, whose argument is taken to vary by about 1.
+	isInOutcomeUnits bool
+}
+
+type termFinder struct {
 	design     *Design
-	size       map[*graph.Variable]float64
+	found      []term
 	intercepts int
 	isEntered  map[*graph.Variable]bool
 }
 
-func (t *linearTerms) add(e *graph.Expr, size float64) {
+func (f *termFinder) add(e *graph.Expr, t term) {
 	switch v := e.Variable; {
-	case !e.IsRandom || t.isEntered[v]:
-	case e.Calls("+", "-", graph.Negation.Name, "exp", "inv_logit"):
-		for _, arg := range e.Args {
-			t.add(arg, size)
-		}
-	case e.Calls("*") && !e.Args[0].IsRandom:
-		t.add(e.Args[1], size*t.sizeOf(e.Args[0]))
-	case e.Calls("*") && !e.Args[1].IsRandom:
-		t.add(e.Args[0], size*t.sizeOf(e.Args[1]))
+	case !e.IsRandom || f.isEntered[v]:
+	case e.Kind == graph.Call:
+		f.addCall(e, t)
 	case v == nil:
 	case v.Role == graph.Derived:
-		t.isEntered[v] = true
-		t.add(v.Formula, size)
+		f.isEntered[v] = true
+		t.isInOutcomeUnits = t.isInOutcomeUnits && v.Link == nil
+		f.add(v.Formula, t)
 	case v.Law.IsRandom(): // group effects pass their population's mean on
-		t.isEntered[v] = true
-		t.add(v.Law.Base().Args[0], size)
+		f.isEntered[v] = true
+		f.add(v.Law.Base().Args[0], t)
 	default:
-		t.size[v] = max(t.size[v], size)
-		if size == 1 {
-			t.intercepts++
+		t.parameter = v
+		f.found = append(f.found, t)
+		if t.size == 1 {
+			f.intercepts++
 		}
 	}
 }
 
-func (t *linearTerms) sizeOf(e *graph.Expr) float64 {
-	return rootMeanSquare(SortedPresent(t.design.Data.Values(e).Values))
+func (f *termFinder) addCall(e *graph.Expr, t term) {
+	switch {
+	case e.Calls("+", "-", graph.Negation.Name) || e.IsChoice():
+	case e.Calls("*", "/"):
+		for k, factor := range e.Args {
+			if !factor.IsRandom && e.Calls("/") && k == 1 {
+				t.size /= f.sizeOf(factor)
+			} else if !factor.IsRandom {
+				t.size *= f.sizeOf(factor)
+			}
+		}
+	default:
+		t = term{size: 1}
+	}
+	for _, arg := range e.Args {
+		f.add(arg, t)
+	}
+}
+
+func (f *termFinder) sizeOf(e *graph.Expr) float64 {
+	return rootMeanSquare(SortedPresent(f.design.Data.Values(e).Values))
 }

@@ -179,10 +179,13 @@ func Predictors(roots ...*Expr) (found []*Expr) {
 	return found
 }
 
-// Factors are the terms of a product, or else e alone.
+// Factors are the terms of a product, or else e alone. A divisor counts as one.
 func (e *Expr) Factors() []*Expr {
 	if e.Calls("*") {
 		return append(e.Args[0].Factors(), e.Args[1].Factors()...)
+	}
+	if e.Calls("/") {
+		return append(e.Args[0].Factors(), e.Args[1])
 	}
 	return []*Expr{e}
 }

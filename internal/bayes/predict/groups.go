@@ -1,7 +1,7 @@
 package predict
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 
 	"bayesd/internal/bayes/bailout"
@@ -28,7 +28,7 @@ func (r row) element(e *graph.Expr) *ir.Expr {
 	case v.Role == graph.Derived:
 		r.known[key] = v.Unlinked(r.value(v.Formula))
 	case r.isMeasured(v):
-		r.known[key] = r.drawGivenMeasurements(v)
+		r.known[key] = r.measured(v)
 	case v.HasPopulation():
 		name := v.Name + "[" + r.label + "]"
 		r.known[key] = r.draw(v.Law, r.stream(name, 0))
@@ -42,23 +42,26 @@ func (r row) element(e *graph.Expr) *ir.Expr {
 }
 
 // holdsAsFitted reports whether the draws of a group that the fit has seen answer for this row. Those of a formula do not if the row
-// has predictors of its own for it. Those of a parameter do not if the row measures it anew.
+// has other predictors for it. Those of a parameter do not if the row measures it anew.
 func (r row) holdsAsFitted(v *graph.Variable, element int) bool {
 	if r.rows.fitted != nil || !r.isDefinedHere(v) {
 		return true
 	}
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()
-	predictors := r.rows.givenPredictors(v)
-	if v.Role == graph.Derived {
-		return len(predictors) == 0
-	}
-	if r.rows.measurements[v] != nil {
+	if r.rows.measurements[v] != nil && r.rows.areRows(v) {
 		return false
 	}
-	for _, e := range predictors {
+	for _, e := range r.rows.givenPredictors(v) {
 		digests := r.rows.layout.Learned.Groups[v.Name].Digests[e.Text()]
-		if digests != nil && r.rows.data.IsPresent(e, r.index) && digests[element] != r.rows.data.Digest(e, r.index) {
+		switch {
+		case !r.rows.data.IsPresent(e, r.index), digests != nil && digests[element] == r.rows.data.Digest(e, r.index):
+		case v.Role == graph.Derived && (digests != nil || r.rows.needOf(v.Formula).absent == ""):
+			return false
+		case digests == nil:
+			r.rows.data.Warn("fitted_effect", "the fit is too old to know what %s was in each group, so %s keeps its fitted value; "+
+				"fit again if that may have changed", e, fault.Clip(v.Name))
+		default:
 			fail(r.rows.data.ErrorInRow(e, r.index, "%s is not what it was for the group %s when %s was fitted, so that effect does not apply; "+
 				"give the row a new label for a new group like it, or leave the column out. To ask what a change would do to this group, "+
 				"make the effect a formula, as in a[g] = m + b * x + tau * z[g]", e, fault.Quote(r.label), fault.Clip(v.Name)))
@@ -86,26 +89,15 @@ type definedBy struct {
 	index    *graph.Expr
 }
 
-// givenPredictors are those of a variable with groups that the data give. A formula needs all of its own, or none.
+// givenPredictors are those of a variable with groups that the data give.
 func (r *Rows) givenPredictors(v *graph.Variable) []*graph.Expr {
-	given, isKnown := r.predictors[v]
-	if isKnown {
-		return given
+	if _, isKnown := r.predictors[v]; !isKnown {
+		r.predictors[v] = slices.DeleteFunc(design.GroupPredictors(v), func(e *graph.Expr) bool {
+			n := r.needOf(e)
+			return n.absent != "" || n.usesPredicted
+		})
 	}
-	absent := ""
-	for _, e := range design.GroupPredictors(v) {
-		n := r.needOf(e)
-		absent = cmp.Or(absent, n.absent)
-		if n.absent == "" && !n.usesPredicted {
-			given = append(given, e)
-		}
-	}
-	if v.Role == graph.Derived && given != nil && absent != "" {
-		fail(given[0].Errorf("the new data give %s, from which %s is computed, but lack %s, which it needs too; give both or neither",
-			given[0], fault.Quote(v.Name), fault.Quote(absent)))
-	}
-	r.predictors[v] = given
-	return given
+	return r.predictors[v]
 }
 
 func (r row) unseenLabel(e *graph.Expr) error {
@@ -130,7 +122,7 @@ func (r row) noteNewLabel(name string) {
 
 // labelOf is that of a reference's index in this row. A new row's own number is a label that the fit has not seen.
 func (r row) labelOf(e *graph.Expr) string {
-	if e.Args[0].Kind == graph.Row && r.rows.fitted == nil && !r.rows.layout.Model.IsSimulation {
+	if e.Args[0].Kind == graph.Row && r.rows.fitted == nil {
 		return "new row " + strconv.Itoa(r.index+1)
 	}
 	if e.Args[0].Kind == graph.Row {

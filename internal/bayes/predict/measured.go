@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
@@ -13,17 +14,17 @@ import (
 // Under measurement error a row has a true value, of which some of its outcomes are noisy readings. A new row that has such readings
 // has told of its true value, so that is drawn given them, and not from its prior or from a fitted row of the same label.
 
-// findMeasurements looks at each parameter that has a value in each row, and on which several outcomes depend. Those in the data are
-// its measurements. If all are in the data, the ones that have it as their very mean are, and the others are to be predicted.
+// findMeasurements looks at each parameter with groups on which several outcomes depend. If it has a value in each row, those in the
+// data are its measurements. Otherwise, or if all are in the data, only the ones that have it as their very mean are.
 func (r *Rows) findMeasurements() {
 	model := r.layout.Model
 	for _, v := range model.With(graph.Parameter) {
-		if !v.IsPerRow() && !r.layout.Learned.Groups[v.Name].AreRows {
+		if !v.IsGrouped() || len(model.Outcomes) < 2 {
 			continue
 		}
 		dependents := slices.DeleteFunc(slices.Clone(model.Outcomes), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
 		given := slices.DeleteFunc(slices.Clone(dependents), func(o *graph.Variable) bool { return r.isUnobserved[o] })
-		if len(given) == len(dependents) {
+		if len(given) == len(dependents) || !r.areRows(v) {
 			given = slices.DeleteFunc(given, func(o *graph.Variable) bool { return o.Law.Base().Args[0].Parameter() != v })
 		}
 		if len(given) > 0 && len(given) < len(dependents) {
@@ -32,29 +33,62 @@ func (r *Rows) findMeasurements() {
 	}
 }
 
+func (r *Rows) areRows(v *graph.Variable) bool {
+	return v.IsPerRow() || r.layout.Learned.Groups[v.Name].AreRows
+}
+
 func (r row) isMeasured(v *graph.Variable) bool {
 	return r.rows.measurements[v] != nil && r.isDefinedHere(v)
 }
 
-// drawGivenMeasurements draws a true value v whose prior is Normal(m, s), given readings y ~ Normal(a + b v, σ). Its precision is
-// 1/s² + Σ b²/σ², and its mean is m/s² + Σ b (y − a)/σ² over that.
-func (r row) drawGivenMeasurements(v *graph.Variable) *ir.Expr {
+// measured is the true value of this row or, where a label stands for a subject with several readings, of its subject.
+func (r row) measured(v *graph.Variable) *ir.Expr {
+	if r.rows.areRows(v) {
+		return r.drawGivenMeasurements(v, []int{r.index})
+	}
+	return r.once(element{v, r.label}, func() *ir.Expr { return r.drawGivenMeasurements(v, r.rowsWithLabel(v)) })
+}
+
+func (r row) rowsWithLabel(v *graph.Variable) []int {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	if r.rows.rowsWith[v] == nil {
+		r.rows.rowsWith[v] = map[string][]int{}
+		labels := r.rows.data.IndexLabels(r.labelledBy)
+		for index := range r.rows.Count {
+			label := design.LabelAt(labels, index)
+			r.rows.rowsWith[v][label] = append(r.rows.rowsWith[v][label], index)
+		}
+	}
+	return r.rows.rowsWith[v][r.label]
+}
+
+// drawGivenMeasurements draws a true value v whose prior is Normal(m, s), given readings y ~ Normal(a + b v, σ) in some rows. Its
+// precision is 1/s² + Σ b²/σ², and its mean is m/s² + Σ b (y − a)/σ² over that.
+func (r row) drawGivenMeasurements(v *graph.Variable, rows []int) *ir.Expr {
+	in := func(index int) row {
+		other := r.row(index)
+		other.label, other.labelledBy = r.label, r.labelledBy
+		return other
+	}
 	precision, weighted := ir.Number(0), ir.Number(0)
 	if v.Law.Family() != dist.FlatFamily || v.Law.IsTruncated() {
-		mean, sd := r.normal(v, v)
+		mean, sd := in(rows[0]).normal(v, v)
 		precision = sd.Reciprocal().Square()
 		weighted = mean.Mul(precision)
 	}
-	for _, reading := range r.rows.measurements[v] {
-		if !r.hasValue(reading) {
-			continue
+	for _, index := range rows {
+		for _, reading := range r.rows.measurements[v] {
+			if !in(index).hasValue(reading) {
+				continue
+			}
+			intercept, slope, sd := in(index).linearIn(v, reading)
+			weight := slope.Mul(sd.Reciprocal().Square())
+			precision = precision.Add(weight.Mul(slope))
+			weighted = weighted.Add(weight.Mul(in(index).value(reading.Formula).Sub(intercept)))
 		}
-		intercept, slope, sd := r.linearIn(v, reading)
-		weight := slope.Mul(sd.Reciprocal().Square())
-		precision = precision.Add(weight.Mul(slope))
-		weighted = weighted.Add(weight.Mul(r.value(reading.Formula).Sub(intercept)))
 	}
-	rng, drawn := r.stream(v.Name, r.index), make([]float64, r.draws.Count())
+	rng, drawn := r.stream(v.Name, rows[0]), make([]float64, r.draws.Count())
 	for i := range drawn {
 		drawn[i] = weighted.At(i)/precision.At(i) + rng.NormFloat64()/math.Sqrt(precision.At(i))
 	}

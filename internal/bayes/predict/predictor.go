@@ -2,12 +2,14 @@ package predict
 
 import (
 	"slices"
+	"sync"
 
 	"bayesd/internal/bayes/bailout"
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/budget"
 )
 
 // Predictor is rows with the draws to predict them from. Its methods may be called from several goroutines.
@@ -15,10 +17,24 @@ type Predictor struct {
 	rows  *Rows
 	draws design.Draws
 	seed  uint64
+	// shared holds the values that several rows need, by element.
+	shared *sync.Map
 }
 
 // Predictor takes draws of the layout that the rows were checked against.
-func (r *Rows) Predictor(draws design.Draws, seed uint64) Predictor { return Predictor{r, draws, seed} }
+func (r *Rows) Predictor(draws design.Draws, seed uint64) Predictor {
+	return Predictor{r, draws, seed, new(sync.Map)}
+}
+
+// once gives every row that asks for it the same value, which the first computes.
+func (p Predictor) once(key element, compute func() *ir.Expr) *ir.Expr {
+	stored, _ := p.shared.LoadOrStore(key, sync.OnceValue(func() *ir.Expr {
+		bailout.Check(budget.Spend(p.rows.data.Context(), 8*p.draws.Count(), "its predictions"))
+		return compute()
+	}))
+	value, _ := stored.(func() *ir.Expr)
+	return value()
+}
 
 // Row gives the draws of each target in a row.
 func (p Predictor) Row(index int) (draws [][]float64, err error) {

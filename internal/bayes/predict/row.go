@@ -68,8 +68,8 @@ func (r row) alone() []int32 { return []int32{int32(r.index)} }
 
 func (r row) requireColumns(e *graph.Expr) {
 	if absent := r.rows.needOf(e).absent; absent != "" {
-		fail(e.Errorf("the fit has not seen the group %s of new row %d, and drawing it needs the column %s, which the new data lack",
-			fault.Quote(r.label), r.index+1, fault.Quote(absent)))
+		fail(e.Errorf("new row %d needs a value for %s that the fit does not have, and working it out takes the column %s, "+
+			"which the new data lack", r.index+1, fault.Quote(r.label), fault.Quote(absent)))
 	}
 }
 

@@ -42,6 +42,7 @@ type Rows struct {
 	isFromData map[*graph.Expr]bool
 	// predictors are those of each variable with groups that the data give.
 	predictors  map[*graph.Variable][]*graph.Expr
+	rowsWith    map[*graph.Variable]map[string][]int // of each new label that is measured
 	isDefinedBy map[definedBy]bool
 	indexes     map[*graph.Expr]table.Labels
 	newLabels   map[string]bool
@@ -60,6 +61,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		isFromData:    map[*graph.Expr]bool{},
 		predictors:    map[*graph.Variable][]*graph.Expr{},
 		isDefinedBy:   map[definedBy]bool{},
+		rowsWith:      map[*graph.Variable]map[string][]int{},
 		indexes:       map[*graph.Expr]table.Labels{},
 		newLabels:     map[string]bool{},
 	}
@@ -109,7 +111,9 @@ func (r *Rows) readColumns(data *table.Table) {
 			r.isGiven[name] = true
 		}
 	}
-	isAbsent := func(name string) bool { return r.data.Column(name) == nil || model.IsSimulation }
+	isAbsent := func(name string) bool {
+		return r.data.Column(name) == nil || model.IsSimulation || r.data.IsEmpty(name)
+	}
 	for _, v := range model.Outcomes {
 		r.isUnobserved[v] = slices.ContainsFunc(graph.Sources(v.Formula), isAbsent)
 	}

@@ -27,6 +27,9 @@ func (r *Rows) chooseTargets(data *table.Table) {
 		case graph.Computed:
 			varies = !isInput[v] && !r.data.IsText(v.Formula) && r.markOfPredictions(v.Formula)
 			n = r.needOfPrediction(v.Formula)
+			if varies {
+				r.markUsesOf(v)
+			}
 		default:
 		}
 		switch {
@@ -78,7 +81,7 @@ func (r *Rows) markOfPredictions(e *graph.Expr) bool {
 	switch v := e.Variable; {
 	case isMarked || e.IsStatistic():
 	case v != nil && v.Role == graph.Outcome:
-		uses = r.layout.Categories(v) == nil && (r.isUnobserved[v] || !v.IsPredictor)
+		uses = !r.isOnlyData(v) && (r.isUnobserved[v] || !v.IsPredictor)
 	case v != nil:
 		uses = r.markOfPredictions(v.Formula)
 	default:
@@ -88,6 +91,17 @@ func (r *Rows) markOfPredictions(e *graph.Expr) bool {
 	}
 	r.ofPredictions[e] = uses
 	return uses
+}
+
+// markUsesOf makes the formulas that name a target agree with it.
+func (r *Rows) markUsesOf(target *graph.Variable) {
+	for _, v := range r.layout.Model.With(graph.Derived) {
+		for _, e := range graph.Predictors(v.Formula) {
+			if graph.Uses(target, e) {
+				r.markOfPredictions(e)
+			}
+		}
+	}
 }
 
 // needOfPrediction is needOf for an expression that has been marked.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
@@ -25,7 +26,7 @@ func (r *resolver) isSpeltAsInBUGS(call *syntax.Call) bool {
 
 // checkScales also leaves IsNamed only on the arguments that need their names.
 func (r *resolver) checkScales() {
-	s := suspicion{scaleOf: r.scalesThatAreConverted(), namesPrecisions: r.namesPrecisions()}
+	s := suspicion{variables: r.variables, scaleOf: r.scalesThatAreConverted(), namesPrecisions: r.namesPrecisions()}
 	for _, v := range r.model.Variables {
 		if v.Law == nil {
 			continue
@@ -69,6 +70,7 @@ func notAnSD(l *graph.Law, i int, scale, evidence string) error {
 
 // suspicion judges what stands as a standard deviation.
 type suspicion struct {
+	variables       map[string]*graph.Variable
 	namesPrecisions bool
 	// scaleOf holds the parameters whose root the model takes somewhere, and the scale that this shows them to be on.
 	scaleOf map[*graph.Variable]string
@@ -87,10 +89,12 @@ func (s suspicion) of(e *graph.Expr, in *graph.Law) (scale, evidence string) {
 	if written != e {
 		evidence = fmt.Sprintf(", and %s is %s", e, written)
 	}
+	written = unweighted(written)
+	base, exponent := asPower(written)
 	switch {
 	case looksLikeVariance(written):
 		return dist.Variance, evidence
-	case looksLikePrecision(written):
+	case looksLikePrecision(written), exponent == -1 && base.Parameter() != nil && (in.MayBeBUGS || s.isNamedAsVariance(base.Parameter())):
 		return dist.Precision, evidence
 	case in.MayBeBUGS && s.namesPrecisions:
 		return dist.Precision, ", which another dnorm in this model is given"
@@ -108,10 +112,33 @@ func (s suspicion) of(e *graph.Expr, in *graph.Law) (scale, evidence string) {
 		return s.scaleOf[p], ", and the model takes the root of " + p.Name + " as if it were one"
 	case family == dist.GammaFamily && (isVague || in.MayBeBUGS && tauName.MatchString(p.Name)), precisionName.MatchString(p.Name):
 		return dist.Precision, ", which the name or the prior of " + p.Name + " suggests"
-	case family == dist.InverseGammaFamily && (isVague || squaredName.MatchString(p.Name)), varianceName.MatchString(p.Name):
+	case family == dist.InverseGammaFamily && isVague, s.isNamedAsVariance(p):
 		return dist.Variance, ", which the name or the prior of " + p.Name + " suggests"
 	}
 	return "", ""
+}
+
+// isNamedAsVariance holds for sigma2, unless it is the second of several.
+func (s suspicion) isNamedAsVariance(p *graph.Variable) bool {
+	stem := strings.TrimSuffix(p.Name, "2")
+	isSecond := s.variables[stem+"1"] != nil || s.variables[stem+"0"] != nil || s.variables[strings.TrimRight(stem, "._")] != nil
+	return varianceName.MatchString(p.Name) || squaredName.MatchString(p.Name) && !isSecond
+}
+
+// unweighted is the part of a product or a quotient that depends on parameters, as tau is of tau * w.
+func unweighted(e *graph.Expr) *graph.Expr {
+	switch {
+	case !e.IsRandom:
+	case e.Calls("*", "/") && !e.Args[1].IsRandom:
+		return unweighted(followed(e.Args[0]))
+	case e.Calls("*") && !e.Args[0].IsRandom:
+		return unweighted(followed(e.Args[1]))
+	case e.Calls("/") && !e.Args[0].IsRandom:
+		reciprocal := callOf(e.Function, e.Pos, number(1, e.Pos), e.Args[1])
+		reciprocal.Type = e.Type
+		return reciprocal
+	}
+	return e
 }
 
 // namesPrecisions reports whether some dnorm names one, so that the model is being brought over from BUGS.
@@ -157,6 +184,8 @@ func asPower(e *graph.Expr) (base *graph.Expr, exponent float64) {
 	case e.Calls("^", "pow") && !math.IsNaN(e.Args[1].Literal()):
 		base, exponent = asPower(e.Args[0])
 		return base, exponent * e.Args[1].Literal()
+	case e.Calls("exp") && e.Args[0].Calls("*") && math.Abs(e.Args[0].Args[0].Literal()) == 2: // of a log sd
+		return e.Args[0].Args[1], e.Args[0].Args[0].Literal()
 	case e.Calls("sqrt"):
 		base, exponent = asPower(e.Args[0])
 		return base, exponent / 2

@@ -176,10 +176,10 @@ func (r *resolver) markScaled() {
 	for _, v := range r.model.Variables {
 		isInner := map[*graph.Expr]bool{} // the products within a longer one
 		for e := range graph.Walk(v.Expressions()...) {
-			if !e.Calls("*") {
+			if !e.Calls("*", "/") {
 				continue
 			}
-			isInner[e.Args[0]], isInner[e.Args[1]] = true, true
+			isInner[e.Args[0]], isInner[e.Args[1]] = true, e.Calls("*")
 			if isInner[e] || !slices.ContainsFunc(e.Factors(), isScale) {
 				continue
 			}
