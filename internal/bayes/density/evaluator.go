@@ -15,6 +15,7 @@ const tileRows = 512
 type register struct {
 	value, adjoint []float64
 	slope          []float64 // the derivatives of a function, by argument and then row
+	scratch        []float64 // for a function's kernel
 }
 
 // Evaluator runs a program. It holds all the memory that a run needs, and is for one goroutine.
@@ -113,6 +114,7 @@ func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoi
 		if n.op == ir.OpUnary || n.op == ir.OpCall {
 			r.slope = make([]float64, rows(n)*len(n.args))
 		}
+		r.scratch = make([]float64, rows(n)*n.scratchPerRow())
 		b.registers[n.id] = r
 		next = end
 	}
@@ -176,7 +178,7 @@ func (p *Program) EvaluatorBytes() int {
 	s := p.plan
 	bytes := 16 * p.inputs
 	for _, n := range s.shared {
-		bytes += perValue*n.length + perStep + perPart*len(n.parts)
+		bytes += (perValue+8*n.scratchPerRow())*n.length + perStep + perPart*len(n.parts)
 		if n.block != nil {
 			bytes += n.block.Bytes
 		}
@@ -184,7 +186,7 @@ func (p *Program) EvaluatorBytes() int {
 	for _, l := range s.loops {
 		tiles := l.rows/tileRows + 1
 		for _, n := range l.nodes {
-			bytes += perValue*min(l.rows, tileRows) + tiles*(perStep+perPart*len(n.parts))
+			bytes += (perValue+8*n.scratchPerRow())*min(l.rows, tileRows) + tiles*(perStep+perPart*len(n.parts))
 		}
 		bytes += tiles * perStep * len(l.sums)
 	}

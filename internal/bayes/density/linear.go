@@ -1,6 +1,7 @@
 package density
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/ir"
@@ -120,12 +121,18 @@ func (c *compiler) plus(l combination, parts ...part) combination {
 }
 
 func (c *compiler) timesPart(p, q part) part {
-	return part{
+	product := part{
 		k:      ir.Times(p.k, q.k),
 		column: c.product(p.column, q.column),
 		scalar: c.product(p.scalar, q.scalar),
 		atom:   c.product(p.atom, q.atom),
 	}
+	// In a run, an infinite k times a zero of the column would be NaN.
+	if math.IsInf(product.k, 0) && product.column != nil {
+		folded := c.constantPart(product.coefficients().Values)
+		product.k, product.column = folded.k, folded.column
+	}
+	return product
 }
 
 // times multiplies out only where that adds no work by row. In particular it never expands a

@@ -29,6 +29,14 @@ type node struct {
 
 func (n *node) isConstant() bool { return n.op == ir.OpConstant }
 
+// scratchPerRow is how many spare numbers the node's kernel needs for each row.
+func (n *node) scratchPerRow() int {
+	if n.function == nil || n.function.Kernel == nil {
+		return 0
+	}
+	return ir.ScratchPerSlope * len(n.args)
+}
+
 // isElementwise reports whether each row of n comes from the same row of its arguments.
 func (n *node) isElementwise() bool {
 	switch n.op {

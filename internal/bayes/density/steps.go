@@ -1,6 +1,9 @@
 package density
 
 import (
+	"math"
+	"slices"
+
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/vector"
 )
@@ -15,7 +18,7 @@ func (b *binder) bind(n *node) (forward, backward func()) {
 		}
 		return b.bindCombination(n, out)
 	case ir.OpMul:
-		return bindProduct(out, b.view(n.args[0]), b.view(n.args[1]))
+		return b.bindMul(n, out)
 	case ir.OpUnary:
 		return bindUnary(n.unary, out, b.view(n.args[0]))
 	case ir.OpCall:
@@ -142,6 +145,30 @@ func (b *binder) bindCombination(n *node, out register) (forward, backward func(
 		}
 }
 
+// bindMul sees to it that a zero of a constant column cancels even an infinite factor, as a weight of 0 must.
+func (b *binder) bindMul(n *node, out register) (forward, backward func()) {
+	multiply, backward := bindProduct(out, b.view(n.args[0]), b.view(n.args[1]))
+	constant := slices.IndexFunc(n.args, (*node).isConstant)
+	if constant < 0 {
+		return multiply, backward
+	}
+	weights := b.view(n.args[constant]).value
+	if !slices.Contains(weights, 0) {
+		return multiply, backward
+	}
+	return func() {
+		multiply()
+		if !math.IsNaN(vector.Sum(out.value)) {
+			return
+		}
+		for i, weight := range weights {
+			if weight == 0 {
+				out.value[i] = 0
+			}
+		}
+	}, backward
+}
+
 func bindProduct(out, x, y register) (forward, backward func()) {
 	if len(out.value) == 1 {
 		value, adjoint := &out.value[0], &out.adjoint[0]
@@ -183,33 +210,38 @@ func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
 	arity := len(n.args)
 	rows := len(out.value)
 	args := make([]register, arity)
+	columns := make([][]float64, arity)
 	wanted := make([]bool, arity)
 	for k, arg := range n.args {
 		args[k] = b.view(arg)
-		wanted[k] = args[k].adjoint != nil
+		columns[k], wanted[k] = args[k].value, args[k].adjoint != nil
+	}
+	backward = func() {
+		for k, arg := range args {
+			switch slope := out.slope[k*rows:]; {
+			case !wanted[k]:
+			case len(arg.adjoint) == 1:
+				arg.adjoint[0] += vector.Dot(out.adjoint, slope)
+			default:
+				vector.AddProduct(arg.adjoint, out.adjoint, slope)
+			}
+		}
+	}
+	if kernel := n.function.Kernel; kernel != nil {
+		return func() { kernel(out.value, out.slope[:arity*rows], out.scratch, columns) }, backward
 	}
 	row, slopes := make([]float64, arity), make([]float64, arity)
 	return func() {
-			for i := range out.value {
-				for k := range args {
-					row[k] = args[k].value[min(i, len(args[k].value)-1)]
-				}
-				out.value[i] = n.function.At(row, slopes, wanted)
-				for k, slope := range slopes {
-					out.slope[k*rows+i] = slope
-				}
+		for i := range out.value {
+			for k, column := range columns {
+				row[k] = column[min(i, len(column)-1)]
 			}
-		}, func() {
-			for k, arg := range args {
-				switch slope := out.slope[k*rows:]; {
-				case !wanted[k]:
-				case len(arg.adjoint) == 1:
-					arg.adjoint[0] += vector.Dot(out.adjoint, slope)
-				default:
-					vector.AddProduct(arg.adjoint, out.adjoint, slope)
-				}
+			out.value[i] = n.function.At(row, slopes, wanted)
+			for k, slope := range slopes {
+				out.slope[k*rows+i] = slope
 			}
 		}
+	}, backward
 }
 
 // bindGather computes source[index]. Where the index has long runs of one element, as in rows sorted by group, the
@@ -298,9 +330,22 @@ func (b *binder) bindSum(s sum, density *float64) func() {
 	}
 	return func() {
 		total := vector.Dot(atom.value, weights)
+		if math.IsNaN(total) {
+			total = sumOfWeighted(atom.value, weights)
+		}
 		scale := f.k * *f.value
 		*density += scale * total
 		*f.adjoint += f.k * total
 		vector.AddScaled(atom.adjoint, scale, weights)
 	}
+}
+
+// sumOfWeighted is a dot product without the rows of no weight, which mergeRows can drop only from an elementwise atom.
+func sumOfWeighted(values, weights []float64) (total float64) {
+	for i, value := range values {
+		if weights[i] != 0 {
+			total += weights[i] * value
+		}
+	}
+	return total
 }

@@ -85,11 +85,7 @@ var SoftmaxFamily = &Family{
 	Discrete: true,
 	Bounds:   oneToCount,
 	LogDensity: func(k *ir.Expr, scores []*ir.Expr) *ir.Expr {
-		logTotal := scores[0]
-		for _, score := range scores[1:] { // log(eᵃ + eᵇ) = a + softplus(b − a)
-			logTotal = logTotal.Add(ir.Softplus.Of(score.Sub(logTotal)))
-		}
-		return byCategory(k, scores).Sub(logTotal)
+		return byCategory(k, scores).Sub(ir.LogSumExp(scores...))
 	},
 	New: func(scores []float64) Distribution {
 		probs := slices.Clone(scores)

@@ -31,17 +31,21 @@ const (
 // CensoredForm scores a row that is only a bound by the mass beyond it.
 var CensoredForm = register(Form{
 	Name:      "Censored",
-	Arguments: []Argument{CensoredRight: {Name: "right"}, CensoredLeft: {Name: "left"}, CensoredUpper: {Name: "upper"}},
+	Arguments: []Argument{innerArgument, optional("right"), optional("left"), optional("upper")},
 	Wrapper: &Wrapper{
-		Wrap: func(inner Conditional, options []*ir.Expr) Conditional { return censored{inner, censoringOf(options)} },
+		Wrap: func(inners []Conditional, options []*ir.Expr) Conditional {
+			return censored{inners[0], censoringOf(options)}
+		},
 		Objection: func(inner *Form) string {
 			if inner.Name == "Censored" {
 				return "one Censored takes right=, left= and upper= together"
 			}
-			return ""
+			return objectToObservers(inner)
 		},
-		DataOnly: func(*Family) string { return "censoring" },
-		Classify: classifyCensored,
+		OnlyObserves: true,
+		NeedsOutcome: true,
+		DataOnly:     func(*Family) string { return "censoring" },
+		Classify:     classifyCensored,
 	},
 })
 
@@ -105,5 +109,5 @@ func (c censored) LogLikelihood(y *ir.Expr) *ir.Expr {
 	default:
 		return c.Conditional.LogLikelihood(y)
 	}
-	return log.Add(c.Base().Guard)
+	return log.Add(c.Guard())
 }

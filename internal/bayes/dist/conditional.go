@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -9,8 +10,11 @@ import (
 
 // Conditional is a distribution whose parameters are expressions: a family, within any wrappers.
 type Conditional interface {
-	// Base is the family that the wrappers restrict.
+	// Base is the family that the wrappers restrict, and in a mixture that of the first component.
 	Base() *Parametric
+	// Guard is 0 where all arguments are within their domains, and −∞ where parameters have taken one outside.
+	// Only LogLikelihood includes it.
+	Guard() *ir.Expr
 	// Support gives its ends, either of which is nil where there is none.
 	Support() (lower, upper *ir.Expr)
 	// LogDensity may assume that x is within the support.
@@ -29,19 +33,31 @@ type Variate interface {
 	Rand(rng *rand.Rand) float64
 	Mean() float64 // NaN if it has no closed form
 	Quantile(p float64) float64
+	Tails(x float64) (lower, upper float64) // P(X ≤ x) and P(X > x)
 }
 
-// Wrapper makes one distribution of another. Its form's arguments are options, which are given by name.
+// Wrapper makes one distribution of others. Its form's arguments are those, and its Options.
 type Wrapper struct {
-	// Wrap is given nil for an option that was left out.
-	Wrap func(inner Conditional, options []*ir.Expr) Conditional
-	// Objection says why it cannot go round a form, or is empty.
+	// Wrap is given the options in order, with nil for one that was left out, and a List item by item.
+	Wrap func(inners []Conditional, options []*ir.Expr) Conditional
+	// Objection, if not nil, says why it cannot go round a form, or is empty.
 	Objection func(inner *Form) string
-	// DataOnly is what a refusal calls the options, if under that family they may not depend on a parameter.
+	// DataOnly, if not nil, is what a refusal calls the options, if under that family they may not depend on a parameter.
 	DataOnly func(family *Family) string
-	// Classify, if not nil, means that the wrapper describes how the rows were observed, and has no part in predictions.
-	// It says how each of so many was Seen.
+	// OnlyObserves means that it describes how the rows were observed, and has no part in predictions.
+	OnlyObserves bool
+	// NeedsOutcome means that it cannot be a prior.
+	NeedsOutcome bool
+	// Classify, if not nil, says how each of so many rows was Seen.
 	Classify func(y *ir.Expr, options []*ir.Expr, rows int) ([]Seen, *Misfit)
+}
+
+// objectToObservers keeps outermost the wrappers that change only the likelihood, of which any other would know nothing.
+func objectToObservers(inner *Form) string {
+	if inner.Wrapper != nil && inner.Wrapper.OnlyObserves {
+		return inner.Name + " says how the rows were observed, so it goes outside"
+	}
+	return ""
 }
 
 // Misfit is a row in which an option makes no sense.
@@ -54,23 +70,15 @@ type Misfit struct {
 type Parametric struct {
 	Family *Family
 	P      []*ir.Expr
-	// Guard is 0 where the arguments are within their domains, and −∞ where parameters have taken one outside.
-	// Only LogLikelihood includes it.
-	Guard *ir.Expr
+	guard  *ir.Expr
 }
 
 // Apply gives a form of a family its arguments. Any beyond its own are more of the last.
 func (f *Form) Apply(args []*ir.Expr) Conditional {
-	d := &Parametric{Family: f.Family, P: args, Guard: ir.Number(0)}
+	d := &Parametric{Family: f.Family, P: args, guard: ir.Number(0)}
 	for i, arg := range args {
 		domain := f.Arguments[min(i, len(f.Arguments)-1)].Domain
-		if domain == Real || domain == Correlation || arg.IsConstant() {
-			continue
-		}
-		d.Guard = d.Guard.Add(arg.Require())
-		if domain == Probability {
-			d.Guard = d.Guard.Add(arg.Complement().Require())
-		}
+		d.guard = d.guard.Add(domain.guard(arg))
 	}
 	if f.Convert != nil {
 		d.P = f.Convert(args)
@@ -82,6 +90,7 @@ func (f *Form) Apply(args []*ir.Expr) Conditional {
 }
 
 func (d *Parametric) Base() *Parametric                 { return d }
+func (d *Parametric) Guard() *ir.Expr                   { return cmp.Or(d.guard, ir.Number(0)) }
 func (d *Parametric) Inputs() []*ir.Expr                { return d.P }
 func (d *Parametric) At(values []float64) Variate       { return d.Family.New(values) }
 func (d *Parametric) LogDensity(x *ir.Expr) *ir.Expr    { return d.Family.LogDensity(x, d.P) }
@@ -108,15 +117,11 @@ func (d *Parametric) In(position int) Distribution {
 }
 
 func exactLikelihood(d Conditional, y *ir.Expr) *ir.Expr {
-	log := d.LogDensity(y)
+	if d.Base().Family.Discrete { // the values of discrete unknowns may well put y outside the support
+		return logDensityAnywhere(d, y).Add(d.Guard())
+	}
 	lower, upper := d.Support()
-	if lower != nil {
-		log = log.Add(y.Sub(lower).Require())
-	}
-	if upper != nil {
-		log = log.Add(upper.Sub(y).Require())
-	}
-	return log.Add(d.Base().Guard)
+	return d.LogDensity(y).Add(requireBetween(y, lower, upper)).Add(d.Guard())
 }
 
 // IsFixed reports whether a distribution depends on no input.

@@ -69,7 +69,7 @@ func (c formCase) instance(t *testing.T) instance {
 	in := instance{Family: form.Family, inputs: c.Values}
 	for k, value := range c.Values {
 		in.fixed, in.free = append(in.fixed, ir.Number(value)), append(in.free, ir.Input(k, 1))
-		if form.Arguments[k].Domain == Whole {
+		if form.Arguments[k].Domain.MustBeData() {
 			in.free[k] = in.fixed[k]
 		}
 	}

@@ -32,7 +32,12 @@ type Form struct {
 // TakesLists reports whether some argument stands for several numbers, or the distribution is of several.
 func (f *Form) TakesLists() bool {
 	isJoint := f.Family != nil && f.Family.Joint != nil
-	return isJoint || slices.ContainsFunc(f.Arguments, func(a Argument) bool { return a.Kind != Scalar })
+	return isJoint || slices.ContainsFunc(f.Arguments, func(a Argument) bool { return a.Kind != Scalar && !a.isDistribution() })
+}
+
+// Options are the arguments that are no distribution.
+func (f *Form) Options() []Argument {
+	return slices.DeleteFunc(slices.Clone(f.Arguments), Argument.isDistribution)
 }
 
 // Argument is one of a form's arguments.
@@ -43,11 +48,21 @@ type Argument struct {
 	Domain  Domain
 	// IsNamedOnly is for an argument by whose name its form is told from others of the same name.
 	IsNamedOnly bool
+	// IsOptional is for a wrapper's option that may be left out.
+	IsOptional bool
 	// IsSD marks a standard deviation, in whose place people write a variance by mistake.
 	IsSD bool
 	// Default, if not nil, is the value when the argument is left out.
 	Default *float64
 }
+
+func (a Argument) isDistribution() bool { return a.Kind == Inner || a.Kind == Inners }
+
+// innerArgument is the distribution that a wrapper goes round.
+var innerArgument = Argument{Name: "d", Kind: Inner}
+
+// optional is a wrapper's option that is given by name, or left out.
+func optional(name string) Argument { return Argument{Name: name, IsNamedOnly: true, IsOptional: true} }
 
 // byName makes arguments IsNamedOnly.
 func byName(arguments ...Argument) []Argument {
@@ -64,7 +79,7 @@ type ArgumentKind uint8
 const (
 	// Scalar is one number in each row.
 	Scalar ArgumentKind = iota
-	// List is c(…), with a number for each element of the parameter whose prior this is.
+	// List is c(…), with a number for each element of the parameter whose prior this is, or for each component of a mixture.
 	List
 	// Shares are those of categories, which the family takes as logs, up to a constant.
 	Shares
@@ -74,6 +89,10 @@ const (
 	PerMember
 	// Correlations has a number for each of the Pairs of those names.
 	Correlations
+	// Inner is the distribution that a wrapper goes round.
+	Inner
+	// Inners are two or more of them. They must be the last argument.
+	Inners
 )
 
 // Domain is the set of values that an argument may take.
@@ -87,7 +106,23 @@ const (
 	Probability        // from 0 to 1
 	Correlation        // between −1 and 1
 	Whole              // a whole number from 0, which must be data
+	Integer            // a whole number of either sign, which must be data
 )
+
+// MustBeData reports whether an argument in the domain may not depend on a parameter.
+func (d Domain) MustBeData() bool { return d == Whole || d == Integer }
+
+// guard is 0 where an argument is in the domain, and −∞ where parameters have taken it outside.
+// Constants are checked beforehand.
+func (d Domain) guard(arg *ir.Expr) *ir.Expr {
+	switch {
+	case d == Real || d == Correlation || arg.IsConstant():
+		return ir.Number(0)
+	case d == Probability:
+		return arg.Require().Add(arg.Complement().Require())
+	}
+	return arg.Require()
+}
 
 // MaxWhole is the greatest count. A float64 holds every whole number up to it.
 const MaxWhole = 1e15
@@ -105,6 +140,8 @@ func (d Domain) Holds(x float64) bool {
 		return math.Abs(x) < 1
 	case Whole:
 		return x >= 0 && x <= MaxWhole && x == math.Trunc(x)
+	case Integer:
+		return Whole.Holds(math.Abs(x))
 	case Real:
 	}
 	return special.IsFinite(x)
@@ -114,7 +151,7 @@ func (d Domain) Holds(x float64) bool {
 func (d Domain) String() string {
 	return [...]string{
 		Real: "a finite number", Positive: "above 0", NonNegative: "0 or more", Probability: "from 0 to 1",
-		Correlation: "between -1 and 1", Whole: "a whole number, 0 or more",
+		Correlation: "between -1 and 1", Whole: "a whole number, 0 or more", Integer: "a whole number",
 	}[d]
 }
 

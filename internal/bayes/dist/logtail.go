@@ -100,23 +100,15 @@ func logTailOfPositive(x, centre *ir.Expr, upper bool, logTail func(offset *ir.E
 	if upper {
 		return tail
 	}
-	return tail.Add(inside.Plus(-1).Require())
+	return tail.Add(logIndicator(inside))
 }
 
-var (
-	isPositive = &ir.Unary{Name: "is_positive", At: func(x float64) (float64, float64) {
-		if x > 0 {
-			return 1, 0
-		}
+var logOrZero = &ir.Unary{Name: "log_or_zero", At: func(x float64) (float64, float64) {
+	if x <= 0 {
 		return 0, 0
-	}}
-	logOrZero = &ir.Unary{Name: "log_or_zero", At: func(x float64) (float64, float64) {
-		if x <= 0 {
-			return 0, 0
-		}
-		return special.Log(x), 1 / x
-	}}
-)
+	}
+	return special.Log(x), 1 / x
+}}
 
 // countsUpTo is how many of 0, 1, 2, … are at most the constant x, or less than 1 if none is.
 func countsUpTo(x *ir.Expr) *ir.Expr { return mapConstant(x, math.Floor).Plus(1) }

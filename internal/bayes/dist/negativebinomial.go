@@ -106,7 +106,13 @@ func init() {
 	register(Form{ // as in rethinking's quap, with a variance of mean × (1 + scale)
 		Name: "GammaPoisson", Aliases: []string{"dgampois"}, Family: gammaPoissonFamily,
 		Arguments: append(byMean[:1:1], byName(Argument{Name: "scale", Domain: Positive})...),
-		Convert:   func(args []*ir.Expr) []*ir.Expr { return []*ir.Expr{args[0], args[0].Div(args[1])} },
+		Convert: func(args []*ir.Expr) []*ir.Expr {
+			mean, scale := args[0], args[1]
+			if mean.IsConstant() { // at a mean of 0 any size gives only zeros, but a size of 0 gives NaN
+				return []*ir.Expr{mean, mean.Add(isZero.Of(mean)).Div(scale)}
+			}
+			return []*ir.Expr{mean, mean.Div(scale)}
+		},
 	})
 
 	// Tools disagree on what the two arguments of this name mean.

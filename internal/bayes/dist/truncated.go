@@ -15,8 +15,11 @@ func DrawBetween(d Distribution, lower, upper float64, rng *rand.Rand) float64 {
 			return x
 		}
 	}
-	return QuantileBetween(d, lower, upper, (float64(rng.Uint64()>>12)+0.5)*0x1p-52)
+	return QuantileBetween(d, lower, upper, openUniform(rng))
 }
+
+// openUniform is never 0 or 1, whose quantiles may be infinite.
+func openUniform(rng *rand.Rand) float64 { return (float64(rng.Uint64()>>12) + 0.5) * 0x1p-52 }
 
 // QuantileBetween is the p quantile of d truncated to [lower, upper], which may be infinite.
 // It is NaN if the bounds hold none of the support, and otherwise lies within them.

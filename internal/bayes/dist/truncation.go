@@ -9,17 +9,26 @@ import (
 	"bayesd/internal/bayes/ir"
 )
 
-// TruncatedForm renormalises a family between bounds, which are included.
+// TruncatedForm renormalises a distribution between bounds, which are included.
 var TruncatedForm = register(Form{
-	Name:      "Truncated",
-	Arguments: []Argument{{Name: "lower", Default: new(math.Inf(-1))}, {Name: "upper", Default: new(math.Inf(1))}},
+	Name: "Truncated",
+	Arguments: []Argument{
+		innerArgument,
+		{Name: "lower", IsNamedOnly: true, IsOptional: true, Default: new(math.Inf(-1))},
+		{Name: "upper", IsNamedOnly: true, IsOptional: true, Default: new(math.Inf(1))},
+	},
 	Wrapper: &Wrapper{
-		Wrap: func(inner Conditional, bounds []*ir.Expr) Conditional { return truncate(inner, bounds[0], bounds[1]) },
+		Wrap: func(inners []Conditional, bounds []*ir.Expr) Conditional {
+			return truncate(inners[0], bounds[0], bounds[1])
+		},
 		Objection: func(inner *Form) string {
-			if inner.Wrapper != nil {
+			switch inner.Name {
+			case "Truncated":
+				return "one Truncated takes lower= and upper= together"
+			case "Censored":
 				return "Truncated goes directly round a distribution, and Censored outside it"
 			}
-			return ""
+			return objectToObservers(inner)
 		},
 		DataOnly: func(family *Family) string {
 			if family.Discrete {
@@ -56,6 +65,7 @@ func Plain(d Conditional) (family *Parametric, lower, upper *ir.Expr) {
 }
 
 func (t truncated) Base() *Parametric                 { return t.inner.Base() }
+func (t truncated) Guard() *ir.Expr                   { return t.inner.Guard() }
 func (t truncated) LogLikelihood(y *ir.Expr) *ir.Expr { return exactLikelihood(t, y) }
 
 func (t truncated) Support() (lower, upper *ir.Expr) {
@@ -64,22 +74,40 @@ func (t truncated) Support() (lower, upper *ir.Expr) {
 }
 
 func (t truncated) LogDensity(x *ir.Expr) *ir.Expr {
-	return t.inner.LogDensity(x).Sub(t.inner.LogMass(t.lower, t.upper))
+	return t.renormalise(t.inner.LogDensity(x))
 }
 
 func (t truncated) LogMass(lower, upper *ir.Expr) *ir.Expr {
 	within := t.inner.LogMass(GreaterBound(lower, t.lower), LesserBound(upper, t.upper))
-	return within.Sub(t.inner.LogMass(t.lower, t.upper))
+	return t.renormalise(within)
+}
+
+// renormalise divides a density or a probability by the mass between the bounds, in logs.
+func (t truncated) renormalise(log *ir.Expr) *ir.Expr {
+	logMass := t.inner.LogMass(t.lower, t.upper)
+	if _, isFamily := t.inner.(*Parametric); isFamily && !t.Base().Family.Discrete {
+		return log.Sub(logMass) // which stays linear, so that terms can cancel
+	}
+	return log.Add(logPerMass.Of(logMass)) // there may be no mass, as of Poisson(0) above 0
 }
 
 func (t truncated) Inputs() []*ir.Expr {
 	return append(slices.Clone(t.inner.Inputs()), cmp.Or(t.lower, ir.Number(math.Inf(-1))), cmp.Or(t.upper, ir.Number(math.Inf(1))))
 }
 
-func (t truncated) At(values []float64) Variate {
+func (t truncated) At(values []float64) Variate { return restrict(t.split(values)) }
+
+// split reads the values of the Inputs.
+func (t truncated) split(values []float64) (whole Variate, lower, upper float64) {
 	inputs := len(values) - 2
-	whole, _ := t.inner.At(values[:inputs]).(Distribution)
-	return between{whole, values[inputs], values[inputs+1]}
+	return t.inner.At(values[:inputs]), values[inputs], values[inputs+1]
+}
+
+func restrict(whole Variate, lower, upper float64) Variate {
+	if d, isDistribution := whole.(Distribution); isDistribution {
+		return between{d, lower, upper}
+	}
+	return cut{whole, lower, upper}
 }
 
 // between is a distribution that is truncated at numbers.
@@ -90,6 +118,10 @@ type between struct {
 
 func (b between) Rand(rng *rand.Rand) float64 { return DrawBetween(b.whole, b.lower, b.upper, rng) }
 func (b between) Quantile(p float64) float64  { return QuantileBetween(b.whole, b.lower, b.upper, p) }
+
+func (b between) Tails(x float64) (lower, upper float64) {
+	return cut{b.whole, b.lower, b.upper}.Tails(x)
+}
 
 func (b between) Mean() float64 {
 	if support := b.whole.Support(); b.lower > support.Lower || b.upper < support.Upper {

@@ -38,3 +38,15 @@ func combined(constant float64, weights []float64, columns ...[]float64) *Expr {
 	vector.Combine(values, constant, weights, columns)
 	return Draws(values)
 }
+
+// ofDraws is f(args...), for constants, by its Kernel.
+func (f *Function) ofDraws(args []*Expr) *Expr {
+	columns := make([][]float64, len(args))
+	for k, arg := range args {
+		columns[k] = arg.Values
+	}
+	values := make([]float64, length(args...))
+	slopes := len(values) * len(args)
+	f.Kernel(values, make([]float64, slopes), make([]float64, ScratchPerSlope*slopes), columns)
+	return Draws(values)
+}

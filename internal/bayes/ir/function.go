@@ -14,12 +14,21 @@ type Function struct {
 	// At returns the value at args, and sets each slopes[k] for which wanted[k] to the partial
 	// derivative. It must not allocate, and must leave args as it found them.
 	At func(args, slopes []float64, wanted []bool) float64
+	// Kernel, if not nil, is At for whole columns, where that is faster. Each argument is as long as value, or single.
+	// It sets all the slopes, by argument and then row. scratch is ScratchPerSlope times as long as they are.
+	Kernel func(value, slopes, scratch []float64, args [][]float64)
 }
+
+// ScratchPerSlope sizes the scratch memory of a Function's Kernel.
+const ScratchPerSlope = 2
 
 // Of is f(args...).
 func (f *Function) Of(args ...*Expr) *Expr {
 	if slices.ContainsFunc(args, func(arg *Expr) bool { return !arg.IsConstant() }) {
 		return &Expr{Op: OpCall, Len: length(args...), Args: args, Function: f, bounds: unbounded}
+	}
+	if f.Kernel != nil && slices.ContainsFunc(args, func(arg *Expr) bool { return arg.isDraws }) {
+		return f.ofDraws(args)
 	}
 	values := make([]float64, length(args...))
 	row := make([]float64, len(args))

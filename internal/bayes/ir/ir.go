@@ -6,6 +6,7 @@
 //
 //   - ir.go has Expr, its arithmetic and its indexing.
 //   - unary.go and function.go have the functions of one number and of several, with their derivatives.
+//   - logsumexp.go and pick.go have the functions of any number of arguments.
 //   - simplify.go has the constructors that rewrite, such as Log and Pow, and bounds.go the ranges that they rely
 //     on.
 //   - block.go has the operations on whole columns that bring their own derivatives.

@@ -37,6 +37,7 @@ CASES = [
     ("Beta2", dict(mean=0.2, precision=9), 0.3, s.beta(1.8, 7.2)),
     ("Bernoulli", dict(p=0.3), 0, s.bernoulli(0.3)),
     ("Binomial", dict(n=12, p=0.3), 5, s.binom(12, 0.3)),
+    ("DiscreteUniform", dict(lower=-3, upper=6), 2, s.randint(-3, 7)),
     ("Poisson", dict(rate=3.5), 5, s.poisson(3.5)),
     ("GammaPoisson", dict(mean=6, phi=2), 5, s.nbinom(2, 0.25)),
     ("GammaPoisson", dict(mean=6, scale=3), 5, s.nbinom(2, 0.25)),
