@@ -1,5 +1,6 @@
 // Package ancestral takes a design.Design and some of its draws, and fills in others by going forward through the model: each
-// variable from its law or its formula, given those that it depends on (ancestral sampling).
+// variable from its law or its formula, given those that it depends on (ancestral sampling). Discrete unknowns are drawn given
+// the data (states.go), and carry.go keeps what a forecast goes on from.
 package ancestral
 
 import (
@@ -22,19 +23,25 @@ func DrawPrior(d *design.Design, draws design.Draws, rng *rand.Rand) (marginals 
 	defer bailout.Catch(&err)
 	marginals = map[int]dist.Distribution{}
 	for _, v := range d.Model.Sorted {
-		if v.Role != graph.Parameter {
+		isDrawn := v.Role == graph.Parameter || v.Role == graph.Unknown && d.Model.IsSimulation
+		if !isDrawn || v.IsTransient {
 			continue
 		}
 		if v.Law.Family().IsImproper() {
 			return nil, v.Law.Errorf("the prior of %s is improper, so cannot be drawn from; give it a proper one", fault.Quote(v.Name))
 		}
+		if order := d.Model.OrderOf(v); order != nil {
+			simulateInOrder(d, v, order, draws, rng)
+			continue
+		}
 		prior, isPlain := simulate(d, v, draws, rng).(*dist.Parametric)
-		if isPlain && dist.IsFixed(prior) && !v.IsJoint() {
+		if isPlain && dist.IsFixed(prior) && !v.IsJoint() && d.Model.Symmetries == nil {
 			for j := range d.Size(v) {
 				marginals[d.First(v)+j] = prior.In(j)
 			}
 		}
 	}
+	relabel(d, draws)
 	return marginals, nil
 }
 
@@ -45,6 +52,9 @@ func Complete(d *design.Design, draws design.Draws, rng *rand.Rand) (err error) 
 		if v.Role == graph.Simulated {
 			simulate(d, v, draws, rng)
 		}
+	}
+	if !d.Model.IsSimulation {
+		drawLoneStates(d, draws, rng)
 	}
 	derived := slices.DeleteFunc(d.Model.With(graph.Derived, graph.Computed), func(v *graph.Variable) bool { return !d.IsReported(v) })
 	frame := frameOfADraw(d)
@@ -67,7 +77,7 @@ func simulate(d *design.Design, v *graph.Variable, draws design.Draws, rng *rand
 	law := frameOfADraw(d).Scope(v, nil).Law()
 	joint := law.Base().Family.Joint
 	inputs := make([]float64, len(law.Inputs()))
-	outputs := append(slices.Clone(law.Inputs()), law.Base().Guard)
+	outputs := append(slices.Clone(law.Inputs()), law.Guard())
 	drawn := make([]float64, d.Size(v))
 	forEachDraw(d, draws, outputs, func(draw int, output outputAt) {
 		for j := range drawn {
@@ -97,8 +107,10 @@ func simulate(d *design.Design, v *graph.Variable, draws design.Draws, rng *rand
 // frameOfADraw has the quantities of one draw as its inputs.
 func frameOfADraw(d *design.Design) *design.Frame {
 	frame := d.NewFrame()
-	for _, v := range d.Model.With(graph.Parameter, graph.Simulated) {
-		frame.Set(v, ir.Input(d.First(v), d.Size(v)))
+	for _, v := range d.Model.With(graph.Parameter, graph.Simulated, graph.Unknown, graph.Outcome) {
+		if d.IsReported(v) {
+			frame.Set(v, ir.Input(d.First(v), d.Size(v)))
+		}
 	}
 	return frame
 }

@@ -14,6 +14,8 @@ func (d *Design) bindAxes() {
 	for _, axis := range d.Model.Axes {
 		d.codes[axis] = map[string][]int32{}
 		switch {
+		case axis.HasStates():
+			d.bindList(axis, d.stateLabels(axis))
 		case axis.Labels != nil:
 			d.bindList(axis, d.listLabels(axis))
 		case axis.IsList:
@@ -35,6 +37,9 @@ func (d *Design) bindList(axis *graph.Axis, levels []string) {
 	d.learnLabels(axis, levels)
 	elementOf := d.Elements(axis)
 	for _, index := range axis.Indexes {
+		if graph.IsStateIndex(index) {
+			continue
+		}
 		labels := d.Data.IndexLabels(index)
 		for _, label := range labels.Levels {
 			if _, exists := elementOf[label]; !exists {
@@ -160,7 +165,7 @@ func recode(labels table.Labels, elementOf map[string]int32) []int32 {
 
 // ElementsByRow is the element of v that the first of its indexes from the data picks in each row, or nil if it has none.
 func (d *Design) ElementsByRow(v *graph.Variable) []int32 {
-	if v.Axis == nil {
+	if v.Axis == nil || v.Axis.HasStates() {
 		return nil
 	}
 	for _, index := range v.Axis.Indexes {
@@ -169,4 +174,34 @@ func (d *Design) ElementsByRow(v *graph.Variable) []int32 {
 		}
 	}
 	return nil
+}
+
+// Nesting gives, for each element of inner, the element of outer in whose rows it lies. It is nil if some element of inner is found
+// with two of outer.
+func Nesting(innerRows, outerRows []int32, innerSize int) []int32 {
+	if innerRows == nil || len(innerRows) != len(outerRows) {
+		return nil
+	}
+	groups, isSeen := make([]int32, innerSize), make([]bool, innerSize)
+	for row, element := range innerRows {
+		if element < 0 || outerRows[row] < 0 {
+			continue
+		}
+		if isSeen[element] && groups[element] != outerRows[row] {
+			return nil
+		}
+		groups[element], isSeen[element] = outerRows[row], true
+	}
+	return groups
+}
+
+// Rising lists a parameter's elements in the order in which they rise: those that an order names, or with none, all.
+func (d *Design) Rising(v *graph.Variable, order []*graph.Expr) (elements []int32) {
+	if order == nil {
+		return RowsWhere(d.Size(v), func(int) bool { return true })
+	}
+	for _, e := range order {
+		elements = append(elements, d.codes[v.Axis][graph.IndexKey(e.Args)][0])
+	}
+	return elements
 }

@@ -26,35 +26,43 @@ type Data struct {
 	ctx     context.Context
 	columns map[string]*table.Column
 	uses    map[string]graph.ColumnUse
-	// statistics are the layout's. Only the fitted data may add to them.
-	statistics  map[string]float64
-	isFitted    bool
-	rows        extent // those that a graph.Row counts
-	warnings    []fault.Warning
-	respellings map[syntax.Pos]string
+	// learned is the layout's. Only the fitted data may add to it.
+	learned                Learned
+	rowsBefore             int // those of the fit, if the order of the file goes on from them
+	isFitted, isSimulation bool
+	rows                   extent // those that a graph.Row counts
+	warnings               []fault.Warning
+	respellings            map[syntax.Pos]string
 
-	valuesOf  map[*graph.Expr]*ir.Expr
-	labelsOf  map[*graph.Expr]table.Labels
-	contentOf map[*graph.Expr]graph.Content
-	sourcesOf map[*graph.Expr][]string
-	missingIn map[string][]int32
-	hasGapsIn map[*graph.Variable]bool
+	valuesOf     map[*graph.Expr]*ir.Expr
+	labelsOf     map[*graph.Expr]table.Labels
+	contentOf    map[*graph.Expr]graph.Content
+	sourcesOf    map[*graph.Expr][]*graph.Expr
+	missingInLag map[*graph.Expr][]int32
+	stepsOf      map[*graph.Clock]*Steps
+	coursesOf    map[*graph.System]*Courses
+	missingIn    map[string][]int32
+	hasGapsIn    map[*graph.Variable]bool
 }
 
 // NewData is for new rows, and has no columns yet.
 func NewData(ctx context.Context, layout *Layout) *Data {
 	return &Data{
-		ctx:         ctx,
-		columns:     map[string]*table.Column{},
-		uses:        layout.Model.ColumnUses(),
-		statistics:  layout.Learned.Statistics,
-		respellings: map[syntax.Pos]string{},
-		valuesOf:    map[*graph.Expr]*ir.Expr{},
-		labelsOf:    map[*graph.Expr]table.Labels{},
-		contentOf:   map[*graph.Expr]graph.Content{},
-		sourcesOf:   map[*graph.Expr][]string{},
-		missingIn:   map[string][]int32{},
-		hasGapsIn:   map[*graph.Variable]bool{},
+		ctx:          ctx,
+		columns:      map[string]*table.Column{},
+		uses:         layout.Model.ColumnUses(),
+		learned:      layout.Learned,
+		stepsOf:      map[*graph.Clock]*Steps{},
+		coursesOf:    map[*graph.System]*Courses{},
+		isSimulation: layout.Model.IsSimulation,
+		respellings:  map[syntax.Pos]string{},
+		valuesOf:     map[*graph.Expr]*ir.Expr{},
+		labelsOf:     map[*graph.Expr]table.Labels{},
+		contentOf:    map[*graph.Expr]graph.Content{},
+		sourcesOf:    map[*graph.Expr][]*graph.Expr{},
+		missingInLag: map[*graph.Expr][]int32{},
+		missingIn:    map[string][]int32{},
+		hasGapsIn:    map[*graph.Variable]bool{},
 	}
 }
 
@@ -69,6 +77,16 @@ func (d *Data) Column(name string) *table.Column { return d.columns[name] }
 
 // SetColumn must come before anything is evaluated.
 func (d *Data) SetColumn(name string, column *table.Column) { d.columns[name] = column }
+
+// SetRows says how many new rows there are. It must come before anything is evaluated.
+func (d *Data) SetRows(count int) {
+	d.rows = extent{count, graph.RowIndex}
+	for _, end := range d.learned.Clocks {
+		if end.IsFileOrder && !d.isSimulation {
+			d.rowsBefore = end.Rows
+		}
+	}
+}
 
 // Warnings are those that the data have given rise to so far.
 func (d *Data) Warnings() []fault.Warning { return d.warnings }
@@ -95,7 +113,7 @@ func (d *Data) compute(e *graph.Expr) *ir.Expr {
 	case e.Kind == graph.Column:
 		return ir.Column(d.numbers(e.Name))
 	case e.Kind == graph.Row:
-		return d.paid(rowNumbers(d.rows.rows))
+		return d.paid(rowNumbers(d.rows.rows).Plus(float64(d.rowsBefore)))
 	case e.Kind != graph.Call:
 		return lower.FromParts(e, d)
 	case e.IsEquality() && d.comparesLabels(e):
@@ -117,12 +135,24 @@ func (d *Data) Known(e *graph.Expr) *ir.Expr {
 
 // Reference is part of lower.Environment.
 func (d *Data) Reference(e *graph.Expr) *ir.Expr {
-	return e.Variable.Unlinked(d.Values(e.Variable.Formula))
+	return e.Variable.Link.Undo(d.Values(e.Variable.Formula))
 }
 
 // Choice is part of lower.Environment.
 func (d *Data) Choice(e *graph.Expr) *ir.Expr {
 	return ir.Select.Of(d.Known(e.Args[0]), d.Known(e.Args[1]), d.Known(e.Args[2]))
+}
+
+// Lag is part of lower.Environment. It is NaN where there is no such step.
+func (d *Data) Lag(e *graph.Expr) *ir.Expr {
+	values, earlier := d.Values(e.Args[0]), d.Steps(e.Clock).back(e.Steps)
+	lagged := slices.Repeat([]float64{math.NaN()}, len(earlier))
+	for row, from := range earlier {
+		if from >= 0 {
+			lagged[row] = values.At(int(from))
+		}
+	}
+	return d.paid(ir.Column(lagged))
 }
 
 // Table is part of lower.Environment.
@@ -160,7 +190,7 @@ func (d *Data) numbers(name string) []float64 {
 // Statistic is the mean or the sd of e in the fitted data, over the rows in which it is not missing.
 func (d *Data) Statistic(name string, e *graph.Expr) float64 {
 	key := graph.StatisticKey(name, e)
-	if value, isKnown := d.statistics[key]; isKnown {
+	if value, isKnown := d.learned.Statistics[key]; isKnown {
 		return value
 	}
 	if !d.isFitted {
@@ -180,7 +210,7 @@ func (d *Data) Statistic(name string, e *graph.Expr) float64 {
 		// Rounding in the mean would give identical values an sd just above 0.
 		value = stat.StdDev(values.Plus(-values.Values[0]).Values, nil)
 	}
-	d.statistics[key] = value
+	d.learned.Statistics[key] = value
 	return value
 }
 
@@ -200,6 +230,9 @@ func (d *Data) RequireFinite(e *graph.Expr, rows []int32) {
 
 // failNotFinite blames the innermost expression whose own arguments are finite.
 func (d *Data) failNotFinite(e *graph.Expr, row int) {
+	if e.Kind == graph.Lag {
+		d.failNotFinite(e.Args[0], max(d.Steps(e.Clock).Back(row, e.Steps), 0))
+	}
 	cause := ""
 	for _, input := range d.inputsIn(e, row) {
 		x := d.Values(input).At(row)

@@ -5,13 +5,14 @@
 //
 //  1. rows.go finds how many rows each statement has.
 //  2. Every statistic and comparison is evaluated, by Data (data.go, labels.go, dates.go and missing.go).
+//     steps.go puts the rows of each clock in order, and courses.go those of each differential equation.
 //  3. axes.go gives each axis its labels, and each index its element in every row. cutpoints.go counts those of an OrderedLogit.
-//     categories.go numbers an outcome's labels.
+//     categories.go numbers an outcome's labels, and states.go a discrete unknown's states.
 //  4. impute.go makes parameters of the missing values of predictors, and slips.go refuses priors that the data show to be slips.
-//     groups.go keeps what predictions must know of each group.
+//     groups.go keeps what predictions must know of each group, and of each point of a smooth function.
 //  5. layout.go lists the quantities that a fit reports.
 //
-// Later passes turn the model's statements into expressions of their parameters through a Frame (frame.go and observed.go).
+// Later passes turn the model's statements into expressions of their parameters through a Frame (frame.go), in a Scope (scope.go, recursion.go and observed.go).
 // Checks that need a distribution's arguments, such as that a count is at most its trials, are made only then.
 package design
 
@@ -37,10 +38,14 @@ type Design struct {
 	// Imputed are the outcomes whose missing values are parameters, each after those that predict it.
 	Imputed []*graph.Variable
 
+	// Summed are the outcomes with a few states whose missing values are summed out, since they predict another.
+	Summed []*graph.Variable
+
 	extents     map[*graph.Variable]extent
 	codes       map[*graph.Axis]map[string][]int32 // for each index, by its key: the element in each row
 	imputedRows map[*graph.Variable][]int32
 	usesImputed map[*graph.Variable]bool
+	elementOf   map[*graph.Axis]map[string]int32 // of the axes that states index
 }
 
 // Bind reads the data that a model names. The table must be the one that it was resolved against.
@@ -51,6 +56,7 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 		extents:     map[*graph.Variable]extent{},
 		codes:       map[*graph.Axis]map[string][]int32{},
 		imputedRows: map[*graph.Variable][]int32{},
+		elementOf:   map[*graph.Axis]map[string]int32{},
 		usesImputed: map[*graph.Variable]bool{},
 	}
 	d.Data = NewData(ctx, d.Layout)
@@ -61,6 +67,8 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 	d.measureRows()
 	d.parseLongColumns()
 	d.learnStatistics()
+	d.learnClocks()
+	d.learnSystems()
 	d.findCategories()
 	d.bindAxes()
 	d.checkLengths()
@@ -70,6 +78,7 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 		d.checkNarrowPriors()
 	}
 	d.learnGroups()
+	d.learnPlaces()
 	d.learnStyles()
 	isSummarised := func(v *graph.Variable) bool { return v.Role != graph.Computed || !d.Data.IsText(v.Formula) }
 	d.listQuantities(ctx, isSummarised)

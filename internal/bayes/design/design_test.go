@@ -81,7 +81,7 @@ func checkOrderedLogit(t *testing.T, d *design.Design, categories int) {
 	}
 	target := p.NewTarget()
 	draws := d.NewDraws(1)
-	target.Store(coordinates, draws, 0)
+	target.Store(coordinates, draws, 0, nil)
 
 	logNormal := func(x, sd float64) float64 { return -x*x/(2*sd*sd) - math.Log(sd*math.Sqrt(2*math.Pi)) }
 	slope := draws[0][0]

@@ -19,13 +19,13 @@ type Groups struct {
 }
 
 func (d *Design) learnGroups() {
-	for _, v := range d.Model.With(graph.Parameter, graph.Derived) {
+	for _, v := range d.Model.With(graph.Parameter, graph.Derived, graph.Unknown) {
 		index := v.DefiningIndex()
-		if !v.IsGrouped() || index == nil || v.IsPerRow() {
+		if !v.IsGrouped() || index == nil || v.IsPerRow() || v.IsChain() || v.IsSmooth() {
 			continue
 		}
 		elements := d.codes[v.Axis][graph.IndexKey(index)]
-		groups := Groups{AreRows: v.Role == graph.Parameter && len(elements) == d.Size(v) && len(d.Model.Outcomes) > 1}
+		groups := Groups{AreRows: v.Law != nil && len(elements) == d.Size(v) && len(d.Model.Outcomes) > 1}
 		for _, e := range GroupPredictors(v) {
 			if (&measurer{design: d}).of(e).rows != len(elements) {
 				continue // and is refused where it is used
@@ -57,14 +57,14 @@ func (l *Layout) WithFixedGroups() *Layout {
 // GroupPredictors are those in the prior or the formula of a variable with groups, other than its own index.
 func GroupPredictors(v *graph.Variable) []*graph.Expr {
 	return slices.DeleteFunc(graph.Predictors(v.Expressions()...), func(e *graph.Expr) bool {
-		return slices.ContainsFunc(v.DefiningIndex(), func(own *graph.Expr) bool { return own.Text() == e.Text() })
+		return e.HasLag || slices.ContainsFunc(v.DefiningIndex(), func(own *graph.Expr) bool { return own.Text() == e.Text() })
 	})
 }
 
 // Digest is equal for rows in which e has the same label, or the same number to seven digits.
 func (d *Data) Digest(e *graph.Expr, row int) int {
 	var text string
-	if d.IsText(e) && !d.readsAsNumbers(e) {
+	if !d.IsNumeric(e) {
 		text = LabelAt(d.labels(e), row)
 	} else if x := d.Values(e).At(row); x != 0 { // which may have either sign
 		text = strconv.FormatFloat(x, 'e', 6, 64)

@@ -26,7 +26,9 @@ func (d *Data) content(e *graph.Expr) graph.Content {
 		content = graph.Content{IsText: true, IsDate: isDate}
 	case e.Kind == graph.Column && d.columns[e.Name] != nil:
 		content = graph.Content{IsText: d.columns[e.Name].IsText(), IsDate: d.columns[e.Name].IsDates()}
-	case v != nil && v.Link == nil && v.Formula != nil:
+	case e.Kind == graph.Lag:
+		content = d.content(e.Args[0])
+	case v != nil && v.Link == nil && v.Formula != nil && !e.IsRandom:
 		content = d.content(v.Formula)
 	case e.Kind == graph.Call && e.Function.Gives != nil:
 		args := make([]graph.Content, len(e.Args))
@@ -41,6 +43,9 @@ func (d *Data) content(e *graph.Expr) graph.Content {
 
 // IsText reports whether an expression of data gives labels rather than numbers.
 func (d *Data) IsText(e *graph.Expr) bool { return d.content(e).IsText }
+
+// IsNumeric reports whether an expression of data can be read as numbers.
+func (d *Data) IsNumeric(e *graph.Expr) bool { return !d.IsText(e) || d.readsAsNumbers(e) }
 
 // isOnlyLabels reports whether the model uses a column in no other way.
 func (d *Data) isOnlyLabels(name string) bool { return d.uses[name].AsLabels == d.uses[name].All }
@@ -70,8 +75,12 @@ func (d *Data) holdsOtherLabels(column, quoted *graph.Expr) bool {
 }
 
 func (d *Data) readsAsNumbers(e *graph.Expr) bool {
-	for e.Kind == graph.Reference {
-		e = e.Variable.Formula
+	switch e.Kind {
+	case graph.Reference:
+		return d.readsAsNumbers(e.Variable.Formula)
+	case graph.Lag:
+		return d.readsAsNumbers(e.Args[0])
+	default:
 	}
 	if e.Kind != graph.Column {
 		return false
@@ -92,6 +101,9 @@ func (d *Data) labels(e *graph.Expr) table.Labels {
 		labels = d.columnLabels(e.Name)
 	case e.Kind == graph.Reference && e.Variable.Link == nil:
 		labels = d.labels(e.Variable.Formula)
+	case e.Kind == graph.Lag:
+		labels = d.labels(e.Args[0])
+		labels.Codes = d.Steps(e.Clock).lagged(labels, e.Steps)
 	case d.IsText(e):
 		labels = d.chosenLabels(e)
 	default:

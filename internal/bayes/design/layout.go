@@ -3,6 +3,7 @@ package design
 import (
 	"context"
 	"maps"
+	"strings"
 
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/fault"
@@ -22,10 +23,13 @@ type Layout struct {
 
 // Learned is all that a model keeps of its data in order to predict.
 type Learned struct {
-	Labels     map[string][]string // of each variable that has elements, by its name
-	Statistics map[string]float64  // by graph.StatisticKey
-	Categories map[string][]string // of each outcome whose values are labels
-	Groups     map[string]Groups   // of the parameters of which there is something to know
+	Labels     map[string][]string           // of each variable that has elements, by its name
+	Statistics map[string]float64            // by graph.StatisticKey
+	Categories map[string][]string           // of each outcome whose values are labels
+	Groups     map[string]Groups             // of the parameters of which there is something to know
+	Clocks     map[string]ClockEnd           // by the clock's key
+	Origins    map[string]map[string]float64 // of differential equations, by their key and then by subject: the first time
+	Places     map[string]Places             // of each smooth function
 	Constants  []*table.Column
 	Styles     map[string]table.Style // of the columns that have one
 }
@@ -37,6 +41,9 @@ func NewLearned() Learned {
 		Statistics: map[string]float64{},
 		Categories: map[string][]string{},
 		Groups:     map[string]Groups{},
+		Clocks:     map[string]ClockEnd{},
+		Origins:    map[string]map[string]float64{},
+		Places:     map[string]Places{},
 		Styles:     map[string]table.Style{},
 	}
 }
@@ -79,7 +86,7 @@ func (l *Layout) listQuantities(ctx context.Context, isWanted func(*graph.Variab
 	for _, v := range l.Model.Variables {
 		labels := l.Labels(v)
 		hasRows := v.ByRow || v.Role == graph.Outcome
-		if hasRows && labels == nil || !isWanted(v) {
+		if hasRows && labels == nil || !isWanted(v) || v.IsTransient {
 			continue
 		}
 		if len(l.Quantities)+l.Size(v) > MaxQuantities {
@@ -93,18 +100,26 @@ func (l *Layout) listQuantities(ctx context.Context, isWanted func(*graph.Variab
 		}
 		for i, label := range labels {
 			spend(ctx, bytesPerQuantity+len(v.Name)+len(label), "the names of its quantities")
-			l.Quantities = append(l.Quantities, Quantity{v.Name + "[" + label + "]", v, i})
+			l.Quantities = append(l.Quantities, Quantity{ElementName(v, label), v, i})
 		}
 	}
+}
+
+// ElementName is a[north], or P[1,2] for an element of P[1].
+func ElementName(v *graph.Variable, label string) string {
+	if v.Element != nil {
+		return strings.TrimSuffix(v.Name, "]") + "," + label + "]"
+	}
+	return v.Name + "[" + label + "]"
 }
 
 // Draws holds, for each quantity of a layout, its draws by chain and then by iteration.
 type Draws [][]float64
 
-// NewDraws has room for that many draws of each quantity.
+// NewDraws has room for that many draws of each quantity. If there is none, it has one spare column, which says how many.
 func (l *Layout) NewDraws(count int) Draws {
-	all := make([]float64, len(l.Quantities)*count)
-	draws := make(Draws, len(l.Quantities))
+	draws := make(Draws, max(len(l.Quantities), 1))
+	all := make([]float64, len(draws)*count)
 	for q := range draws {
 		draws[q] = all[q*count:][:count:count]
 	}

@@ -31,21 +31,48 @@ func (d *Data) missing(name string) []int32 {
 	return rows
 }
 
-// hasGaps reports whether any of e's sources has a missing value. Over all its calls, it enters each formula once.
+// sources are the columns and the lags on whose rows those of e depend.
+func (d *Data) sources(e *graph.Expr) []*graph.Expr {
+	if d.sourcesOf[e] == nil {
+		graph.Reach(func(part *graph.Expr) bool {
+			if part.Kind == graph.Column || part.Kind == graph.Lag {
+				d.sourcesOf[e] = append(d.sourcesOf[e], part)
+			}
+			return !part.IsStatistic() && part.Kind != graph.Lag
+		}, e)
+	}
+	return d.sourcesOf[e]
+}
+
+// gapsOf lists the rows in which a column or a lag has no value.
+func (d *Data) gapsOf(source *graph.Expr) []int32 {
+	if source.Kind == graph.Column {
+		return d.missing(source.Name)
+	}
+	if d.missingInLag[source] == nil {
+		earlier := d.Steps(source.Clock).back(source.Steps)
+		d.missingInLag[source] = RowsWhere(len(earlier), func(row int) bool {
+			return earlier[row] < 0 || !d.IsPresent(source.Args[0], int(earlier[row]))
+		})
+	}
+	return d.missingInLag[source]
+}
+
+// hasGaps reports whether any of e's sources may have a missing value. Over all its calls, it enters each formula once.
 func (d *Data) hasGaps(e *graph.Expr) bool {
 	for inner := range graph.WalkRows(e) {
 		v := inner.Variable
-		if _, isKnown := d.hasGapsIn[v]; v != nil && !isKnown {
+		if _, isKnown := d.hasGapsIn[v]; v != nil && !isKnown && !inner.IsRandom {
 			d.hasGapsIn[v] = d.hasGaps(v.Formula)
 		}
-		if d.hasGapsIn[v] || inner.Kind == graph.Column && len(d.missing(inner.Name)) > 0 {
+		if d.hasGapsIn[v] || inner.Kind == graph.Lag || inner.Kind == graph.Column && len(d.missing(inner.Name)) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// presentRows lists those of e's rows in which no column is missing, and is nil if that is all of them.
+// presentRows lists those of e's rows in which no source is missing, and is nil if that is all of them.
 func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 	if !d.hasGaps(e) {
 		return nil
@@ -53,8 +80,8 @@ func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 	const bytesPerRow = 9 // a flag, and an index in a list that doubles
 	spend(d.ctx, bytesPerRow*rows, "its data")
 	isAbsent := make([]bool, rows)
-	for _, column := range graph.Sources(e) {
-		for _, row := range d.missing(column) {
+	for _, source := range d.sources(e) {
+		for _, row := range d.gapsOf(source) {
 			isAbsent[row] = true
 		}
 	}
@@ -64,38 +91,44 @@ func (d *Data) presentRows(e *graph.Expr, rows int) []int32 {
 // IsEmpty reports whether a column has no value in any row.
 func (d *Data) IsEmpty(name string) bool { return len(d.missing(name)) == d.columns[name].Len() }
 
-// IsPresent reports whether every column that e uses has a value in a row.
+// IsPresent reports whether everything that e uses has a value in a row.
 func (d *Data) IsPresent(e *graph.Expr, row int) bool {
-	name, _ := d.firstGap(e, []int32{int32(row)})
-	return name == ""
+	source, _ := d.firstGap(e, []int32{int32(row)})
+	return source == nil
 }
 
-// RequirePresent refuses a missing value in any column that e uses: in some rows, or in all if they are nil.
+// IsPresentThroughout reports whether e has a value in every row.
+func (d *Data) IsPresentThroughout(e *graph.Expr) bool { return !d.hasGaps(e) }
+
+// RequirePresent refuses a missing value in anything that e uses: in some rows, or in all if they are nil.
 func (d *Data) RequirePresent(e *graph.Expr, rows []int32) {
-	if name, row := d.firstGap(e, rows); name != "" {
-		fail(d.columns[name].Errorf(row, "the value is missing (%s in all), and line %d needs it; fill it in or drop the row",
-			fault.Count(len(d.missing(name)), "row"), e.Line))
+	switch source, row := d.firstGap(e, rows); {
+	case source == nil:
+	case source.Kind == graph.Column:
+		fail(d.columns[source.Name].Errorf(row, "the value is missing (%s in all), and line %d needs it; fill it in or drop the row",
+			fault.Count(len(d.missing(source.Name)), "row"), e.Line))
+	case d.Steps(source.Clock).Back(row, source.Steps) < 0:
+		fail(d.ErrorInRow(source, row, "%s has no value, since no row has that step", source))
+	default:
+		d.RequirePresent(source.Args[0], []int32{int32(d.Steps(source.Clock).Back(row, source.Steps))})
 	}
 }
 
-// firstGap names a column of e's that is missing in one of the rows. The name is empty if there is none.
-func (d *Data) firstGap(e *graph.Expr, rows []int32) (name string, row int) {
+// firstGap finds a source of e's that is missing in one of the rows. It is nil if there is none.
+func (d *Data) firstGap(e *graph.Expr, rows []int32) (source *graph.Expr, row int) {
 	if !d.hasGaps(e) {
-		return "", 0
+		return nil, 0
 	}
-	if d.sourcesOf[e] == nil {
-		d.sourcesOf[e] = graph.Sources(e)
-	}
-	for _, name := range d.sourcesOf[e] {
-		gaps := d.missing(name)
-		if len(gaps) > 0 && (rows == nil || d.columns[name].Len() == 1) {
-			return name, int(gaps[0])
+	for _, source := range d.sources(e) {
+		gaps := d.gapsOf(source)
+		if len(gaps) > 0 && (rows == nil || source.Kind == graph.Column && d.columns[source.Name].Len() == 1) {
+			return source, int(gaps[0])
 		}
 		for _, row := range rows {
 			if _, isGap := slices.BinarySearch(gaps, row); isGap {
-				return name, int(row)
+				return source, int(row)
 			}
 		}
 	}
-	return "", 0
+	return nil, 0
 }

@@ -18,6 +18,8 @@ type RowCount struct {
 	Name    string `json:"name"`
 	Rows    int    `json:"rows"`
 	Missing int    `json:"missing"`
+	// Conditioned are those that are taken as given, and not scored, since their lags do not exist.
+	Conditioned int `json:"conditioned,omitzero"`
 }
 
 // RowCounts has one for each outcome.
@@ -27,6 +29,9 @@ func (d *Design) RowCounts() []RowCount {
 		o := RowCount{Name: v.Name, Rows: d.Rows(v)}
 		if present := d.Data.presentRows(v.Formula, o.Rows); present != nil {
 			o.Missing = o.Rows - len(present)
+		}
+		if v.Lead != nil {
+			o.Conditioned = o.Rows - o.Missing - len(d.scoredRows(v))
 		}
 		all = append(all, o)
 	}
@@ -44,7 +49,10 @@ func (d *Design) OutcomeRows() (rows int) {
 func (d *Design) warnOfMissing() {
 	for _, o := range d.RowCounts() {
 		name, rows := fault.Quote(o.Name), fault.Count(o.Rows, "row")
-		if d.Learned.Labels[o.Name] != nil {
+		isIt := func(v *graph.Variable) bool { return v.Name == o.Name }
+		if slices.ContainsFunc(d.Summed, isIt) {
+			d.Data.Warn("imputed_values", "%s is missing in %d of %s, where its possible values are summed over", name, o.Missing, rows)
+		} else if slices.ContainsFunc(d.Imputed, isIt) {
 			d.Data.Warn("imputed_values", "%s is missing in %d of %s, where it is imputed", name, o.Missing, rows)
 		} else if o.Missing > 0 {
 			d.Data.Warn("missing_outcomes", "%s is missing in %d of %s, which add nothing to the likelihood", name, o.Missing, rows)
@@ -58,35 +66,92 @@ type Block struct {
 	Seen dist.Seen
 }
 
-// Blocks sorts an outcome's rows by how they were seen. Those that are missing are in none.
+// In is the same block within another frame.
+func (b Block) In(frame *Frame) Block { return Block{b.Scope.In(frame), b.Seen} }
+
+// Blocks sorts an outcome's rows by their statement, and by how they were seen. Those that are not scored are in none.
 func (f *Frame) Blocks(v *graph.Variable) (blocks []Block) {
-	present := f.design.Data.presentRows(v.Formula, f.design.Rows(v))
-	if present != nil && len(present) == 0 {
+	scored := f.design.scoredRows(v)
+	if scored != nil && len(scored) == 0 {
 		return nil
 	}
-	all := f.Scope(v, present)
-	if !v.Law.OnlyObserves() {
-		return []Block{{all, dist.Exactly}}
+	for _, s := range f.byStart(v, scored) {
+		blocks = append(blocks, s.byWaySeen()...)
 	}
-	for _, option := range v.Law.Args {
-		if option != nil {
-			all.data.RequirePresent(option, present)
+	return blocks
+}
+
+// scoredRows are those that are neither missing nor conditioned on. They are nil if that is all.
+func (d *Design) scoredRows(v *graph.Variable) []int32 {
+	present := d.Data.presentRows(v.Formula, d.Rows(v))
+	if v.Lead == nil {
+		return present
+	}
+	isConditioned := d.conditioning(v)
+	return slices.DeleteFunc(slices.Clone(d.NewFrame().Scope(v, present).Rows()), func(row int32) bool { return isConditioned(int(row)) })
+}
+
+// conditioning finds the rows of an outcome that are taken as given, since a lag in its law does not exist there, or is an outcome
+// that is missing and cannot be imputed.
+func (d *Design) conditioning(v *graph.Variable) func(row int) bool {
+	var laggedOutcomes []*graph.Expr
+	graph.Reach(func(e *graph.Expr) bool {
+		usesIt := func(outcome *graph.Variable) bool { return graph.Uses(outcome, e) }
+		if e.Kind == graph.Lag && !e.IsRandom && !d.imputes(e) && slices.ContainsFunc(d.Model.Outcomes, usesIt) {
+			laggedOutcomes = append(laggedOutcomes, e)
+		}
+		return !e.IsStatistic() && (e.Variable == nil || e.Variable.Starts == nil)
+	}, v.Law.Expressions()...)
+	return func(row int) bool {
+		if v.Starts != nil && v.StartAt(int(d.Data.Steps(v.Clock).Step[row])) != nil {
+			return false
+		}
+		return d.Data.IsInLead(v, row) || slices.ContainsFunc(laggedOutcomes, func(e *graph.Expr) bool { return !d.Data.IsPresent(e, row) })
+	}
+}
+
+// IsInLead reports whether a row comes before all the lags in an outcome's law exist.
+func (d *Data) IsInLead(v *graph.Variable, row int) bool {
+	for clock, lead := range v.Lead {
+		if step := d.Steps(clock).Step[row]; step >= 0 && int(step) < lead {
+			return true
 		}
 	}
-	seen, misfit := v.Law.Form.Wrapper.Classify(all.Recorded(), lower.Options(v.Law, all), all.Size)
+	return false
+}
+
+func (s *Scope) byWaySeen() (blocks []Block) {
+	censored := s.law.Within(dist.CensoredForm)
+	if censored == nil {
+		return []Block{{s, dist.Exactly}}
+	}
+	for _, option := range censored.Args {
+		if option != nil {
+			s.data.RequirePresent(option, s.picked)
+		}
+	}
+	seen, misfit := censored.Form.Wrapper.Classify(s.Recorded(), lower.Arguments(censored, s), s.Size)
 	if misfit != nil {
-		fail(all.ErrorAt(v.Law.Args[misfit.Option], misfit.Row, "%s", misfit.Complaint))
+		fail(s.ErrorAt(censored.Args[misfit.Option], misfit.Row, "%s", misfit.Complaint))
 	}
 	var rows [dist.WaysSeen][]int32
 	for position, way := range seen {
-		rows[way] = append(rows[way], int32(all.Row(position)))
+		rows[way] = append(rows[way], int32(s.Row(position)))
 	}
 	for way, picked := range rows {
 		if picked != nil {
-			blocks = append(blocks, Block{f.Scope(v, picked), dist.Seen(way)})
+			blocks = append(blocks, Block{s.at(picked), dist.Seen(way)})
 		}
 	}
 	return blocks
+}
+
+// Own is the owner's value at each position: that of a parameter, or of an outcome in rows where it is imputed.
+func (s *Scope) Own() *ir.Expr {
+	if s.Owner.Role == graph.Outcome {
+		return s.filled(s.Owner)
+	}
+	return s.Of(s.frame.Whole(s.Owner))
 }
 
 // Recorded is the owner's column at each position. The owner must be an outcome. Its categories, if it has any, count from 1.
@@ -107,11 +172,14 @@ func (b Block) CheckedValues(d dist.Conditional) *ir.Expr {
 	v, family, y := b.Owner, d.Base().Family, b.Recorded()
 	refuse := func(i int, rule string) {
 		fail(b.ErrorAt(v.Formula, i, "%s is %s, but under %s on line %d it must be %s",
-			fault.Clip(v.Name), fault.Number(y.At(i)), v.Law.Base().Form.Name, v.Law.Line, rule))
+			fault.Clip(v.Name), fault.Number(y.At(i)), b.law.Base().Form.Name, b.law.Line, rule))
 	}
 	isNoCount := func(x float64) bool { return x != math.Trunc(x) || x > dist.MaxWhole }
 	if i := slices.IndexFunc(y.Values, isNoCount); family.Discrete && i >= 0 {
 		refuse(i, "a whole number, of at most 1e15")
+	}
+	if b.hasEndsByState() {
+		return y
 	}
 	require := func(bound *ir.Expr, rule string, holds func(y, bound float64) bool) {
 		if bound == nil || !bound.IsConstant() {
@@ -123,9 +191,7 @@ func (b Block) CheckedValues(d dist.Conditional) *ir.Expr {
 			}
 		}
 	}
-	// The other continuous densities are zero or infinite at their ends.
-	includesEnds := family.Discrete || family == dist.UniformFamily || family == dist.ExponentialFamily
-	if !includesEnds && b.Seen == dist.Exactly {
+	if b.law.Generative().IsPlain() && dist.IsOpen(family) && b.Seen == dist.Exactly {
 		low, high := d.Base().Support()
 		require(low, "above ", func(y, low float64) bool { return y > low })
 		require(high, "below ", func(y, high float64) bool { return y < high })
@@ -139,8 +205,12 @@ func (b Block) CheckedValues(d dist.Conditional) *ir.Expr {
 // Observed is an outcome's rows, for holding a fit against the data that it was fitted to.
 type Observed struct {
 	Variable *graph.Variable
-	// Values is NaN in a row that is missing.
-	Values                []float64
+	// Values is NaN in a row that is missing, or is conditioned on. Conditioned lists those of the second kind.
+	Values      []float64
+	Conditioned []int32
+	// Weights is nil unless the outcome is weighted.
+	Weights []float64
+	// IsImputed marks a predictor that is modelled in order to fill its gaps.
 	IsCensored, IsImputed bool
 
 	seen    []dist.Seen
@@ -156,12 +226,15 @@ func (d *Design) Observed() (all []Observed, err error) {
 		o := Observed{
 			Variable:  v,
 			Values:    slices.Repeat([]float64{math.NaN()}, rows),
-			IsImputed: d.imputedRows[v] != nil,
+			IsImputed: v.IsPredictor && (d.imputedRows[v] != nil || d.IsSummedOut(v)),
 			seen:      make([]dist.Seen, rows),
 			farEnds:   make([]float64, rows),
 		}
 		for _, block := range frame.Blocks(v) {
 			o.add(block)
+		}
+		if v.Lead != nil {
+			o.Conditioned = RowsWhere(rows, d.conditioning(v))
 		}
 		all = append(all, o)
 	}
@@ -171,14 +244,34 @@ func (d *Design) Observed() (all []Observed, err error) {
 func (o *Observed) add(block Block) {
 	y := block.Recorded()
 	farEnd := y
-	if censored := o.Variable.Law.Within(dist.CensoredForm); censored != nil {
-		farEnd = cmp.Or(lower.Options(censored, block)[dist.CensoredUpper], y)
+	if censored := block.law.Within(dist.CensoredForm); censored != nil {
+		farEnd = cmp.Or(lower.Arguments(censored, block.Scope)[dist.CensoredUpper], y)
 	}
 	for i := range block.Size {
 		row := block.Row(i)
 		o.Values[row], o.farEnds[row], o.seen[row] = y.At(i), farEnd.At(i), block.Seen
 	}
+	if weighted := block.law.Within(dist.WeightedForm); weighted != nil {
+		if o.Weights == nil {
+			o.Weights = slices.Repeat([]float64{1}, len(o.Values))
+		}
+		weights := lower.Arguments(weighted, block.Scope)[0]
+		for i := range block.Size {
+			o.Weights[block.Row(i)] = weights.At(i)
+		}
+	}
 	o.IsCensored = o.IsCensored || block.Seen != dist.Exactly
+}
+
+// Without is the outcome with some more rows left unscored.
+func (o Observed) Without(rows []int32) Observed {
+	o.Values, o.seen = slices.Clone(o.Values), slices.Clone(o.seen)
+	for _, row := range rows {
+		if int(row) < len(o.Values) {
+			o.Values[row], o.seen[row] = math.NaN(), dist.Exactly
+		}
+	}
+	return o
 }
 
 // IsDiscrete reports whether the outcome has a probability, and not a density.
@@ -187,9 +280,9 @@ func (o Observed) IsDiscrete() bool { return o.Variable.Law.Family().Discrete }
 // IsBound reports whether a row's value is only a bound on the true one.
 func (o Observed) IsBound(row int) bool { return o.seen[row] != dist.Exactly }
 
-// SeenAs reports whether two outcomes have the same rows, missing alike and censored at the same bounds.
+// SeenAs reports whether two outcomes have the same rows, missing and weighted alike, and censored at the same bounds.
 func (o Observed) SeenAs(other Observed) bool {
-	if !slices.Equal(o.seen, other.seen) {
+	if !slices.Equal(o.seen, other.seen) || !slices.Equal(o.Weights, other.Weights) {
 		return false
 	}
 	for row, y := range o.Values {

@@ -27,8 +27,10 @@ func Restore(ctx context.Context, model *graph.Model, learned Learned) (_ *Layou
 				return nil, fault.At("/groups", "%s must have a digest for each of its labels", fault.Quote(v.Name))
 			}
 		}
+		l.requirePlaces(v)
 		l.requireStatistics(v)
 	}
+	l.requireClocks()
 	l.recogniseCodes()
 	l.listQuantities(ctx, (*graph.Variable).IsStored)
 	return l, nil
@@ -43,7 +45,7 @@ func (l *Layout) hasSuitableLabels(v *graph.Variable) bool {
 		return false
 	case axis.Labels != nil:
 		return slices.Equal(labels, l.listLabels(axis)) && len(labels) == len(axis.Labels)
-	case axis.IsList:
+	case axis.IsList && !axis.HasStates():
 		return slices.Equal(labels, graph.Numerals(min(len(labels), graph.MaxCategories)))
 	}
 	return true
@@ -67,6 +69,30 @@ func (l *Layout) requireStatistics(v *graph.Variable) {
 				fail(fault.At("/statistics", "there is no valid %s, which the model uses", fault.Quote(key)))
 			}
 		}
+	}
+}
+
+func (l *Layout) requireClocks() {
+	for _, clock := range l.Model.Clocks {
+		end, isKnown := l.Learned.Clocks[clock.Key()]
+		isValid := isKnown && end.Step >= 0 && end.Rows >= 0
+		for _, span := range end.Panels {
+			isValid = isValid && span.Steps > 0 && span.First <= span.Last
+		}
+		if !isValid {
+			fail(fault.At("/clocks", "there are no valid steps of %s, which the model has", fault.Quote(clock.Key())))
+		}
+	}
+}
+
+func (l *Layout) requirePlaces(v *graph.Variable) {
+	if !v.IsSmooth() {
+		return
+	}
+	points := l.Learned.Places[v.Name].Points
+	isMisshapen := func(coordinates []float64) bool { return len(coordinates) != l.Size(v) }
+	if len(points) != len(v.DefiningIndex()) || slices.ContainsFunc(points, isMisshapen) {
+		fail(fault.At("/places", "%s must have a point for each of its labels", fault.Quote(v.Name)))
 	}
 }
 

@@ -22,7 +22,7 @@ func (d *Design) Rows(v *graph.Variable) int { return max(d.extents[v].rows, 1) 
 
 // countRowNumbers finds the rows for which a parameter has a value each: those of the first outcome that uses one.
 func (d *Design) countRowNumbers() {
-	if !slices.ContainsFunc(d.Model.Variables, (*graph.Variable).IsPerRow) {
+	if len(d.Model.Clocks) == 0 && !slices.ContainsFunc(d.Model.Variables, (*graph.Variable).IsPerRow) {
 		return
 	}
 	var columns []string
@@ -68,8 +68,15 @@ func (d *Design) checkLengths() {
 // measureRows finds the rows of every statement, and refuses one that mixes lengths.
 func (d *Design) measureRows() {
 	m := measurer{design: d}
+	for _, v := range d.Model.Variables {
+		if v.System != nil {
+			d.extents[v] = m.of(v.System.Time)
+		} else if v.IsRecursion() {
+			d.extents[v] = m.common(v.Clock.Index)
+		}
+	}
 	for _, v := range d.Model.Sorted {
-		if v.Formula != nil {
+		if v.Formula != nil && d.extents[v].rows == 0 {
 			d.extents[v] = m.of(v.Formula)
 		}
 		if v.Role != graph.Outcome {

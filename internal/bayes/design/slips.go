@@ -100,12 +100,12 @@ func (f *termFinder) add(e *graph.Expr, t term) {
 	case !e.IsRandom || f.isEntered[v]:
 	case e.Kind == graph.Call:
 		f.addCall(e, t)
-	case v == nil:
+	case v == nil || v.Role == graph.Unknown || v.IsSmooth():
 	case v.Role == graph.Derived:
 		f.isEntered[v] = true
 		t.isInOutcomeUnits = t.isInOutcomeUnits && v.Link == nil
 		f.add(v.Formula, t)
-	case v.Law.IsRandom(): // group effects pass their population's mean on
+	case v.Law.IsRandom() && v.Law.Base().Args != nil: // group effects pass their population's mean on
 		f.isEntered[v] = true
 		f.add(v.Law.Base().Args[0], t)
 	default:

@@ -22,7 +22,9 @@ type Family struct {
 	New func(p []float64) Distribution
 	// Joint, if not nil, stands in place of all the above.
 	Joint *Joint
+	// IsSmooth marks the prior of a function, which has none of the above.
+	IsSmooth bool
 }
 
 // IsImproper reports whether the family has no finite mass.
-func (f *Family) IsImproper() bool { return f.New == nil && f.Joint == nil }
+func (f *Family) IsImproper() bool { return f.New == nil && f.Joint == nil && !f.IsSmooth }

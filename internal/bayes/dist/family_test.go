@@ -129,7 +129,7 @@ func TestFormsMeanWhatSciPyDoes(t *testing.T) {
 	}
 	for _, name := range Names() {
 		for _, form := range Lookup(name) {
-			if !covered[form] && form.Family != FlatFamily && form.Wrapper == nil && !form.TakesLists() {
+			if !covered[form] && form.Family != FlatFamily && form.Wrapper == nil && !form.Family.IsSmooth && !form.TakesLists() {
 				t.Errorf("%s has no case in testdata/forms.py", name)
 			}
 		}

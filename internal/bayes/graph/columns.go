@@ -19,14 +19,27 @@ func (m *Model) ColumnUses() map[string]ColumnUse {
 	}
 	for _, v := range m.Variables {
 		labels := slices.Clone(v.Subscript)
+		if v.System != nil {
+			labels = append(labels, v.System.Subject...)
+		}
 		for e := range Walk(v.Expressions()...) {
 			count(e, ColumnUse{All: 1})
+			if e.Kind == Lag {
+				labels = append(labels, e.Clock.Panel()...)
+			}
 			if e.Kind == Reference || e.IsEquality() && slices.ContainsFunc(e.Args, isQuotedLabel) {
 				labels = append(labels, e.Args...)
 			}
 		}
 		for _, e := range labels {
 			count(e, ColumnUse{AsLabels: 1})
+		}
+	}
+	for _, v := range m.Variables {
+		if v.IsSmooth() { // its index is a place, and not only a label
+			for _, name := range Sources(v.DefiningIndex()...) {
+				uses[name] = ColumnUse{All: uses[name].All}
+			}
 		}
 	}
 	return uses

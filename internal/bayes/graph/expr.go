@@ -21,6 +21,8 @@ const (
 	Reference             // Variable, with Args as its index
 	Elements              // every element of Variable, as the items of a list
 	Call                  // Function of Args
+	Lag                   // the first of the Args, so many Steps earlier on the Clock; the clock's index follows it
+	Pick                  // of parameters that are defined one by one as Name[Number], Name[Number+1], …: the index, and then those
 )
 
 // Expr is an expression whose names are resolved.
@@ -34,6 +36,8 @@ type Expr struct {
 	Variable *Variable
 	Function *Function
 	Args     []*Expr
+	Clock    *Clock
+	Steps    int
 	// HasOwnIndex marks a reference whose index is that of the statement's left side.
 	HasOwnIndex bool
 }
@@ -41,7 +45,9 @@ type Expr struct {
 // Type is what an expression's value depends on. Whether that is a number, a label or a date is known only with the data.
 type Type struct {
 	Shape
-	IsRandom bool // it depends on a parameter
+	// IsRandom means that it depends on a parameter or a discrete unknown, and HasSlope on a parameter.
+	IsRandom, HasSlope bool
+	HasLag             bool
 }
 
 // RowIndex is the name of a Row.
@@ -85,7 +91,7 @@ func (e *Expr) Literal() float64 {
 
 // Unaliased follows names that only stand for another expression.
 func (e *Expr) Unaliased() *Expr {
-	for e.Kind == Reference && e.Variable.Role == Derived && e.Variable.Link == nil && e.Variable.Axis == nil {
+	for e.Kind == Reference && e.Variable.Role == Derived && e.Variable.IsPlainFormula() && e.Variable.Axis == nil {
 		e = e.Variable.Formula
 	}
 	return e
@@ -107,6 +113,11 @@ func Walk(roots ...*Expr) iter.Seq[*Expr] {
 // WalkRows is like Walk, but leaves out the statistics, whose values depend on no row in particular.
 func WalkRows(roots ...*Expr) iter.Seq[*Expr] {
 	return walk(roots, func(e *Expr) bool { return !e.IsStatistic() })
+}
+
+// WalkStep is like WalkRows, but leaves out the lags too.
+func WalkStep(roots ...*Expr) iter.Seq[*Expr] {
+	return walk(roots, func(e *Expr) bool { return !e.IsStatistic() && e.Kind != Lag })
 }
 
 func walk(roots []*Expr, wanted func(*Expr) bool) iter.Seq[*Expr] {
@@ -138,7 +149,9 @@ func Reach(visit func(*Expr) bool, roots ...*Expr) {
 		}
 		if v := e.Variable; v != nil && !entered[v] {
 			entered[v] = true
-			enter(v.Formula)
+			for _, part := range v.Definition() {
+				enter(part)
+			}
 		}
 	}
 	for _, root := range roots {
@@ -177,6 +190,25 @@ func Predictors(roots ...*Expr) (found []*Expr) {
 		return e.IsRandom
 	}, roots...)
 	return found
+}
+
+// State takes apart an index such as z[i], z[t-1] or z + 1. The variable is nil for any other.
+func (e *Expr) State() (v *Variable, shift float64) {
+	switch e = e.Unaliased(); {
+	case e.Kind == Lag:
+		return e.Args[0].State()
+	case e.Calls("+", "-") && e.Args[1].Kind == Number && e.Args[1].Number == math.Trunc(e.Args[1].Number):
+		v, shift = e.Args[0].State()
+		if e.Calls("-") {
+			return v, shift - e.Args[1].Number
+		}
+		return v, shift + e.Args[1].Number
+	case e.Calls("+") && e.Args[0].Kind == Number && e.Args[1].Kind != Number:
+		return (&Expr{Kind: Call, Function: e.Function, Args: []*Expr{e.Args[1], e.Args[0]}}).State()
+	case e.Kind == Reference && e.Variable.Law != nil && e.Variable.Law.HasStates():
+		return e.Variable, 0
+	}
+	return nil, 0
 }
 
 // Factors are the terms of a product, or else e alone. A divisor counts as one.

@@ -130,12 +130,12 @@ var Links = map[string]*Link{
 	"cloglog": {"cloglog", ir.InvCloglog.Of},
 }
 
-// Unlinked is a variable's value, given that of its formula.
-func (v *Variable) Unlinked(value *ir.Expr) *ir.Expr {
-	if v.Link == nil {
+// Undo is a variable's value, given that of its formula. A nil link leaves it as it is.
+func (l *Link) Undo(value *ir.Expr) *ir.Expr {
+	if l == nil {
 		return value
 	}
-	return v.Link.Inverse(value)
+	return l.Inverse(value)
 }
 
 func byName(list ...*Function) map[string]*Function {
@@ -198,12 +198,11 @@ func statistic(name string) *Function {
 
 func datePart(name string, part func(time.Time) int) *Function {
 	const mostDays = 1e7 // 27,000 years
-	return &Function{Name: name, Arity: 1, OfData: true, Lower: func(call Invocation) *ir.Expr {
-		return ir.Zip(call.WallClock(), ir.Number(0), func(days, _ float64) float64 {
-			if !(math.Abs(days) < mostDays) {
-				return math.NaN()
-			}
-			return float64(part(table.Time(days)))
-		})
+	ofDays := &ir.Unary{Name: name, At: func(days float64) (value, slope float64) {
+		if !(math.Abs(days) < mostDays) {
+			return math.NaN(), 0
+		}
+		return float64(part(table.Time(days))), 0
 	}}
+	return &Function{Name: name, Arity: 1, OfData: true, Lower: func(call Invocation) *ir.Expr { return ofDays.Of(call.WallClock()) }}
 }

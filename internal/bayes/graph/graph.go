@@ -23,6 +23,13 @@ type Model struct {
 	// Outcomes are each after those that predict it.
 	Outcomes []*Variable
 	Axes     []*Axis
+	Clocks   []*Clock
+	Systems  []*System
+	// Orders each hold some parameters, or some elements of one, in rising order.
+	Orders     [][]*Expr
+	Symmetries []*Symmetry
+	// OrderStatements print both of those.
+	OrderStatements [][]syntax.Expr
 	// Statements are those that print the model, in order.
 	Statements []Statement
 
@@ -39,6 +46,7 @@ type Model struct {
 type Statement struct {
 	Variable *Variable
 	IsLaw    bool
+	Start    *Start // if it is one of the variable's
 	// Written, if not nil, is printed as it is. One statement that takes lists may have been resolved into many laws.
 	Written *syntax.Statement
 }
@@ -53,6 +61,7 @@ const (
 	Derived               // a formula of parameters
 	Computed              // a formula of data alone
 	Simulated             // a count with no data, on which no parameter depends
+	Unknown               // has a few possible states, is not in the data, and is summed out
 )
 
 // Variable is a name that the model defines.
@@ -74,12 +83,26 @@ type Variable struct {
 	// Element is b[1], if it is defined as one element on its own.
 	Element *syntax.Index
 
+	// Clock is set if the variable is defined by steps, and System if by a differential equation.
+	Clock  *Clock
+	System *System
+	// Starts are the statements of its first steps, or its initial value.
+	Starts []*Start
+	// Lead is, for an outcome, how many steps of each clock pass before all the lags in its law exist.
+	Lead map[*Clock]int
+
 	// Domain is the narrowest of the arguments as which a parameter stands directly: Real, Positive or Probability.
 	Domain dist.Domain
-	// IsOrdered means that a parameter's elements increase.
+	// IsOrdered means that a parameter is cutpoints, whose elements increase.
 	IsOrdered bool
-	// IsPredictor marks an outcome that another outcome's law uses.
-	IsPredictor bool
+	// IsPredictor marks an outcome that another outcome's law uses in the same row, and IsLagged one that a law uses in a later row.
+	IsPredictor, IsLagged bool
+	// IsOfSteps means that it is indexed by a clock, so that a new step is a new element.
+	IsOfSteps bool
+	// IsOwnTrials marks the W of W ~ Binomial(W + L, p).
+	IsOwnTrials bool
+	// IsTransient means that it has elements, but none among a fit's quantities. Predictions work them out afresh.
+	IsTransient bool
 	// IsScaled marks the z of tau * z[g], which is an effect that its author has standardised by its prior.
 	IsScaled bool
 	// Length is the one that was declared for it as a number, or nil.
@@ -107,6 +130,12 @@ type Axis struct {
 // Owner is the member that the axis is known by.
 func (a *Axis) Owner() *Variable { return a.Members[0] }
 
+// HasStates reports whether the elements are those of a discrete unknown's states, perhaps for each of some labels.
+func (a *Axis) HasStates() bool { return slices.ContainsFunc(a.Indexes, IsStateIndex) }
+
+// IsStateIndex reports whether the last part of an index is a discrete unknown.
+func IsStateIndex(index []*Expr) bool { return index[len(index)-1].IsRandom }
+
 // Numerals are the labels of a list of that length: 1, 2, ….
 func Numerals(length int) []string {
 	labels := make([]string, length)
@@ -121,11 +150,14 @@ func (v *Variable) IsGrouped() bool { return v.Axis != nil && !v.Axis.IsList }
 
 // IsPerRow reports whether v has an element for each row, as theta[i] does where i is no column.
 func (v *Variable) IsPerRow() bool {
-	return v.Axis != nil && slices.ContainsFunc(v.Axis.Indexes, func(index []*Expr) bool { return index[0].Kind == Row })
+	return v.Axis != nil && slices.ContainsFunc(v.Axis.Indexes, func(index []*Expr) bool { return index[len(index)-1].Kind == Row })
 }
 
 // DefiningIndex is the one that says to which element a row's predictors belong. It is nil if only literals index v.
 func (v *Variable) DefiningIndex() []*Expr {
+	if v.Axis != nil && v.Axis.HasStates() {
+		return nil
+	}
 	if v.Subscript != nil || v.Axis == nil {
 		return v.Subscript
 	}
@@ -139,7 +171,7 @@ func (v *Variable) DefiningIndex() []*Expr {
 func (v *Variable) HasPopulation() bool {
 	base := v.Law.Base()
 	isStandardised := v.IsScaled && (base.Form.Half || slices.ContainsFunc(base.Args, func(e *Expr) bool { return e.Literal() == 0 }))
-	return v.IsGrouped() && !v.Law.Family().IsImproper() && (v.Law.IsRandom() || isStandardised || v.IsPerRow())
+	return v.IsGrouped() && !v.Law.Family().IsImproper() && (v.Law.IsRandom() || isStandardised || v.IsPerRow() || v.IsOfSteps || v.Role == Unknown)
 }
 
 // IsJoint reports whether a parameter's elements constrain one another.
@@ -147,18 +179,17 @@ func (v *Variable) IsJoint() bool { return v.IsOrdered || v.Law.Family().Joint !
 
 // IsStored reports whether predicting needs a variable's draws. Any other is computed afresh in each new row.
 func (v *Variable) IsStored() bool {
-	return v.Role == Parameter || v.Role == Simulated || v.Axis != nil
+	return v.Role == Parameter || v.Role == Simulated || v.Role == Unknown || v.Axis != nil
 }
+
+// IsSmooth reports whether v is a smooth function of its index.
+func (v *Variable) IsSmooth() bool { return v.Law != nil && v.Law.Family().IsSmooth }
 
 // Expressions are all that stand in a variable's statements.
 func (v *Variable) Expressions() []*Expr {
-	var all []*Expr
-	if v.Formula != nil {
-		all = append(all, v.Formula)
-	}
-	all = append(all, v.Subscript...)
-	if v.Law != nil {
-		all = append(all, v.Law.Expressions()...)
+	all := append(v.Definition(), v.Subscript...)
+	for _, l := range v.Laws() {
+		all = append(all, l.Expressions()...)
 	}
 	return all
 }
@@ -170,7 +201,7 @@ func (m *Model) With(roles ...Role) []*Variable {
 
 // Size is about how many intermediate results evaluating the model once keeps.
 func (m *Model) Size() (size int) {
-	for _, v := range m.With(Outcome, Derived, Computed, Simulated) {
+	for _, v := range m.With(Outcome, Derived, Computed, Simulated, Unknown) {
 		for range Walk(v.Expressions()...) {
 			size++
 		}
@@ -178,10 +209,20 @@ func (m *Model) Size() (size int) {
 	return size
 }
 
+// OrderOf is the one that a parameter, or some of its elements, are in. It is nil if there is none.
+func (m *Model) OrderOf(v *Variable) []*Expr {
+	for _, order := range m.Orders {
+		if slices.ContainsFunc(order, func(e *Expr) bool { return e.Variable == v }) {
+			return order
+		}
+	}
+	return nil
+}
+
 // IsProperPrior reports whether the model has no outcome, and can be drawn from directly.
 func (m *Model) IsProperPrior() bool {
-	isImproper := func(v *Variable) bool { return v.Law.Family().IsImproper() }
-	return len(m.With(Outcome)) == 0 && !slices.ContainsFunc(m.With(Parameter), isImproper)
+	needsSampling := func(v *Variable) bool { return v.Law.Family().IsImproper() || v.IsSmooth() || v.IsChain() }
+	return len(m.With(Outcome, Unknown)) == 0 && !slices.ContainsFunc(m.With(Parameter), needsSampling)
 }
 
 // ErrUninformative refuses an outcome whose law depends on no parameter.

@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"slices"
+
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/syntax"
 	"bayesd/internal/fault"
 )
@@ -8,7 +11,7 @@ import (
 // Understood is the model in the plain spelling, with every implied truncation and respelt name written out. It resolves to the
 // same model.
 func (m *Model) Understood() *syntax.Model {
-	understood := &syntax.Model{}
+	understood := &syntax.Model{Orders: m.OrderStatements}
 	for _, s := range m.Statements {
 		understood.Statements = append(understood.Statements, s.syntax())
 	}
@@ -17,22 +20,50 @@ func (m *Model) Understood() *syntax.Model {
 
 func (s Statement) syntax() syntax.Statement {
 	v := s.Variable
+	left, law, formula, link := v.left(), v.Law, v.Formula, v.Link
 	switch {
 	case s.Written != nil:
 		return *s.Written
-	case s.IsLaw:
-		return syntax.Statement{Left: v.left(), Random: true, Right: v.Law.syntax(v)}
-	case v.Link != nil:
-		linked := &syntax.Call{Name: v.Link.Name, Args: []syntax.Arg{{Value: v.left()}}}
-		return syntax.Statement{Left: linked, Right: v.Formula.syntax(v)}
+	case s.Start != nil:
+		left = &syntax.Index{Base: v.reference(), Indexes: s.Start.Index}
+		law, formula, link = s.Start.Law, s.Start.Formula, s.Start.Link
+	case v.System != nil:
+		left = &syntax.Binary{Op: "/", X: callOf(Differential, left), Y: callOf(Differential, v.System.Time.syntax(nil))}
 	}
-	return syntax.Statement{Left: v.left(), Right: v.Formula.syntax(v)}
+	if s.IsLaw {
+		return syntax.Statement{Left: left, Random: true, Right: law.syntax(v)}
+	}
+	if link != nil {
+		left = callOf(link.Name, left)
+	}
+	return syntax.Statement{Left: left, Right: formula.syntax(v)}
+}
+
+// Differential is the d of d(x)/d(t).
+const Differential = "d"
+
+func callOf(name string, args ...syntax.Expr) *syntax.Call {
+	call := &syntax.Call{Name: name}
+	for _, arg := range args {
+		call.Args = append(call.Args, syntax.Arg{Value: arg})
+	}
+	return call
+}
+
+func syntaxOf(list []*Expr, owner *Variable) (all []syntax.Expr) {
+	for _, e := range list {
+		all = append(all, e.syntax(owner))
+	}
+	return all
 }
 
 // Written is the variable as it stands on the left: a, or a[group].
 func (v *Variable) Written() string { return syntax.Print(v.left()) }
 
 func (v *Variable) left() syntax.Expr {
+	if v.Clock != nil {
+		return &syntax.Index{Base: v.reference(), Indexes: syntaxOf(v.Clock.Index, nil)}
+	}
 	if v.IndexNames == nil {
 		return v.reference()
 	}
@@ -58,55 +89,88 @@ func (v *Variable) reference() syntax.Expr {
 	return syntax.NameOf(v.Name)
 }
 
+// Text is the law in the plain spelling, but for one that takes lists, which is given item by item.
+func (l *Law) Text() string { return syntax.Print(l.syntax(nil)) }
+
 func (l *Law) syntax(owner *Variable) syntax.Expr {
 	call := &syntax.Call{Name: l.Form.Name}
-	if l.Inner != nil {
-		call.Args = []syntax.Arg{{Value: l.Inner.syntax(owner)}}
-	}
-	for i, e := range l.Args {
-		if e == nil {
+	next := 0 // among the Args
+	for _, argument := range l.Form.Arguments {
+		switch {
+		case argument.Kind == dist.Inner || argument.Kind == dist.Inners:
+			for _, inner := range l.Inners {
+				call.Args = append(call.Args, syntax.Arg{Value: inner.syntax(owner)})
+			}
 			continue
+		case argument.Kind == dist.List && l.Inners != nil:
+			call.Args = append(call.Args, syntax.Arg{Value: callOf("c", syntaxOf(l.Args, owner)...)})
+		case l.Args[next] == nil:
+		case argument.IsNamedOnly || l.IsNamed != nil && l.IsNamed[next]:
+			call.Args = append(call.Args, syntax.Arg{Name: argument.Name, Value: l.Args[next].syntax(owner)})
+		default:
+			call.Args = append(call.Args, syntax.Arg{Value: l.Args[next].syntax(owner)})
 		}
-		arg := syntax.Arg{Value: e.syntax(owner)}
-		if l.Inner != nil || l.IsNamed[i] {
-			arg.Name = l.Form.Arguments[i].Name
-		}
-		call.Args = append(call.Args, arg)
+		next++
+	}
+	if l.Kernel != "" {
+		call.Args = append(call.Args, syntax.Arg{Name: dist.KernelArgument, Value: &syntax.Text{Value: l.Kernel}})
 	}
 	return call
 }
 
 // syntax is that of e within a statement of owner, which may be nil.
 func (e *Expr) syntax(owner *Variable) syntax.Expr {
-	var args []syntax.Expr
-	for _, arg := range e.Args {
-		args = append(args, arg.syntax(owner))
+	switch e.Kind {
+	case Text:
+		return &syntax.Text{Value: e.Name}
+	case Reference, Elements:
+		return e.referenceSyntax(owner)
+	case Call:
+		return e.callSyntax(syntaxOf(e.Args, owner))
+	case Lag:
+		index := syntaxOf(e.Clock.Index, nil)
+		time := &index[len(index)-1]
+		*time = &syntax.Binary{Op: "-", X: *time, Y: &syntax.Number{Value: float64(e.Steps)}}
+		return &syntax.Index{Base: syntax.NameOf(e.Name), Indexes: index}
+	case Pick:
+		return &syntax.Index{Base: syntax.NameOf(e.Name), Indexes: syntaxOf(e.Args[:1], owner)}
+	case Number, Column, Row:
 	}
-	if e.HasOwnIndex && owner != nil {
-		args = owner.leftIndex()
+	if e.Name == "" {
+		return &syntax.Number{Value: e.Number}
+	}
+	return syntax.NameOf(e.Name)
+}
+
+func (e *Expr) referenceSyntax(owner *Variable) syntax.Expr {
+	v, index := e.Variable, syntaxOf(e.Args, owner)
+	switch {
+	case e.HasOwnIndex && owner != nil:
+		index = owner.leftIndex()
+	case v.Clock != nil && v.Axis == nil:
+		index = syntaxOf(v.Clock.Index, nil)
 	}
 	switch {
-	case e.Kind == Number && e.Name == "":
-		return &syntax.Number{Value: e.Number}
-	case e.Kind == Text:
-		return &syntax.Text{Value: e.Name}
-	case e.Kind == Number || e.Kind == Column || e.Kind == Row:
-		return syntax.NameOf(e.Name)
-	case e.Variable != nil && args == nil:
-		return e.Variable.reference()
-	case e.Variable != nil:
-		return &syntax.Index{Base: e.Variable.reference(), Indexes: args}
-	case e.Function == Negation:
+	case index == nil:
+		return v.reference()
+	case v.Element != nil:
+		return &syntax.Index{Base: v.Element.Base, Indexes: slices.Concat(v.Element.Indexes, index)}
+	}
+	return &syntax.Index{Base: v.reference(), Indexes: index}
+}
+
+func (e *Expr) callSyntax(args []syntax.Expr) syntax.Expr {
+	switch e.Function {
+	case Negation:
 		return &syntax.Unary{X: args[0]}
-	case e.Function == Operators[e.Function.Name]:
+	case Operators[e.Function.Name]:
 		return &syntax.Binary{Op: e.Function.Name, X: args[0], Y: args[1]}
 	}
-	call := &syntax.Call{Name: e.Function.Name}
-	for _, arg := range args {
-		call.Args = append(call.Args, syntax.Arg{Value: arg})
-	}
-	return call
+	return callOf(e.Function.Name, args...)
 }
+
+// Syntax is e as a tree.
+func (e *Expr) Syntax() syntax.Expr { return e.syntax(nil) }
 
 // Text is e in the plain spelling.
 func (e *Expr) Text() string { return syntax.Print(e.syntax(nil)) }

@@ -206,7 +206,7 @@ func (v verdict) divergesNear() (name, end string) {
 	stored := 0
 	for i, stats := range v.stats {
 		for _, x := range stats.DivergedAt {
-			v.search.chains[i].Store(x, places, stored)
+			v.search.chains[i].Store(x, places, stored, v.search.chains[i].rng)
 			stored++
 		}
 	}

@@ -22,6 +22,7 @@ type chain struct {
 	*posterior.Target
 	ctx          context.Context
 	metric       *metric.Metric
+	kept         [][]float64 // some of its draws, as coordinates
 	rng          *rand.Rand
 	gradients    int
 	yieldEvery   int

@@ -8,6 +8,7 @@ import (
 
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/metric"
 	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/posterior"
@@ -29,6 +30,11 @@ const mostShift = 1.96
 
 // approximate finds the normal distribution with the posterior's mode and curvature, on the parameters' own scale.
 func (j job) approximate(ctx context.Context) (*Result, error) {
+	for _, v := range j.design.Model.With(graph.Parameter) {
+		if v.IsChain() || v.IsSmooth() {
+			return nil, declined("%s has a value in each step or at each point, whose joint mode is no typical draw", fault.Quote(v.Name))
+		}
+	}
 	target, err := posterior.Compile(j.design, posterior.ForMode)
 	if err != nil {
 		return nil, err

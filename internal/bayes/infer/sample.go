@@ -30,10 +30,42 @@ func (j job) sample(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	for {
+		r, finer, err := j.sampleFrom(ctx, target)
+		if finer == nil {
+			return r, err
+		}
+		target = finer
+	}
+}
+
+// sampleFrom gives a finer posterior in place of a result if it finds that a GP needs one.
+func (j job) sampleFrom(ctx context.Context, target *posterior.Posterior) (*Result, *posterior.Posterior, error) {
 	search, err := newModeSearch(ctx, target, j.settings.Chains, j.settings.Seed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	if _, finer, err := search.checkGrids(nil); finer != nil || err != nil {
+		return nil, finer, err
+	}
+	r, err := j.sampleModes(ctx, search)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !r.Diagnostics.Converged && r.Diagnostics.Divergences > 0 {
+		if err := target.TooStiff(); err != nil {
+			return nil, nil, err
+		}
+	}
+	coarse, finer, err := search.checkGrids(search.chains[0].kept)
+	if coarse != nil {
+		r.Diagnostics.Converged = false
+		r.Warnings = append(r.Warnings, coarseGrid(coarse))
+	}
+	return r, finer, err
+}
+
+func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, error) {
 	improper, err := search.impropriety()
 	if err != nil {
 		return nil, err
@@ -59,7 +91,7 @@ func (j job) sample(ctx context.Context) (*Result, error) {
 
 		remedy, growth := v.remedy(next.Settings)
 		spent := search.gradients()
-		isAffordable := float64(spent)+growth*float64(spent-before) <= float64(samplingGradients(target))
+		isAffordable := float64(spent)+growth*float64(spent-before) <= float64(samplingGradients(search.posterior))
 		if growth == 0 || next.number == maxTries || !isAffordable {
 			warnings := slices.Concat(v.warnings(), v.pileUps(), undefinedQuantities(table))
 			return &Result{Method: NUTS, Draws: draws, Summary: table, Diagnostics: v.diagnostics(next), Warnings: warnings}, nil
@@ -93,7 +125,10 @@ func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws
 		}
 		c := search.chains[i]
 		stats[i], err = c.sample(a.Settings, nuts.Observer{
-			Keep: func(draw int, x []float64) { c.Store(x, draws, i*a.Draws+draw) },
+			Keep: func(draw int, x []float64) {
+				c.Store(x, draws, i*a.Draws+draw, c.rng)
+				c.keepSome(x, draw, a.Draws)
+			},
 			Tick: progress.Of(ctx).Chain(a.number, i, a.WarmUp, a.Iterations()),
 		})
 		return err

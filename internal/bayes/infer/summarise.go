@@ -32,7 +32,7 @@ func (j job) summarise(ctx context.Context, draws design.Draws, marginals map[in
 	if err := ancestral.Complete(j.design, draws, summary.NewRand(s.Seed, streamSimulated)); err != nil {
 		return nil, err
 	}
-	table := make(summary.Table, len(draws))
+	table := make(summary.Table, len(j.design.Quantities))
 	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(s.Summary, s.Chains, s.Draws) }
 	return table, parallel.WithState(ctx, len(table), newSummarizer, func(summarizer *summary.Summarizer, q int) error {
 		name := j.design.Quantities[q].Name

@@ -66,10 +66,17 @@ func (e *Expr) Complement() *Expr {
 		return Phi.Of(e.Args[0].Neg())
 	case e.Unary == InvCloglog:
 		return e.Args[0].Exp().Neg().Exp()
-	case e.Op == OpGather:
+	case e.Op == OpGather && e.gathersFrom().Op != OpInput:
 		return e.Args[0].Complement().Gather(e.Index)
 	}
 	return Number(1).Sub(e)
+}
+
+func (e *Expr) gathersFrom() *Expr {
+	for e.Op == OpGather {
+		e = e.Args[0]
+	}
+	return e
 }
 
 // Logit is log(e / (1 − e)).

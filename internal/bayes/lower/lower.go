@@ -11,6 +11,7 @@
 package lower
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/bailout"
@@ -29,6 +30,8 @@ type Environment interface {
 	Reference(e *graph.Expr) *ir.Expr
 	// Choice is the value of a function that Chooses.
 	Choice(e *graph.Expr) *ir.Expr
+	// Lag is the value of what it lags, in an earlier row.
+	Lag(e *graph.Expr) *ir.Expr
 	// Table is what functions may ask of the data as a whole.
 	Table() Table
 }
@@ -57,12 +60,30 @@ func FromParts(e *graph.Expr, env Environment) *ir.Expr {
 		return date(e)
 	case e.Kind == graph.Reference:
 		return env.Reference(e)
+	case e.Kind == graph.Lag:
+		return env.Lag(e)
+	case e.Kind == graph.Pick:
+		return pick(e, env)
 	case e.IsChoice():
 		return env.Choice(e)
 	case e.Kind == graph.Call:
 		return e.Function.Lower(invocation{e, env})
 	}
 	panic("lower: the environment does not know " + e.String())
+}
+
+func pick(e *graph.Expr, env Environment) *ir.Expr {
+	index, count := Expr(e.Args[0], env).Plus(-e.Number), len(e.Args)-1
+	for _, x := range index.Values {
+		if x < 0 || x >= float64(count) || x > math.Floor(x) {
+			bailout.Fail(e.Errorf("%s is %s, but there is no statement for %s[%[2]s]", e.Args[0], fault.Number(x+e.Number), fault.Clip(e.Name)))
+		}
+	}
+	options := make([]*ir.Expr, count)
+	for k := range options {
+		options[k] = Expr(e.Args[1+k], env)
+	}
+	return ir.Pick(index, options...)
 }
 
 func date(e *graph.Expr) *ir.Expr {
@@ -114,34 +135,38 @@ type BadArgument struct {
 
 // Law is the distribution that l stands for.
 func Law(l *graph.Law, env LawEnvironment) dist.Conditional {
-	if l.Inner != nil {
-		inner := Law(l.Inner, env)
-		return l.Form.Wrapper.Wrap(inner, Options(l, env))
+	if l.Inners == nil {
+		return l.Form.Apply(Arguments(l, env))
 	}
-	var args []*ir.Expr
-	for i, e := range l.Args {
-		if e.Kind == graph.Elements {
-			args = append(args, env.Elements(e.Variable)...)
-			continue
-		}
-		value, argument := Expr(e, env), l.Form.Arguments[i]
-		args = append(args, value)
-		if at := slices.IndexFunc(value.Values, func(x float64) bool { return !argument.Domain.Holds(x) }); at >= 0 {
-			complaint := "the " + argument.Name + " of " + l.Form.Name + " must be " + argument.Domain.String() +
-				", not " + fault.Number(value.Values[at])
-			env.OutOfDomain(BadArgument{e, value, argument.Domain, at, complaint})
-		}
+	inners := make([]dist.Conditional, len(l.Inners))
+	for i, inner := range l.Inners {
+		inners[i] = Law(inner, env)
 	}
-	return l.Form.Apply(args)
+	return l.Form.Wrapper.Wrap(inners, Arguments(l, env))
 }
 
-// Options are a wrapper's, with nil for those that were left out.
-func Options(wrapper *graph.Law, env Environment) []*ir.Expr {
-	options := make([]*ir.Expr, len(wrapper.Args))
-	for i, e := range wrapper.Args {
-		if e != nil {
-			options[i] = Expr(e, env)
+// Arguments are a law's own, with nil for a wrapper's options that were left out.
+func Arguments(l *graph.Law, env LawEnvironment) (args []*ir.Expr) {
+	for i, e := range l.Args {
+		switch {
+		case e == nil:
+			args = append(args, nil)
+		case e.Kind == graph.Elements:
+			args = append(args, env.Elements(e.Variable)...)
+		default:
+			args = append(args, checked(l, i, env))
 		}
 	}
-	return options
+	return args
+}
+
+func checked(l *graph.Law, i int, env LawEnvironment) *ir.Expr {
+	value, argument := Expr(l.Args[i], env), l.Argument(i)
+	at := slices.IndexFunc(value.Values, func(x float64) bool { return !argument.Domain.Holds(x) })
+	if at >= 0 && l.Form != dist.TruncatedForm { // a bound may be infinite
+		complaint := "the " + argument.Name + " of " + l.Form.Name + " must be " + argument.Domain.String() +
+			", not " + fault.Number(value.Values[at])
+		env.OutOfDomain(BadArgument{l.Args[i], value, argument.Domain, at, complaint})
+	}
+	return value
 }

@@ -30,12 +30,14 @@ const (
 func IsConjugate(m *graph.Model) bool { return conjugacyOf(m) != notConjugate }
 
 func conjugacyOf(m *graph.Model) conjugacy {
-	parameters, outcomes := m.With(graph.Parameter, graph.Simulated), m.With(graph.Outcome)
-	if len(parameters) != 1 || len(outcomes) == 0 || parameters[0].Axis != nil {
+	parameters, outcomes := m.With(graph.Parameter, graph.Simulated, graph.Unknown), m.With(graph.Outcome)
+	if len(parameters) != 1 || len(outcomes) == 0 || parameters[0].Axis != nil || parameters[0].Role != graph.Parameter {
 		return notConjugate
 	}
 	common := conjugacyOfLaw(outcomes[0].Law)
-	differs := func(v *graph.Variable) bool { return conjugacyOfLaw(v.Law) != common || v.IsPredictor }
+	differs := func(v *graph.Variable) bool {
+		return conjugacyOfLaw(v.Law) != common || v.IsPredictor || v.IsLagged || v.Starts != nil
+	}
 	if slices.ContainsFunc(outcomes, differs) || !common.suits(parameters[0].Law) {
 		return notConjugate
 	}
@@ -47,9 +49,9 @@ func conjugacyOfLaw(l *graph.Law) conjugacy {
 	family := l.Family()
 	isRightCensored := l.Form == dist.CensoredForm && l.Args[dist.CensoredLeft] == nil && l.Args[dist.CensoredUpper] == nil
 	if isRightCensored && family == dist.ExponentialFamily {
-		l = l.Inner
+		l = l.Inners[0]
 	}
-	if l.Inner != nil || l.Member != nil || l.Form.Half {
+	if l.Inners != nil || l.Member != nil || l.Form.Half {
 		return notConjugate
 	}
 	first, last := l.Args[0], l.Args[len(l.Args)-1].Unaliased()
@@ -90,7 +92,7 @@ func isProportional(e *graph.Expr) bool {
 
 // suits reports whether a prior is conjugate.
 func (c conjugacy) suits(prior *graph.Law) bool {
-	if prior.Inner != nil && (prior.Form != dist.TruncatedForm || prior.Inner.Inner != nil) {
+	if !prior.IsPlain() {
 		return false
 	}
 	family := prior.Family()

@@ -234,7 +234,7 @@ func generate(t *testing.T, rng *rand.Rand, outcome outcomePiece) generated {
 // parametersAt fills natural with the parameters at the coordinates x, and returns them by name.
 func (g generated) parametersAt(target *Target, natural, x []float64) values {
 	draws, named := g.NewDraws(1), values{}
-	target.Store(x, draws, 0)
+	target.Store(x, draws, 0, nil)
 	for i, s := range target.Supports() {
 		natural[i] = draws[s.Quantity][0]
 		named[g.Quantities[s.Quantity].Name] = natural[i]

@@ -32,24 +32,38 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 			"or give that row a branch of its own with ifelse"
 	)
 	refuse := func(in term, values []float64, advice string) {
-		if i := slices.IndexFunc(values, func(x float64) bool { return !special.IsFinite(x) }); i >= 0 {
+		i := slices.IndexFunc(values, func(x float64) bool { return !special.IsFinite(x) })
+		if i >= 0 && in.scope != nil {
 			v := in.scope.Owner
 			law := &graph.Expr{Pos: v.Law.Pos, Kind: graph.Call}
 			law.ByRow = v.ByRow
 			fail(in.scope.ErrorAt(law, i, advice, fault.Quote(v.Name)))
 		}
 	}
+	bailout.Check(t.TooStiff())
 	for _, term := range t.terms {
 		refuse(term, t.evaluate(term.logDensity, x), noDensity)
 	}
 	for _, term := range t.terms {
 		for _, part := range ir.Subexpressions(term.logDensity) {
-			if part.Len == term.scope.Size {
+			if part.Len == term.rows {
 				refuse(term, part.Values, noGradient)
 			}
 		}
 	}
 	return fault.At("/model", noDensity, "the model")
+}
+
+// TooStiff refuses differential equations that the solver has given up on at some point so far. It is nil if there are none.
+func (p *Posterior) TooStiff() error {
+	system := p.frame.GivenUp()
+	if system == nil {
+		return nil
+	}
+	v := system.States[0]
+	return v.Errorf("the equation of %s is too stiff for the solver, or its solution grows without bound, at values that the posterior "+
+		"allows; replace a state that settles much faster than the others by its steady value, or rule out such rates by their priors",
+		fault.Quote(v.Name))
 }
 
 // Collapse is an outcome whose scale has fallen to nothing in some rows, which the model therefore fits exactly.
@@ -71,14 +85,14 @@ func (t *Target) Collapse(x []float64, share float64) (found *Collapse, err erro
 			continue
 		}
 		scale := ir.Column(t.evaluate(term.scaled.scale, x))
-		rows := design.RowsWhere(term.scope.Size, func(row int) bool {
+		rows := design.RowsWhere(term.rows, func(row int) bool {
 			return scale.At(row) < share*max(math.Abs(term.scaled.y.At(row)), nearZero)
 		})
 		if len(rows) == 0 {
 			continue
 		}
 		found = &Collapse{Outcome: term.scope.Owner.Name, IsImproper: len(rows) > parametersOf(term.scaled.location, rows)}
-		if len(rows) < term.scope.Size {
+		if len(rows) < term.rows {
 			found.Row = term.scope.Row(int(rows[0])) + 1
 		}
 		if found.IsImproper {

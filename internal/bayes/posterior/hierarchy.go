@@ -50,16 +50,16 @@ type hierarchy struct {
 const mostLevels = graph.MaxCorrelated
 
 // addEffects leaves a parameter's coordinates and its prior's term to standardise.
-func (p *Posterior) addEffects(frame *design.Frame, scope *design.Scope, q *parameter, location, scale *ir.Expr) {
+func (p *Posterior) addEffects(scope *design.Scope, q *parameter, location, scale *ir.Expr) {
 	added := &effects{parameter: q, scope: scope, value: ir.Input(q.offset, q.size), location: location, scale: scale}
-	inputs := ir.Inputs(append(slices.Clone(q.prior.Inputs()), q.prior.Base().Guard)...)
+	inputs := ir.Inputs(append(slices.Clone(q.prior.Inputs()), q.prior.Guard())...)
 	for _, earlier := range p.effects {
 		if slices.Contains(inputs, earlier.value) {
 			added.uses = append(added.uses, earlier)
 		}
 	}
 	value, _ := q.constrain(added.value)
-	frame.Set(q.Variable, value)
+	p.frame.Set(q.Variable, value)
 	q.isStandardised = true
 	p.effects = append(p.effects, added)
 }
@@ -140,7 +140,7 @@ func (h *hierarchy) extend(d *design.Design, e *effects) bool {
 		return false
 	}
 	last := h.levels[len(h.levels)-1]
-	inLast := nesting(d, e.Variable, last.Variable)
+	inLast := design.Nesting(d.ElementsByRow(e.Variable), d.ElementsByRow(last.Variable), e.size)
 	if inLast == nil {
 		return false
 	}
@@ -165,26 +165,6 @@ func (h *hierarchy) extend(d *design.Design, e *effects) bool {
 	e.intercept, e.slopes = intercept, slopes
 	h.levels = append(h.levels, e)
 	return true
-}
-
-// nesting gives, for each element of inner, the element of outer in whose rows it lies. It is nil if some element of inner is
-// found with two of outer.
-func nesting(d *design.Design, inner, outer *graph.Variable) []int32 {
-	innerRows, outerRows := d.ElementsByRow(inner), d.ElementsByRow(outer)
-	if innerRows == nil || len(innerRows) != len(outerRows) {
-		return nil
-	}
-	groups, seen := make([]int32, d.Size(inner)), make([]bool, d.Size(inner))
-	for row, element := range innerRows {
-		if element < 0 || outerRows[row] < 0 {
-			continue
-		}
-		if seen[element] && groups[element] != outerRows[row] {
-			return nil
-		}
-		groups[element], seen[element] = outerRows[row], true
-	}
-	return groups
 }
 
 // spread gives each element the value of the group that it lies in at a level above.

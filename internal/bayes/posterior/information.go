@@ -42,7 +42,7 @@ func (p *Posterior) gatherEvidence() (isExact []bool) {
 	for i, t := range p.terms {
 		if t.scaled != nil && t.scaled.isNormal {
 			used := p.hierarchiesIn(t.logDensity)
-			isExact[i] = len(used) == 1 && used[0].observe(*t.scaled, t.scope.Size)
+			isExact[i] = len(used) == 1 && used[0].observe(*t.scaled, t.rows)
 		}
 		if !isExact[i] {
 			inexact = append(inexact, t.logDensity)
@@ -68,7 +68,7 @@ func (p *Posterior) coefficientsAmong(inputs []*ir.Expr) (coordinates []int) {
 	const most = 32 // each costs a pass over a hierarchy's elements
 	for _, q := range p.parameters {
 		isRead := slices.ContainsFunc(inputs, func(input *ir.Expr) bool { return input.Offset == q.offset })
-		isUnbounded := !q.IsJoint() && q.lower == nil && q.upper == nil
+		isUnbounded := !q.IsJoint() && !q.isOrdered && q.lower == nil && q.upper == nil
 		if isRead && isUnbounded && !q.isStandardised && len(coordinates)+q.size <= most {
 			for j := range q.size {
 				coordinates = append(coordinates, q.offset+j)
@@ -81,13 +81,9 @@ func (p *Posterior) coefficientsAmong(inputs []*ir.Expr) (coordinates []int) {
 // addSettings gives each level a quadratic of settings. Its linear term moves with the hierarchy's coefficients, since a higher
 // intercept calls for lower effects by an amount that depends on their scale.
 func (p *Posterior) addSettings(h *hierarchy) {
-	reserve := func(size int) (offset int) {
-		p.inputs += size
-		return p.inputs - size
-	}
 	for _, e := range h.levels {
-		newSetting := func() *ir.Expr { return ir.Setting(reserve(e.size), e.size) }
-		e.nudge = ir.Input(reserve(e.size), e.size) // its gradient is the likelihood's slope
+		newSetting := func() *ir.Expr { return ir.Setting(p.reserve(e.size), e.size) }
+		e.nudge = ir.Input(p.reserve(e.size), e.size) // its gradient is the likelihood's slope
 		e.tuned = e.newQuadratic(newSetting)
 		e.evidence.add(e.tuned)
 		for _, coordinate := range h.coefficients {

@@ -1,18 +1,17 @@
 package posterior
 
 import (
-	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
 )
 
 // addLikelihood adds a term for each way in which an outcome's rows were seen.
-func (p *Posterior) addLikelihood(frame *design.Frame, v *graph.Variable) {
-	for _, block := range frame.Blocks(v) {
+func (p *Posterior) addLikelihood(v *graph.Variable) {
+	for _, block := range p.frame.Blocks(v) {
 		d := block.Law()
 		y := block.CheckedValues(d)
-		t := term{scope: block.Scope, logDensity: d.LogLikelihood(y)}
+		t := term{scope: block.Scope, rows: block.Size, logDensity: d.LogLikelihood(y), arguments: d.Inputs()}
 		if block.Seen == dist.Exactly {
 			t.scaled = scaledRowsOf(d, y)
 		}
@@ -46,7 +45,9 @@ func scaledRowsOf(d dist.Conditional, y *ir.Expr) *scaledRows {
 // isNonlinear reports whether an argument of some outcome is anything but a linear predictor, within at most a link.
 func isNonlinear(model *graph.Model) (found bool) {
 	var predictors []*graph.Expr
+	found = len(model.Systems) > 0 || len(model.With(graph.Unknown)) > 0
 	for _, v := range model.Outcomes {
+		found = found || v.Law.Within(dist.MixtureForm) != nil
 		for _, arg := range v.Law.Base().Args {
 			e := arg.Unaliased()
 			if e.Calls("exp", "inv_logit") {

@@ -112,7 +112,7 @@ func TestListsAndImputedValuesMatchThePlainDensity(t *testing.T) {
 			// The last share is fixed by the others, so has no part in the Jacobian.
 			natural := func(free, x []float64) {
 				draws := bound.NewDraws(1)
-				target.Store(x, draws, 0)
+				target.Store(x, draws, 0, nil)
 				free = free[:0]
 				for q, quantity := range bound.Quantities {
 					named[quantity.Name] = draws[q][0]

@@ -4,13 +4,14 @@
 //
 //  1. Each parameter gets its place among the coordinates (this file).
 //  2. prior.go maps the coordinates onto each parameter's support, and makes a term of its prior. likelihood.go makes those of the
-//     outcomes.
-//  3. hierarchy.go arranges group effects from the coarsest to the finest. information.go finds what the data say of each, and
+//     outcomes. Package marginal makes those in which discrete unknowns stand.
+//  3. field.go and gaussian.go give hidden levels and smooth functions (smooth.go) coordinates in which neighbours are independent.
+//  4. hierarchy.go arranges group effects from the coarsest to the finest. information.go finds what the data say of each, and
 //     standardise.go rewrites them in coordinates that have no funnel.
-//  4. Package density compiles the terms.
+//  5. Package density compiles the terms.
 //
-// A Target (target.go) evaluates the result. It can be tuned to the likelihood (tune.go), and can say what is wrong with a point
-// (diagnose.go). structure.go tells a sampler about the coordinates. A model that needs none of this is solved in conjugate.go.
+// A Target (target.go) evaluates the result. It can be tuned to the likelihood (tune.go and sites.go), and can say what is wrong with
+// a point (diagnose.go). structure.go tells a sampler about the coordinates. A model that needs none of this is solved in conjugate.go.
 package posterior
 
 import (
@@ -23,6 +24,8 @@ import (
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/marginal"
+	"bayesd/internal/bayes/mode"
 )
 
 // Purpose is what a posterior is compiled for.
@@ -45,34 +48,48 @@ type Posterior struct {
 	// IsNonlinear means that some outcome depends on the parameters otherwise than through a link and a linear predictor.
 	IsNonlinear bool
 
-	design          *design.Design
-	purpose         Purpose
-	parameters      []*parameter
-	effects         []*effects
-	hierarchies     []*hierarchy
-	terms           []term
-	inputs          int // the coordinates, and then the settings of the hierarchies
-	density, values *density.Program
+	design      *design.Design
+	purpose     Purpose
+	frame       *design.Frame
+	knots       int  // the most that a GP may have
+	keepsAll    bool // whether fields are sampled even where they could be integrated out
+	fields      []*field
+	systems     []*system
+	sites       []*site
+	zero        mode.Span // inputs that stay 0
+	noise       mode.Span // the inputs that stand for what is integrated out
+	parameters  []*parameter
+	effects     []*effects
+	hierarchies []*hierarchy
+	terms       []term
+	likelihoods []density.Term // as they were before any rewriting
+	inputs      int            // the coordinates, and then the settings of the hierarchies
+	// These turn an expression of the model's into one of the inputs.
+	fromFields, fromEffects ir.Substitution
+	density, values         *density.Program
 }
 
 // parameter is a variable's place among the coordinates.
 type parameter struct {
 	*graph.Variable
-	offset, size int // among the coordinates
-	quantity     int // its first in the layout
-	prior        dist.Conditional
-	lower, upper *ir.Expr // nil where there is no bound
+	offset, size int              // among the coordinates
+	quantity     int              // its first in the layout
+	prior        dist.Conditional // nil unless one distribution of other parameters is the whole of it
+	lower, upper *ir.Expr         // nil where there is no bound
 	// hasUnknownScale means that the prior's scale depends on other parameters.
 	hasUnknownScale bool
 	// isLatent marks values that can give the joint density a spike with no mass, as a few fixed effects cannot.
 	isLatent       bool
-	isStandardised bool // it is among the effects
+	isStandardised bool // it is among the effects, or is a field
+	isOrdered      bool // its elements are bounded by one another
 }
 
 // term is a part of the log density, with the scope that says what its positions are.
 type term struct {
-	scope      *design.Scope
+	scope      *design.Scope // nil if unknowns have been summed out of it
+	rows       int
 	logDensity *ir.Expr
+	arguments  []*ir.Expr  // of its distribution, if it is a log likelihood
 	scaled     *scaledRows // if it is the log likelihood of such rows
 }
 
@@ -85,32 +102,38 @@ const (
 )
 
 // Compile also makes the checks of the data that need the model's distributions.
-func Compile(d *design.Design, purpose Purpose) (_ *Posterior, err error) {
+func Compile(d *design.Design, purpose Purpose) (*Posterior, error) {
+	return (&Posterior{design: d, purpose: purpose, knots: firstKnots}).compiled()
+}
+
+func (p *Posterior) compiled() (_ *Posterior, err error) {
 	defer bailout.Catch(&err)
-	p := &Posterior{design: d, purpose: purpose, IsNonlinear: isNonlinear(d.Model)}
-	parameterOf := p.place()
-	frame := d.NewFrame()
-	for _, v := range d.Model.Sorted {
-		switch {
-		case v.Role != graph.Parameter:
-		case v.IsJoint():
-			p.addJointPrior(frame, parameterOf[v])
-		default:
-			p.addPrior(frame, parameterOf[v])
+	d := p.design
+	p.IsNonlinear, p.frame = isNonlinear(d.Model), d.NewFrame()
+	p.addPriors(p.place())
+	priors := len(p.terms)
+	for _, v := range d.Model.With(graph.Outcome) {
+		if !marginal.Covers(d, v) {
+			p.addLikelihood(v)
 		}
 	}
-	for _, v := range d.Imputed {
-		p.addPrior(frame, parameterOf[v])
+	for _, t := range marginal.Terms(d, p.frame, marginal.Options{}) {
+		p.terms = append(p.terms, term{rows: t.Rows, logDensity: t.Expr})
 	}
-	for _, v := range d.Model.With(graph.Outcome) {
-		p.addLikelihood(frame, v)
+	for _, t := range p.terms[priors:] {
+		p.likelihoods = append(p.likelihoods, density.Term{Expr: t.logDensity, Rows: t.rows})
 	}
+	fields := p.standardiseFields()
 	p.arrange()
-	p.compilePrograms(frame, p.standardise())
+	p.compilePrograms(fields, p.standardise())
 	return p, nil
 }
 
-// place orders the coordinates from the shortest variable to the longest, so that the dense come first.
+func (p *Posterior) addTerm(scope *design.Scope, logDensity *ir.Expr) {
+	p.terms = append(p.terms, term{scope: scope, rows: scope.Size, logDensity: logDensity})
+}
+
+// place orders the coordinates from the shortest variable to the longest, so that the dense come first. Those of fields are added later.
 func (p *Posterior) place() map[*graph.Variable]*parameter {
 	d := p.design
 	parameterOf := map[*graph.Variable]*parameter{}
@@ -124,7 +147,9 @@ func (p *Posterior) place() map[*graph.Variable]*parameter {
 			q.size -= joint.Spare
 		}
 		parameterOf[v] = q
-		p.parameters = append(p.parameters, q)
+		if !p.isField(v) {
+			p.parameters = append(p.parameters, q)
+		}
 	}
 	slices.SortStableFunc(p.parameters, func(a, b *parameter) int { return cmp.Compare(a.size, b.size) })
 	for _, q := range p.parameters {
@@ -142,19 +167,26 @@ func (p *Posterior) place() map[*graph.Variable]*parameter {
 }
 
 // compilePrograms makes one for the density, and one for the values of the parameters.
-func (p *Posterior) compilePrograms(frame *design.Frame, toCoordinates ir.Substitution) {
+func (p *Posterior) compilePrograms(fields, effects ir.Substitution) {
 	var terms []density.Term
 	for _, t := range p.terms {
-		terms = append(terms, density.Term{Expr: t.logDensity, Rows: t.scope.Size})
+		terms = append(terms, density.Term{Expr: t.logDensity, Rows: t.rows})
 	}
 	var values []*ir.Expr
 	for _, q := range p.parameters {
-		values = append(values, toCoordinates.In(frame.Whole(q.Variable)))
+		values = append(values, effects.In(fields.In(p.frame.Whole(q.Variable))))
 	}
 	for _, e := range p.effects {
 		e.output = len(values)
-		values = append(values, toCoordinates.In(e.value), e.shrinkage.Mul(e.scale), e.scale)
+		values = append(values, effects.In(e.value), e.shrinkage.Mul(e.scale), e.scale)
 	}
+	for _, s := range p.systems {
+		s.output = len(values)
+		for _, e := range s.outputs {
+			values = append(values, effects.In(e))
+		}
+	}
+	p.fromFields, p.fromEffects = fields, effects
 	ctx := p.design.Data.Context()
 	p.density = bailout.Must(density.Compile(ctx, p.inputs, terms, nil))
 	p.values = bailout.Must(density.Compile(ctx, p.inputs, nil, values))

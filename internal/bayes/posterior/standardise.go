@@ -40,7 +40,7 @@ func (p *Posterior) standardise() ir.Substitution {
 			given = plain
 		}
 		value := e.location.Add(e.scale.Mul(e.residual))
-		priors = append(priors, term{scope: e.scope, logDensity: given.In(e.logPrior(value))})
+		priors = append(priors, term{scope: e.scope, rows: e.scope.Size, logDensity: given.In(e.logPrior(value))})
 		e.shrinkage, e.scale = given.In(e.shrinkage), given.In(e.scale)
 		value = given.In(value)
 		plain[e.value], nudged[e.value] = value.Whole(), value.Add(cmp.Or(e.nudge, zero())).Whole()
@@ -62,7 +62,7 @@ func (p *Posterior) standardise() ir.Substitution {
 // logPrior is the log density of the coordinate.
 func (e *effects) logPrior(value *ir.Expr) *ir.Expr {
 	base := e.prior.Base()
-	logDensity := e.shrinkage.Log().Add(base.Guard)
+	logDensity := e.shrinkage.Log().Add(base.Guard())
 	if base.Family.Standard != nil {
 		return logDensity.Add(base.Family.Standard(e.residual, base.P))
 	}

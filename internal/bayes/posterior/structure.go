@@ -29,6 +29,9 @@ func (p *Posterior) StartingBox() (centre, radius []float64) {
 				radius[q.offset+j] = standardised
 				continue
 			}
+			if q.isOrdered && j > 0 {
+				continue
+			}
 			if j == 0 || q.priorVaries() {
 				low, high = q.unconstrain(q.priorQuantile(j, 0.1), j), q.unconstrain(q.priorQuantile(j, 0.9), j)
 			}
@@ -43,12 +46,12 @@ func (p *Posterior) StartingBox() (centre, radius []float64) {
 }
 
 func (q *parameter) priorVaries() bool {
-	return slices.ContainsFunc(q.prior.Inputs(), func(e *ir.Expr) bool { return e.Len > 1 })
+	return q.prior != nil && slices.ContainsFunc(q.prior.Inputs(), func(e *ir.Expr) bool { return e.Len > 1 })
 }
 
 // priorQuantile is NaN for a prior that is improper or depends on other parameters.
 func (q *parameter) priorQuantile(element int, probability float64) float64 {
-	if q.prior.Base().Family.New == nil || q.IsOrdered || !dist.IsFixed(q.prior) {
+	if q.prior == nil || q.prior.Base().Family.New == nil || q.IsOrdered || !dist.IsFixed(q.prior) {
 		return math.NaN()
 	}
 	lower, upper := q.bounds(element)
@@ -106,22 +109,25 @@ func (p *Posterior) Supports() []Support {
 	var all []Support
 	for _, q := range p.parameters {
 		for j := range q.size {
-			all = append(all, q.support(j))
+			all = append(all, q.support(j, p.design.Size(q.Variable)))
 		}
 	}
 	return all
 }
 
-func (q *parameter) support(element int) Support {
-	family := q.prior.Base().Family
+func (q *parameter) support(element, elements int) Support {
+	family := q.Law.Family()
 	s := Support{
-		Quantity:     q.quantity + element,
+		Quantity:     q.quantity + min(element, elements-1),
 		Improper:     family.IsImproper() && (q.lower == nil || q.upper == nil),
 		Pooled:       q.Role == graph.Parameter && q.hasUnknownScale,
 		Standardised: q.isStandardised,
 		Tied:         family == dist.DirichletFamily,
 	}
 	s.Lower, s.Upper = q.bounds(element)
+	if q.prior == nil {
+		return s
+	}
 
 	_, writtenLower, writtenUpper := dist.Plain(q.prior)
 	if family == dist.UniformFamily {
@@ -143,12 +149,12 @@ func (p *Posterior) Latents() []mode.Span {
 
 // Grouped are the coordinates of the parameters that have a value for each group or row.
 func (p *Posterior) Grouped() []mode.Span {
-	return p.spans(func(q *parameter) bool { return q.IsGrouped() || q.Role == graph.Outcome })
+	return p.spans(func(q *parameter) bool { return q.IsGrouped() && !p.isField(q.Variable) || q.Role == graph.Outcome })
 }
 
 func (p *Posterior) spans(wanted func(*parameter) bool) (spans []mode.Span) {
 	for _, q := range p.parameters {
-		if wanted(q) {
+		if wanted(q) && q.size > 0 {
 			spans = append(spans, mode.Span{From: q.offset, Size: q.size})
 		}
 	}
@@ -161,7 +167,7 @@ func (p *Posterior) Transforms() []metric.Transform {
 	for _, q := range p.parameters {
 		transform := metric.Transform{At: ir.Exp.At}
 		switch {
-		case q.IsJoint():
+		case q.IsJoint() || q.isOrdered:
 			transform.At = nil
 		case q.lower == nil && q.upper == nil:
 			continue

@@ -23,6 +23,7 @@ const (
 func (t *Target) Tune(x []float64, gradient func(x, gradient []float64) float64) {
 	scratch := make([]float64, len(x))
 	tuner := tuner{t, x, func() { gradient(x, scratch) }}
+	tuner.tuneSites()
 	// From the last, so that effects which are used by the priors of later ones see those as integrated out.
 	for _, h := range slices.Backward(t.hierarchies) {
 		if h.isTuned {

@@ -26,7 +26,7 @@ func (r row) element(e *graph.Expr) *ir.Expr {
 	switch {
 	case r.known[key] != nil:
 	case v.Role == graph.Derived:
-		r.known[key] = v.Unlinked(r.value(v.Formula))
+		r.known[key] = v.Link.Undo(r.value(v.Formula))
 	case r.isMeasured(v):
 		r.known[key] = r.measured(v)
 	case v.HasPopulation():

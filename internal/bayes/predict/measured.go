@@ -103,7 +103,7 @@ func (r row) hasValue(outcome *graph.Variable) bool {
 
 // normal is the mean and sd of a variable's law, which must be normal for the true value v to be drawn.
 func (r row) normal(v, of *graph.Variable) (mean, sd *ir.Expr) {
-	if of.Law.Family() != dist.NormalFamily || of.Law.Inner != nil || of.Law.IsTruncated() {
+	if of.Law.Family() != dist.NormalFamily || of.Law.Inners != nil || of.Law.IsTruncated() {
 		r.failNotNormal(v, of)
 	}
 	d, _ := r.law(of.Law)

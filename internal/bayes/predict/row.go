@@ -124,7 +124,7 @@ func (r row) predicted(v *graph.Variable) *ir.Expr {
 	case v.Role == graph.Outcome:
 		r.known[key] = r.draw(v.Law, r.stream(v.Name, r.index))
 	default:
-		r.known[key] = v.Unlinked(r.value(v.Formula))
+		r.known[key] = v.Link.Undo(r.value(v.Formula))
 	}
 	return r.known[key]
 }
@@ -199,4 +199,9 @@ func (r row) overDraws(l *graph.Law, step int, f func(dist.Variate) float64) []f
 		results[k] = f(d.At(values))
 	}
 	return results
+}
+
+func (r row) Lag(e *graph.Expr) *ir.Expr {
+	fail(e.Errorf("%s cannot be predicted", e))
+	return nil
 }

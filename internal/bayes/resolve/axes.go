@@ -43,13 +43,22 @@ func joinAxes(v *graph.Variable, e *graph.Expr) {
 }
 
 func addIndex(v *graph.Variable, index []*graph.Expr) {
-	for _, e := range index {
-		if e.IsRandom {
-			fail(e.Errorf("an index must be data, not depend on a parameter"))
-		}
+	if index == nil {
+		return
 	}
-	if index != nil {
-		v.Axis.Indexes = append(v.Axis.Indexes, index)
+	checkIndex(index)
+	v.Axis.Indexes = append(v.Axis.Indexes, index)
+	v.Axis.IsList = v.Axis.IsList || graph.IsStateIndex(index)
+}
+
+func checkIndex(index []*graph.Expr) {
+	for place, e := range index {
+		switch state, _ := e.State(); {
+		case e.HasSlope:
+			fail(e.Errorf("an index must be data or a discrete unknown, not depend on a parameter"))
+		case e.IsRandom && (state == nil || place < len(index)-1):
+			fail(e.Errorf("a discrete unknown must stand last in an index, and by itself or plus a whole number, as in a[g, z + 1]"))
+		}
 	}
 }
 

@@ -8,13 +8,26 @@ import (
 // implyBounds truncates the prior of a parameter that stands directly as a scale, a rate or a probability.
 func (r *resolver) implyBounds() {
 	for _, v := range r.model.Variables {
-		if v.Law == nil {
+		for _, law := range v.Laws() {
+			for _, l := range law.Tree() {
+				confineArguments(l)
+			}
+		}
+	}
+}
+
+func confineArguments(l *graph.Law) {
+	for i, arg := range l.Args {
+		domain := l.Argument(i).Domain
+		if arg == nil || domain == dist.Real || domain == dist.Correlation || domain.MustBeData() {
 			continue
 		}
-		base := v.Law.Base()
-		for i, arg := range base.Args {
-			p, domain := arg.Parameter(), base.Form.Arguments[i].Domain
-			if p != nil && domain != dist.Real && domain != dist.Correlation && !p.IsJoint() {
+		options := []*graph.Expr{arg}
+		if picked := arg.Unaliased(); picked.Kind == graph.Pick {
+			options = picked.Args[1:]
+		}
+		for _, option := range options {
+			if p := option.Parameter(); p != nil && !p.IsJoint() && !p.IsSmooth() && !p.IsChain() {
 				confine(p, domain)
 			}
 		}
@@ -25,7 +38,7 @@ func confine(p *graph.Variable, domain dist.Domain) {
 	const lowerOption, upperOption = 0, 1
 	truncate := func(option int, bound float64) {
 		if p.Law.Form != dist.TruncatedForm {
-			p.Law = &graph.Law{Pos: p.Law.Pos, Form: dist.TruncatedForm, Args: make([]*graph.Expr, 2), Inner: p.Law}
+			p.Law = &graph.Law{Pos: p.Law.Pos, Form: dist.TruncatedForm, Args: make([]*graph.Expr, 2), Inners: []*graph.Law{p.Law}}
 		}
 		p.Law.Args[option] = number(bound, p.Law.Pos)
 	}

@@ -15,12 +15,17 @@ type leftSide struct {
 	link    *graph.Link
 	name    *syntax.Name
 	indexes []syntax.Expr
+	// time is the t of d(name)/d(t), or nil.
+	time *syntax.Name
 }
 
 func leftSideOf(s *syntax.Statement) leftSide {
 	var side leftSide
 	left := s.Left
-	if call, isCall := left.(*syntax.Call); isCall && len(call.Args) == 1 {
+	if state, time := derivative(s); state != nil {
+		left, side.time = state, time
+	}
+	if call, isCall := left.(*syntax.Call); isCall && len(call.Args) == 1 && side.time == nil {
 		if s.Random {
 			fail(call.Errorf("only a name may stand left of ~; name the value first, as in z = %s, and then write z ~ …",
 				fault.Clip(syntax.Print(call))))
@@ -41,7 +46,7 @@ func leftSideOf(s *syntax.Statement) leftSide {
 	}
 	name, isName := left.(*syntax.Name)
 	if !isName {
-		fail(left.Position().Errorf("the left side must be a name, such as mu, a[group] or logit(p), not %s",
+		fail(left.Position().Errorf("the left side must be a name, such as mu, a[group], logit(p) or d(x)/d(t), not %s",
 			fault.Clip(syntax.Print(s.Left))))
 	}
 	side.name = name
@@ -50,11 +55,18 @@ func leftSideOf(s *syntax.Statement) leftSide {
 
 // define makes a variable of the left side of each statement.
 func (r *resolver) define() {
-	for _, s := range r.splitStatements() {
+	statements := r.splitStatements()
+	for _, s := range statements {
+		if left := leftSideOf(s); left.time != nil {
+			r.hasDerivative[r.canonical(left.name)] = true
+		}
+	}
+	for _, s := range statements {
 		r.defineStatement(s)
 	}
 	for _, v := range r.model.Variables {
 		text := r.sources[v]
+		r.checkStarts(v)
 		if whole := r.variables[r.canonical(text.name)]; v.Element != nil && whole != nil {
 			fail(v.Errorf("%s is defined twice, here and as part of %s on line %d; keep one", fault.Quote(v.Name), whole.Name, whole.Line))
 		}
@@ -73,6 +85,10 @@ func (r *resolver) define() {
 
 func (r *resolver) defineStatement(s *syntax.Statement) {
 	left := leftSideOf(s)
+	if step, isStart := r.stepOfStart(left); isStart {
+		r.defineStart(s, left, step)
+		return
+	}
 	v := r.variableOf(left)
 	slot := &r.sources[v].formula
 	if s.Random {
@@ -96,6 +112,9 @@ func (r *resolver) variableOf(left leftSide) *graph.Variable {
 	v := &graph.Variable{Pos: left.name.Pos, Name: r.canonical(left.name)}
 	if name, isElement := elementName(v.Name, left.indexes); isElement {
 		v.Element = &syntax.Index{Base: syntax.NameOf(v.Name), Indexes: left.indexes}
+		if r.variables[name] == nil {
+			r.elements[v.Name] = append(r.elements[v.Name], v)
+		}
 		v.Name = name
 	}
 	if r.variables[v.Name] == nil {
@@ -124,23 +143,36 @@ func (r *resolver) checkFormula(name string, left leftSide, right syntax.Expr) {
 
 func (r *resolver) resolveStatements() {
 	for _, s := range r.statements {
-		v, text := s.Variable, r.sources[s.Variable]
-		r.current = v
-		if !s.IsLaw {
-			r.resolveSubscript(v, leftSideOf(text.formula).indexes)
-			v.Formula = r.expr(text.formula.Right)
+		r.current = s.Variable
+		r.resolveStatement(&s)
+		isLaterMember := s.IsLaw && s.Start == nil && s.Variable.Law.Member != nil && s.Variable.Law.Member.Place > 0
+		if !isLaterMember {
 			r.model.Statements = append(r.model.Statements, s)
-			continue
-		}
-		r.resolveSubscript(v, leftSideOf(text.law).indexes)
-		r.resolveLaw(s)
-		if v.Role == graph.Outcome && text.formula == nil {
-			v.Formula = r.column(v.Name, v.Pos)
 		}
 	}
+	r.resolveSystems()
 	for _, written := range slices.Sorted(maps.Keys(r.respelt)) {
 		r.warn(graph.CodeLetterCase, "%s is read as the column %s, which differs only in letter case",
 			fault.Quote(written), fault.Quote(r.respelt[written]))
+	}
+}
+
+func (r *resolver) resolveStatement(s *graph.Statement) {
+	v, text := s.Variable, r.sources[s.Variable]
+	switch {
+	case s.Start != nil && s.IsLaw:
+		s.Start.Law, s.Written = r.lawOf(v, text.starts[s.Start])
+	case s.Start != nil:
+		s.Start.Formula = r.expr(text.starts[s.Start].Right)
+	case s.IsLaw:
+		r.resolveSubscript(v, leftSideOf(text.law).indexes)
+		v.Law, s.Written = r.lawOf(v, text.law)
+		if v.Role == graph.Outcome && text.formula == nil {
+			v.Formula = r.column(v.Name, v.Pos)
+		}
+	default:
+		r.resolveSubscript(v, leftSideOf(text.formula).indexes)
+		v.Formula = r.expr(text.formula.Right)
 	}
 }
 
@@ -150,6 +182,9 @@ func (r *resolver) warn(code, format string, args ...any) {
 
 // resolveSubscript reads the index on the left of a statement: columns, or names that stand for any label.
 func (r *resolver) resolveSubscript(v *graph.Variable, indexes []syntax.Expr) {
+	if v.Clock != nil || r.hasDerivative[v.Name] {
+		return
+	}
 	if r.isPerRow[v] {
 		v.Subscript, v.IndexNames = []*graph.Expr{r.rowIndex(v.Pos)}, []string{graph.RowIndex}
 		axisOf(v)
@@ -165,11 +200,12 @@ func (r *resolver) resolveSubscript(v *graph.Variable, indexes []syntax.Expr) {
 	}
 	isPlaceholder := func(index syntax.Expr) bool {
 		name, isName := index.(*syntax.Name)
-		return isName && !r.isKnown(r.canonical(name))
+		return isName && !r.isKnown(r.canonical(name)) && r.clockOf(indexes) == nil
 	}
 	if !slices.ContainsFunc(indexes, isPlaceholder) {
 		v.Subscript = r.exprs(indexes)
 	}
 	v.IndexNames = r.indexNames(indexes)
+	v.IsOfSteps = r.clockOf(indexes) != nil
 	axisOf(v)
 }

@@ -72,6 +72,8 @@ func (r *resolver) name(n *syntax.Name) *graph.Expr {
 		return r.inItsRow(r.variables[name], n.Pos)
 	case r.variables[name] != nil:
 		return referenceTo(r.variables[name], n.Pos)
+	case r.isRowName[name]:
+		return rowNumber(name, n.Pos)
 	case isConstant && !n.Quoted && !r.isColumn(name):
 		return &graph.Expr{Pos: n.Pos, Kind: graph.Number, Number: value, Name: name}
 	case r.isColumn(name) || r.schema.IsOpen:
@@ -126,8 +128,17 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 	if element, isElement := elementName(name, e.Indexes); isElement && r.variables[element] != nil {
 		return referenceTo(r.variables[element], e.Pos)
 	}
+	if picked := r.amongElements(name, e); picked != nil {
+		return picked
+	}
+	if steps, now := splitLag(e); steps > 0 && r.isLag(name, now) {
+		return r.lag(name, steps, now)
+	}
 	resolved := r.name(base)
 	v := resolved.Variable
+	if r.isOwnStep(v, e) {
+		return resolved
+	}
 	if isRowIndex(e.Indexes) {
 		r.checkGroupInName(v, base.Pos)
 	}
@@ -135,7 +146,7 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 		return r.inItsRow(v, e.Pos)
 	}
 	resolved.HasOwnIndex, resolved.Args = false, nil
-	isOwn := slices.Equal(r.indexNames(e.Indexes), r.current.IndexNames)
+	isOwn := slices.Equal(r.indexNames(e.Indexes), r.current.IndexNames) && !r.isInLag
 	isData := v == nil || v.Role == graph.Outcome
 	switch {
 	case isOwn && isData: // a column that is constant within the statement's groups
@@ -150,6 +161,7 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 			"if it is meant as a parameter, give it a name that is not a column's", fault.Quote(name)))
 	default:
 		resolved.Args = r.exprs(e.Indexes)
+		v.IsOfSteps = v.IsOfSteps || r.clockOf(e.Indexes) != nil
 		axisOf(v)
 	}
 	return resolved
@@ -178,7 +190,7 @@ func (r *resolver) noFunction(e *syntax.Call) error {
 	case dist.Lookup(e.Name) != nil:
 		return e.Errorf("%s is a distribution, which can stand only right of ~", e.Name)
 	case e.Name == "c" && !r.isKnown("c"), e.Name == "softmax":
-		return e.Errorf("%s(…) can stand only as an argument of MultiNormal, Dirichlet or Categorical", e.Name)
+		return e.Errorf("%s(…) can stand only as an argument of MultiNormal, Dirichlet, Categorical or Mixture", e.Name)
 	case graph.Links[e.Name] != nil:
 		return e.Errorf("%s is a link, which can stand only on the left, as in %s(p) = …", e.Name, e.Name)
 	case r.variables[e.Name] != nil || r.isColumn(e.Name):

@@ -11,80 +11,49 @@ import (
 	"bayesd/internal/fault"
 )
 
-// resolveLaw gives a variable its law, and the model the statement that prints it.
-func (r *resolver) resolveLaw(s graph.Statement) {
-	v, written := s.Variable, r.sources[s.Variable].law
-	call, form := r.formOf(written.Right)
-	if !form.TakesLists() {
-		v.Law = r.law(call, form)
-		r.model.Statements = append(r.model.Statements, s)
-		return
+// lawOf resolves a ~ statement of v. It gives the statement too if that is to be printed as it was written.
+func (r *resolver) lawOf(v *graph.Variable, s *syntax.Statement) (l *graph.Law, written *syntax.Statement) {
+	call, form := r.formOf(s.Right)
+	if !form.TakesLists() || form.Wrapper != nil {
+		return r.law(call, form), nil
 	}
-	s.Written = written
-	if m, isMember := r.members[written]; isMember {
+	written = s
+	if m, isMember := r.members[s]; isMember {
 		call = r.inOurOrder(call, form)
-		s.Written = &syntax.Statement{Left: m.left, Random: true, Right: call}
+		written = &syntax.Statement{Left: m.left, Random: true, Right: call}
 	}
-	v.Law = r.listLaw(v, call, form)
-	if v.Law.Member == nil || v.Law.Member.Place == 0 {
-		r.model.Statements = append(r.model.Statements, s)
-	}
+	return r.listLaw(v, s, call, form), written
 }
 
 func (r *resolver) law(call *syntax.Call, form *dist.Form) *graph.Law {
 	if form.Wrapper != nil {
 		return r.wrapper(call, form)
 	}
+	call, kernel := withoutKernel(call, form)
 	given, isNamed := matchArguments(call, form)
-	l := &graph.Law{Pos: call.Pos, Form: form, IsNamed: isNamed, MayBeBUGS: r.mayBeBUGS(call)}
+	l := &graph.Law{Pos: call.Pos, Form: form, IsNamed: isNamed, MayBeBUGS: r.mayBeBUGS(call), Kernel: kernel}
 	for i, argument := range form.Arguments {
-		var arg *graph.Expr
 		if given[i] != nil {
-			arg = r.expr(given[i])
+			l.Args = append(l.Args, r.expr(given[i]))
 		} else {
-			arg = number(*argument.Default, call.Pos)
+			l.Args = append(l.Args, number(*argument.Default, call.Pos))
 		}
-		l.Args = append(l.Args, arg)
 	}
 	return l
 }
 
-// wrapper resolves a distribution that is followed by at least one option. An option that is written as its default is left out.
-func (r *resolver) wrapper(call *syntax.Call, form *dist.Form) *graph.Law {
-	if len(call.Args) < 2 {
-		fail(call.Errorf("%s", wrapperUsage(call, form)))
+// withoutKernel takes the one argument that is no number out of a GP.
+func withoutKernel(call *syntax.Call, form *dist.Form) (_ *syntax.Call, kernel string) {
+	i := slices.IndexFunc(call.Args, func(arg syntax.Arg) bool { return arg.Name == dist.KernelArgument })
+	if i < 0 || form.Family != dist.GPFamily {
+		return call, ""
 	}
-	innerCall, innerForm := r.formOf(call.Args[0].Value)
-	if innerForm.TakesLists() {
-		fail(innerCall.Errorf("%s cannot be truncated or censored", innerForm.Name))
+	name, isText := call.Args[i].Value.(*syntax.Text)
+	if !isText || !slices.Contains(dist.Kernels, name.Value) || len(form.Arguments) > 2 {
+		fail(call.Args[i].Value.Position().Errorf("the kernel of a GP is %s, in quotes; a periodic one takes period = in its place",
+			fault.Some(dist.Kernels, fault.Quote)))
 	}
-	l := &graph.Law{Form: form, Inner: r.law(innerCall, innerForm), Args: make([]*graph.Expr, len(form.Arguments))}
-	l.Pos = l.Inner.Pos
-	for _, arg := range call.Args[1:] {
-		i := argumentIndex(form, arg.Name)
-		if i < 0 || l.Args[i] != nil {
-			fail(arg.Value.Position().Errorf("%s", wrapperUsage(call, form)))
-		}
-		l.Args[i] = r.expr(arg.Value)
-	}
-	if objection := form.Wrapper.Objection(l.Inner.Form); objection != "" {
-		fail(call.Errorf("%s", objection))
-	}
-	for i, option := range form.Arguments {
-		if l.Args[i] != nil && option.Default != nil && l.Args[i].Literal() == *option.Default {
-			l.Args[i] = nil
-		}
-	}
-	if !slices.ContainsFunc(l.Args, func(e *graph.Expr) bool { return e != nil }) {
-		return l.Inner
-	}
-	return l
-}
-
-func wrapperUsage(call *syntax.Call, form *dist.Form) string {
-	names := argumentNames(form)
-	return call.Name + " takes a distribution, and then " + fault.List(names, "or") + " by name, as in " +
-		call.Name + "(Normal(mu, sigma), " + names[0] + " = …)"
+	return &syntax.Call{Pos: call.Pos, Name: call.Name, Args: slices.Delete(slices.Clone(call.Args), i, i+1)}, name.Value
 }
 
 // locatedHalves are ulam's spellings that take a location, unlike HalfNormal and HalfCauchy.
@@ -126,8 +95,10 @@ func chooseForm(call *syntax.Call, forms []*dist.Form) (plain *dist.Form) {
 	for _, form := range forms {
 		needsNames, hasNames := false, true
 		for i, argument := range form.Arguments {
-			needsNames = needsNames || argument.IsNamedOnly
-			hasNames = hasNames && (!argument.IsNamedOnly || isGiven(form, i))
+			if argument.IsNamedOnly && !argument.IsOptional {
+				needsNames = true
+				hasNames = hasNames && isGiven(form, i)
+			}
 		}
 		switch {
 		case !needsNames:

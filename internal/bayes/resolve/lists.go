@@ -26,7 +26,7 @@ func listed(e syntax.Expr, name string) (items []syntax.Expr) {
 // listForm is the form of a distribution that takes lists, and nil for anything else.
 func listForm(e syntax.Expr) *dist.Form {
 	if call, isCall := e.(*syntax.Call); isCall {
-		if forms := dist.Lookup(call.Name); forms != nil && forms[0].TakesLists() {
+		if forms := dist.Lookup(call.Name); forms != nil && forms[0].TakesLists() && forms[0].Wrapper == nil {
 			return forms[0]
 		}
 	}
@@ -48,11 +48,11 @@ func (l itemisedLaw) add(argument dist.Argument, items ...*graph.Expr) {
 	}
 }
 
-func (r *resolver) listLaw(v *graph.Variable, call *syntax.Call, form *dist.Form) *graph.Law {
+func (r *resolver) listLaw(v *graph.Variable, s *syntax.Statement, call *syntax.Call, form *dist.Form) *graph.Law {
 	given, _ := matchArguments(call, form)
 	l := newItemisedLaw(form, call.Pos)
 	if form.Given != nil {
-		r.addMember(l, r.members[r.sources[v].law], form, given)
+		r.addMember(l, r.members[s], form, given)
 		return l.Law
 	}
 	for i, argument := range form.Arguments {
@@ -64,7 +64,7 @@ func (r *resolver) listLaw(v *graph.Variable, call *syntax.Call, form *dist.Form
 		case dist.Shares:
 			r.addShares(l, argument, given[i])
 		case dist.Cutpoints:
-			l.add(argument, r.cutpoints(form, given[i]))
+			l.add(argument, r.cutpoints(form, given[i])...)
 		default:
 			l.add(argument, r.expr(given[i]))
 		}
@@ -84,21 +84,23 @@ func listItems(call *syntax.Call, form *dist.Form, list syntax.Expr) []syntax.Ex
 	return items
 }
 
-// addShares takes softmax(…) of scores, or a parameter that adds up to 1.
+// addShares takes softmax(…) of scores, or shares that add up to 1.
 func (r *resolver) addShares(l itemisedLaw, argument dist.Argument, given syntax.Expr) {
 	if scores := listed(given, "softmax"); len(scores) >= 2 && len(scores) <= graph.MaxCategories {
 		argument.Name = "score"
 		l.add(argument, r.exprs(scores)...)
 		return
 	}
-	shares, prior := r.namedParameter(given)
-	if prior == nil || prior.Family != dist.DirichletFamily {
-		fail(given.Position().Errorf("%s takes softmax(s1, s2, …) of 2 to %d scores, or a parameter with a Dirichlet prior",
+	shares := r.shares(given)
+	if len(shares) < 2 || len(shares) > graph.MaxCategories {
+		fail(given.Position().Errorf("%s takes softmax(s1, s2, …) of 2 to %d scores, c(p1, p2, …), or a parameter with a Dirichlet prior",
 			l.Form.Name, graph.MaxCategories))
 	}
-	dirichlet, _ := r.formOf(r.sources[shares].law.Right)
-	concentrations, _ := matchArguments(dirichlet, prior)
-	l.add(argument, r.list(given, len(listItems(dirichlet, prior, concentrations[0])), "shares")...)
+	if listed(given, "c") != nil {
+		argument.Domain = dist.Probability
+		checkTotal(shares)
+	}
+	l.add(argument, shares...)
 	l.Form.Convert = func(p []*ir.Expr) []*ir.Expr {
 		scores := make([]*ir.Expr, len(p))
 		for k, share := range p {
@@ -108,14 +110,74 @@ func (r *resolver) addShares(l itemisedLaw, argument dist.Argument, given syntax
 	}
 }
 
-func (r *resolver) cutpoints(form *dist.Form, given syntax.Expr) *graph.Expr {
+// shares resolves c(p, 1 - p), p, or one of several such parameters, as in P[z]. It is nil for anything else.
+func (r *resolver) shares(given syntax.Expr) []*graph.Expr {
+	if items := listed(given, "c"); items != nil {
+		return r.exprs(items)
+	}
+	if _, isIndex := given.(*syntax.Index); !isIndex {
+		if p, _ := r.namedParameter(given); p == nil {
+			return nil
+		}
+	}
+	whole := r.expr(given)
+	options := []*graph.Expr{whole}
+	if whole.Kind == graph.Pick {
+		options = whole.Args[1:]
+	}
+	var shares []*graph.Expr
+	for k := range r.countShares(options[0].Variable) {
+		var items []*graph.Expr
+		for _, option := range options {
+			if option.Args != nil || r.countShares(option.Variable) == 0 {
+				return nil
+			}
+			makeList(option.Variable, graph.Numerals(r.countShares(options[0].Variable)), whole.Pos)
+			items = append(items, itemOf(option.Variable, whole.Pos, k))
+		}
+		share := items[0]
+		if whole.Kind == graph.Pick {
+			share = r.expr(given)
+			copy(share.Args[1:], items)
+		}
+		shares = append(shares, share)
+	}
+	return shares
+}
+
+// countShares is 0 for anything but a parameter with a Dirichlet prior.
+func (r *resolver) countShares(v *graph.Variable) int {
+	if v == nil || v.Role != graph.Parameter {
+		return 0
+	}
+	return len(r.concentrations(r.sources[v].law.Right))
+}
+
+// concentrations are nil for anything but a Dirichlet.
+func (r *resolver) concentrations(law syntax.Expr) []syntax.Expr {
+	if form := listForm(law); form == nil || form.Family != dist.DirichletFamily {
+		return nil
+	}
+	call, form := r.formOf(law)
+	given, _ := matchArguments(call, form)
+	return listItems(call, form, given[0])
+}
+
+func (r *resolver) cutpoints(form *dist.Form, given syntax.Expr) []*graph.Expr {
+	if items := listed(given, "c"); items != nil && len(items) < graph.MaxCategories {
+		isTheirOrder := func(order []syntax.Expr) bool { return slices.Equal(r.indexNames(order), r.indexNames(items)) }
+		if len(items) > 1 && !slices.ContainsFunc(r.orders, isTheirOrder) {
+			r.orders = append(r.orders, items)
+		}
+		return r.exprs(items)
+	}
 	v, prior := r.namedParameter(given)
 	if v == nil || prior != nil {
 		fail(given.Position().Errorf("the cutpoints of %s must be a parameter with a prior of its own, as in cutpoints ~ Normal(0, 1.5)",
 			form.Name))
 	}
 	v.IsOrdered, axisOf(v).IsList = true, true
-	return &graph.Expr{Pos: given.Position(), Kind: graph.Elements, Variable: v}
+	return []*graph.Expr{{Pos: given.Position(), Kind: graph.Elements, Variable: v}}
 }
 
 // namedParameter is the parameter that e is the bare name of, and the form of its prior if that takes lists.
@@ -174,7 +236,7 @@ func (r *resolver) checkLists() {
 		if family == dist.LKJFamily && (v.Axis == nil || v.Axis.Labels == nil) {
 			fail(v.Errorf("nothing says how large %s is; use it in MultiNormal(means, %s, sds)", fault.Quote(v.Name), fault.Clip(v.Name)))
 		}
-		if v.IsOrdered && (family.Bounds != nil || v.Law.IsTruncated() || v.Law.IsRandom()) {
+		if v.IsOrdered && (family.Bounds != nil || v.Law.Inners != nil || v.Law.IsTruncated() || v.Law.IsRandom()) {
 			fail(v.Law.Errorf("the prior of cutpoints must be a fixed distribution on the whole line, such as Normal(0, 1.5)"))
 		}
 	}

@@ -37,7 +37,7 @@ func (r *resolver) splitStatements() (statements []*syntax.Statement) {
 				statements = append(statements, &syntax.Statement{Left: left, Random: true, Right: s.Right})
 			}
 		default:
-			statements = append(statements, s)
+			statements = append(statements, r.oneForEachState(s)...)
 		}
 	}
 	return statements
@@ -86,9 +86,14 @@ func (r *resolver) predictorsFirst(law syntax.Expr, lefts []syntax.Expr) []int {
 func (r *resolver) formulasByName() map[string]syntax.Expr {
 	formulas := map[string]syntax.Expr{}
 	for i, s := range r.tree.Statements {
-		if !s.Random {
-			formulas[r.canonical(leftSideOf(&r.tree.Statements[i]).name)] = s.Right
+		if s.Random {
+			continue
 		}
+		name := r.canonical(leftSideOf(&r.tree.Statements[i]).name)
+		if earlier := formulas[name]; earlier != nil { // a start
+			s.Right = &syntax.Binary{Op: "+", X: earlier, Y: s.Right}
+		}
+		formulas[name] = s.Right
 	}
 	return formulas
 }

@@ -4,11 +4,14 @@
 //
 //  1. define.go makes a variable of each left side, with the role that its statements and the columns give it.
 //     rows.go finds the parameters that have a value in each row.
-//  2. expr.go, law.go, lists.go and members.go resolve each right side. guess.go picks the outcomes if there are no data.
+//     clocks.go finds what puts rows in order, and starts.go and systems.go what is defined by steps or by derivatives.
+//  2. expr.go, law.go, wrappers.go, lists.go and members.go resolve each right side. guess.go picks the outcomes if there are no data.
+//     unknowns.go finds the discrete variables that are to be summed out.
 //  3. order.go sorts the variables, and refuses a cycle.
 //  4. types.go works out what each expression depends on, and axes.go which variables share their labels.
 //  5. uses.go, slips.go and lists.go refuse what was probably not meant.
 //  6. bounds.go truncates the priors of scales and probabilities.
+//  7. orders.go keeps parameters in order, and symmetry.go finds the states that need one.
 package resolve
 
 import (
@@ -136,6 +139,14 @@ type resolver struct {
 	isPerRow      map[*graph.Variable]bool
 	inLaws        map[string]bool // the names on which some law depends; nil until it is needed
 	members       map[*syntax.Statement]member
+	elements      map[string][]*graph.Variable // those that are defined one by one, by the name that they share
+	clocks        map[string]*graph.Clock      // by the names in their index
+	isRowName     map[string]bool              // the times of clocks that are no column
+	hasDerivative map[string]bool
+	hasSlope      map[*graph.Variable]bool // of each formula
+	formulas      map[string]syntax.Expr   // by name
+	isInLag       bool
+	orders        [][]syntax.Expr
 	current       *graph.Variable // whose statement is being resolved
 }
 
@@ -143,6 +154,7 @@ type resolver struct {
 type source struct {
 	name         *syntax.Name // where it is first defined
 	law, formula *syntax.Statement
+	starts       map[*graph.Start]*syntax.Statement
 }
 
 func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string, absent []string) *resolver {
@@ -150,6 +162,8 @@ func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string, a
 		model: &graph.Model{IsSimulation: schema.IsSimulation, Absent: absent}, tree: tree, schema: schema,
 		isConstant: map[string]bool{}, isUsed: map[string]bool{}, respelt: respelt,
 		variables: map[string]*graph.Variable{}, sources: map[*graph.Variable]*source{},
+		elements: map[string][]*graph.Variable{}, clocks: map[string]*graph.Clock{}, isRowName: map[string]bool{},
+		hasDerivative: map[string]bool{}, hasSlope: map[*graph.Variable]bool{}, orders: slices.Clone(tree.Orders),
 		takesRowIndex: map[string]bool{}, isPerRow: map[*graph.Variable]bool{},
 		isMentioned: map[string]bool{}, isIndexed: map[string]bool{}, members: map[*syntax.Statement]member{},
 	}
@@ -166,17 +180,24 @@ func (r *resolver) resolve() (_ *graph.Model, err error) {
 	defer bailout.Catch(&err)
 	r.noteMentions()
 	r.define()
+	r.formulas = r.formulasByName()
+	r.findClocks()
 	r.findPerRow()
 	r.resolveStatements()
 	if r.schema.IsOpen {
 		r.guessOutcomes()
 	}
+	r.findUnknowns()
 	r.order()
 	r.inferTypes()
+	r.checkSteps()
+	r.checkSmooths()
+	r.markTransients()
 	r.checkUses()
 	r.checkScales()
 	r.checkLists()
 	r.implyBounds()
+	r.resolveOrders()
 	return r.model, nil
 }
 

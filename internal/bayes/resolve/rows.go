@@ -22,7 +22,7 @@ func (r *resolver) findPerRow() {
 		isVector := law.Length != nil && !isIndexedOnTheLeft && !r.isIndexed[v.Name] && !r.standsForList(v)
 		_, mayBeColumn := fault.CaseTwin(v.Name, r.schema.Columns)
 		isSubscripted := r.hasRowIndexOnTheLeft(v) && r.takesRowIndex[v.Name] && !mayBeColumn
-		r.isPerRow[v] = hasRows && (isVector || isSubscripted && (!r.schema.IsOpen || r.feedsALaw(v)))
+		r.isPerRow[v] = hasRows && v.Clock == nil && (isVector || isSubscripted && (!r.schema.IsOpen || r.feedsALaw(v)))
 	}
 }
 
@@ -35,7 +35,7 @@ func (r *resolver) feedsALaw(v *graph.Variable) bool {
 				laws = append(laws, s.Right)
 			}
 		}
-		r.inLaws = r.namesWithin(r.formulasByName(), laws...)
+		r.inLaws = r.namesWithin(r.formulas, laws...)
 	}
 	return r.inLaws[v.Name]
 }
@@ -65,7 +65,11 @@ func (r *resolver) rowIndex(at syntax.Pos) *graph.Expr {
 	if r.isColumn(graph.RowIndex) {
 		return r.column(graph.RowIndex, at)
 	}
-	e := &graph.Expr{Pos: at, Kind: graph.Row, Name: graph.RowIndex}
+	return rowNumber(graph.RowIndex, at)
+}
+
+func rowNumber(name string, at syntax.Pos) *graph.Expr {
+	e := &graph.Expr{Pos: at, Kind: graph.Row, Name: name}
 	e.ByRow = true
 	return e
 }
@@ -73,7 +77,7 @@ func (r *resolver) rowIndex(at syntax.Pos) *graph.Expr {
 // inItsRow is v[i].
 func (r *resolver) inItsRow(v *graph.Variable, at syntax.Pos) *graph.Expr {
 	e := referenceTo(v, at)
-	if r.isPerRow[r.current] {
+	if r.isPerRow[r.current] && !r.isInLag {
 		e.HasOwnIndex = true
 	} else {
 		e.Args = []*graph.Expr{r.rowIndex(at)}
@@ -114,8 +118,8 @@ func hasRowIndex(s *syntax.Statement) bool {
 
 // checkRowSubscripts looks at parameters that have the row's index only left of their ~, and so are one number.
 func (r *resolver) checkRowSubscripts() {
-	for _, v := range r.model.With(graph.Parameter) {
-		if v.Axis != nil || !r.hasRowIndexOnTheLeft(v) {
+	for _, v := range r.model.With(graph.Parameter, graph.Unknown) {
+		if v.Axis != nil || v.Clock != nil || !r.hasRowIndexOnTheLeft(v) {
 			continue
 		}
 		name := fault.Clip(v.Name)

@@ -28,20 +28,27 @@ func (r *resolver) isSpeltAsInBUGS(call *syntax.Call) bool {
 func (r *resolver) checkScales() {
 	s := suspicion{variables: r.variables, scaleOf: r.scalesThatAreConverted(), namesPrecisions: r.namesPrecisions()}
 	for _, v := range r.model.Variables {
-		if v.Law == nil {
-			continue
-		}
-		l := v.Law.Base()
-		for i, argument := range l.Form.Arguments {
-			var scale, evidence string
-			if argument.IsSD {
-				scale, evidence = s.of(l.Args[i], l)
+		for _, law := range v.Laws() {
+			for _, l := range law.Tree() {
+				r.checkScalesOf(l, s)
 			}
-			if scale != "" && !l.IsNamed[i] && !r.schema.IsStored {
-				fail(notAnSD(l, i, scale, evidence))
-			}
-			l.IsNamed[i] = argument.IsNamedOnly || scale != ""
 		}
+	}
+}
+
+func (r *resolver) checkScalesOf(l *graph.Law, s suspicion) {
+	if l.Inners != nil {
+		return
+	}
+	for i, argument := range l.Form.Arguments {
+		var scale, evidence string
+		if argument.IsSD {
+			scale, evidence = s.of(l.Args[i], l)
+		}
+		if scale != "" && !l.IsNamed[i] && !r.schema.IsStored {
+			fail(notAnSD(l, i, scale, evidence))
+		}
+		l.IsNamed[i] = argument.IsNamedOnly || scale != ""
 	}
 }
 
@@ -160,7 +167,7 @@ func (r *resolver) scalesThatAreConverted() map[*graph.Variable]string {
 	for _, v := range r.model.With(graph.Derived) {
 		base, exponent := asPower(v.Formula)
 		switch p := base.Parameter(); {
-		case p == nil || v.Link != nil:
+		case p == nil || !v.IsPlainFormula():
 		case exponent == 0.5:
 			scaleOf[p] = dist.Variance
 		case exponent == -0.5:
@@ -172,7 +179,7 @@ func (r *resolver) scalesThatAreConverted() map[*graph.Variable]string {
 
 // followed is the formula that a name stands for, through any number of names.
 func followed(e *graph.Expr) *graph.Expr {
-	for v := e.Variable; v != nil && v.Law == nil && v.Link == nil; v = e.Variable {
+	for v := e.Variable; v != nil && v.IsPlainFormula(); v = e.Variable {
 		e = v.Formula
 	}
 	return e

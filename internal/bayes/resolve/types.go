@@ -18,30 +18,38 @@ func (r *resolver) inferTypes() {
 			}
 		}
 	}
+	for _, v := range r.model.Variables {
+		if v.Role == graph.Derived && v.Starts != nil {
+			v.ByRow = true
+			r.hasSlope[v] = true
+		}
+	}
 	for _, v := range r.model.Sorted {
 		for _, index := range v.Subscript {
-			typeExpr(index)
+			r.typeExpr(index)
 		}
 		addIndex(v, v.Subscript)
 		if v.Formula != nil {
 			r.typeFormula(v)
 		}
-		if v.Role == graph.Parameter {
-			r.typeLaw(v)
+		if v.Role == graph.Parameter || v.Role == graph.Unknown {
+			r.typeLaws(v)
 		}
 	}
 	r.markPredictors()
 	for _, v := range r.model.With(graph.Outcome) {
-		r.typeLaw(v)
+		r.typeLaws(v)
 	}
 	r.finishAxes()
 	r.markScaled()
 }
 
 // typeExpr types e and all within it. The variables that it names are typed already.
-func typeExpr(e *graph.Expr) {
+func (r *resolver) typeExpr(e *graph.Expr) {
 	for _, arg := range e.Args {
-		typeExpr(arg)
+		r.typeExpr(arg)
+		e.HasSlope = e.HasSlope || arg.HasSlope
+		e.HasLag = e.HasLag || arg.HasLag
 		e.IsRandom = e.IsRandom || arg.IsRandom
 		e.ByRow = e.ByRow || arg.ByRow
 		if arg.Axis != nil {
@@ -53,12 +61,18 @@ func typeExpr(e *graph.Expr) {
 		v := e.Variable
 		addIndex(v, e.Args)
 		e.IsRandom = v.Role != graph.Outcome && v.Role != graph.Computed
+		e.HasSlope = v.Role == graph.Parameter || v.Role == graph.Simulated || r.hasSlope[v]
+		e.HasLag = e.HasLag || v.Role == graph.Computed && v.Formula.HasLag
 		e.ByRow = e.ByRow || v.ByRow
 		if e.Args == nil {
 			e.Axis = v.Axis
 		}
 	case graph.Elements:
-		e.IsRandom = true
+		e.IsRandom, e.HasSlope = true, true
+	case graph.Lag:
+		e.HasLag, e.ByRow = true, true
+	case graph.Pick:
+		checkIndex(e.Args[:1])
 	case graph.Call:
 		checkCall(e)
 		e.ByRow = e.ByRow && !e.IsStatistic()
@@ -69,7 +83,7 @@ func typeExpr(e *graph.Expr) {
 func checkCall(e *graph.Expr) {
 	f := e.Function
 	switch {
-	case e.IsEquality() && e.IsRandom:
+	case e.IsEquality() && e.HasSlope:
 		fail(e.Errorf("%s compares data only, and here depends on a parameter, which is never exactly equal to anything; "+
 			"put a label in quotes, or use < or >", f.Name))
 	case f.OfData && e.IsRandom:
@@ -79,8 +93,15 @@ func checkCall(e *graph.Expr) {
 
 func (r *resolver) typeFormula(v *graph.Variable) {
 	f := v.Formula
-	typeExpr(f)
+	for _, e := range v.Definition() {
+		r.typeExpr(e)
+		if e.Axis != nil && v.Starts != nil {
+			failUnindexed(e)
+		}
+	}
+	r.hasSlope[v] = r.hasSlope[v] || f.HasSlope
 	switch {
+	case v.Role == graph.Derived && v.Starts != nil:
 	case v.Role == graph.Outcome && f.IsRandom:
 		fail(v.LawPos.Errorf("%s is defined twice: by a distribution here, and by a formula of parameters on line %d; keep one",
 			fault.Quote(v.Name), r.sources[v].formula.Left.Position().Line))
@@ -99,28 +120,42 @@ func (r *resolver) typeFormula(v *graph.Variable) {
 	}
 }
 
-func (r *resolver) typeLaw(v *graph.Variable) {
-	l := v.Law
+func (r *resolver) typeLaws(v *graph.Variable) {
+	for _, l := range v.Laws() {
+		r.typeLaw(v, l)
+	}
+	r.checkRole(v)
+}
+
+func (r *resolver) typeLaw(v *graph.Variable, l *graph.Law) {
 	for _, e := range l.Expressions() {
-		typeExpr(e)
+		r.typeExpr(e)
 		switch {
 		case v.Axis != nil:
 			joinAxes(v, e)
 		case e.Axis != nil:
 			failUnindexed(e)
-		case e.ByRow && v.Role == graph.Parameter && !r.schema.IsOpen:
+		case e.ByRow && v.Role != graph.Outcome && !r.schema.IsOpen:
 			r.failNotInData(v, "its distribution varies by row")
 		}
 	}
-	r.checkDataOnly(l)
+	for _, part := range l.Tree() {
+		r.checkDataOnly(part)
+	}
+}
 
-	isLatentCount := v.Role != graph.Outcome && (l.Family().Discrete || l.OnlyObserves())
+// checkRole refuses a variable whose law does not suit its being in the data, or not.
+func (r *resolver) checkRole(v *graph.Variable) {
+	l := v.Law
+	needsOutcome := func(part *graph.Law) bool { return part.Inners != nil && part.Form.Wrapper.NeedsOutcome }
+	isLatentCount := v.Role == graph.Parameter && (l.Family().Discrete || slices.ContainsFunc(l.Tree(), needsOutcome))
 	hasData := len(r.schema.Columns) > len(r.model.Columns) || len(r.model.Outcomes) > 0
 	switch {
-	case v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor || l.Family().IsImproper()):
+	case v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor && !v.IsLagged || l.Family().IsImproper()):
 		fail(v.ErrUninformative()) // a predictor is spared, since it may have values to impute
 	case isLatentCount && hasData:
-		r.failNotInData(v, "a count or a censored value cannot be a parameter")
+		r.failNotInData(v, "a count can be unknown only if it has few possible values and an outcome depends on it, "+
+			"and a censored, weighted or zero-inflated value never")
 	case isLatentCount:
 		v.Role = graph.Simulated
 	}
@@ -128,44 +163,56 @@ func (r *resolver) typeLaw(v *graph.Variable) {
 
 // checkDataOnly refuses a parameter where no gradient could move it.
 func (r *resolver) checkDataOnly(l *graph.Law) {
-	base := l.Base()
-	for i, argument := range base.Form.Arguments {
-		if argument.Domain == dist.Whole && base.Args[i].IsRandom && len(r.schema.Columns) > 0 {
-			fail(base.Args[i].Errorf("the %s of %s must be data, not depend on a parameter", argument.Name, base.Form.Name))
-		}
-	}
-	for ; l.Inner != nil; l = l.Inner {
-		options := l.Form.Wrapper.DataOnly(l.Family())
-		i := slices.IndexFunc(l.Args, func(e *graph.Expr) bool { return e != nil && e.IsRandom })
-		if options != "" && i >= 0 {
-			fail(l.Args[i].Errorf("%s must be data, not depend on a parameter", options))
+	for i, arg := range l.Args {
+		switch argument := l.Argument(i); {
+		case arg == nil || !arg.IsRandom:
+		case argument.Domain.MustBeData() && arg.HasSlope && len(r.schema.Columns) > 0:
+			fail(arg.Errorf("the %s of %s must be data, not depend on a parameter", argument.Name, l.Form.Name))
+		case l.Inners != nil && l.Form.Wrapper.DataOnly != nil && l.Form.Wrapper.DataOnly(l.Family()) != "":
+			fail(arg.Errorf("%s must be data, not depend on a parameter", l.Form.Wrapper.DataOnly(l.Family())))
 		}
 	}
 }
 
-// markPredictors finds the outcomes that another outcome's distribution uses.
+// markPredictors finds the outcomes that some outcome's distribution uses, in its own row or in a later one.
 func (r *resolver) markPredictors() {
-	var inputs []*graph.Expr
+	var inputs, lagged []*graph.Expr
 	for _, v := range r.model.With(graph.Outcome) {
 		isOwnTrials := func(e *graph.Expr) bool { return slices.Contains(ownTrials(v), e) }
-		inputs = append(inputs, slices.DeleteFunc(v.Law.Inputs(), isOwnTrials)...)
+		inputs = append(inputs, slices.DeleteFunc(v.Inputs(), isOwnTrials)...)
 	}
 	graph.Reach(func(e *graph.Expr) bool {
 		if e.Variable != nil && e.Variable.Role == graph.Outcome {
 			e.Variable.IsPredictor = true
 			return false
 		}
-		return !e.IsStatistic()
+		return !e.IsStatistic() && e.Kind != graph.Lag
 	}, inputs...)
+	for _, clock := range r.model.Clocks {
+		lagged = append(lagged, clock.Lags...)
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		if e.Variable != nil && e.Variable.Role == graph.Outcome {
+			e.Variable.IsLagged = true
+			return false
+		}
+		return !e.IsStatistic()
+	}, lagged...)
 }
 
 // ownTrials are the counts among an outcome's arguments that use the outcome itself, as in W ~ Binomial(W + L, p). They are data.
 func ownTrials(v *graph.Variable) (trials []*graph.Expr) {
 	base := v.Law.Base()
 	for i, e := range base.Args {
-		if base.Form.Arguments[i].Domain == dist.Whole && graph.Uses(v, e) {
-			trials = append(trials, e)
+		if base.Form.Arguments[i].Domain != dist.Whole {
+			continue
 		}
+		graph.Reach(func(part *graph.Expr) bool {
+			if part.Variable == v {
+				trials = append(trials, e)
+			}
+			return !part.IsStatistic() && part.Kind != graph.Lag
+		}, e)
 	}
 	return trials
 }

@@ -13,7 +13,7 @@ func (r *resolver) checkUses() {
 	m := r.model
 	r.checkSimulated()
 	r.checkGradients()
-	if len(m.With(graph.Parameter, graph.Simulated)) == 0 {
+	if len(m.With(graph.Parameter, graph.Simulated, graph.Unknown)) == 0 {
 		fail(m.Variables[0].Errorf("the model has no parameter; give one a prior with ~"))
 	}
 	hasOutcomes := len(m.Outcomes) > 0
@@ -39,19 +39,22 @@ func (r *resolver) checkUses() {
 // whatMatters finds the outcomes, the derived quantities that are there to be reported, and all that those depend on.
 func (r *resolver) whatMatters() map[*graph.Variable]bool {
 	m, matters := r.model, map[*graph.Variable]bool{}
-	spread := func(v *graph.Variable) {
+	isSpread := map[*graph.Variable]bool{}
+	var spread func(v *graph.Variable)
+	spread = func(v *graph.Variable) {
+		if v == nil || isSpread[v] {
+			return
+		}
+		matters[v], isSpread[v] = true, true
 		for e := range graph.Walk(v.Expressions()...) {
-			matters[e.Variable] = true
+			spread(e.Variable)
 		}
 	}
 	for _, v := range m.With(graph.Derived) {
 		matters[v] = !v.ByRow && len(m.Outcomes) > 0 && !r.isMentioned[v.Name]
 	}
-	for _, v := range m.Outcomes {
-		spread(v)
-	}
-	for _, v := range slices.Backward(m.Sorted) {
-		if matters[v] {
+	for _, v := range m.Variables {
+		if matters[v] || v.Role == graph.Outcome {
 			spread(v)
 		}
 	}
@@ -76,16 +79,16 @@ func (r *resolver) checkSimulated() {
 func (r *resolver) checkGradients() {
 	var inputs []*graph.Expr
 	for _, v := range r.model.Variables {
-		if v.Law != nil {
-			inputs = append(inputs, v.Law.Expressions()...)
+		for _, l := range v.Laws() {
+			inputs = append(inputs, l.Expressions()...)
 		}
 	}
 	graph.Reach(func(e *graph.Expr) bool {
 		switch {
-		case e.IsComparison() && e.IsRandom:
+		case e.IsComparison() && e.HasSlope:
 			fail(e.Errorf("%s depends on a parameter here, and a distribution depends on it, but a step has no slope to follow; "+
-				"for a bend write max(x - knot, 0), and for a smooth step inv_logit((x - knot) / width)", e.Function.Name))
-		case e.IsChoice() && e.Args[0].IsRandom && !e.Args[0].IsComparison():
+				"for a bend write max(x - knot, 0), and for a smooth step inv_logit((x - knot) / width), or give knot a DiscreteUniform prior", e.Function.Name))
+		case e.IsChoice() && e.Args[0].HasSlope && !e.Args[0].IsComparison():
 			fail(e.Errorf("the condition of %s must be data, not depend on a parameter", e.Function.Name))
 		}
 		return e.IsRandom

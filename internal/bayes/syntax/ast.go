@@ -39,7 +39,9 @@ func (p Pos) Errorf(format string, args ...any) *fault.Error {
 // Model is a list of statements in the order written.
 type Model struct {
 	Statements []Statement
-	Alist      bool // written inside R's alist(…)
+	// Orders are the statements such as a < b < c, each from the least to the greatest.
+	Orders [][]Expr
+	Alist  bool // written inside R's alist(…)
 }
 
 // Statement is Left ~ Right if Random, and otherwise Left = Right.

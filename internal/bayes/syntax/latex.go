@@ -20,6 +20,13 @@ func (m *Model) LaTeX() string {
 		}
 		t.math(s.Right, sum)
 	}
+	for _, order := range m.Orders {
+		t.write(` \\`, "\n")
+		for i, item := range order {
+			t.write([]string{"", " &< ", " < "}[min(i, 2)])
+			t.math(item, sum)
+		}
+	}
 	t.write("\n", `\end{aligned}`)
 	return t.String()
 }

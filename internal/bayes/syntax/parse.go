@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -16,7 +17,8 @@ type parser struct {
 	at       int         // index of the current token
 	alist    bool
 	brackets []int // indexes of the current statement's open brackets
-	depth    int   // of operands within operands
+	orders   [][]Expr
+	depth    int // of operands within operands
 }
 
 // Parse reads a model. Its error is a [*fault.Error] with a fault for each bad
@@ -64,7 +66,7 @@ func (p *parser) model() (*Model, *fault.Error) {
 	if len(statements) == 0 {
 		return nil, p.tokenAt(0).pos.Errorf("the model is empty; write at least one statement, such as y ~ Normal(0, 1)")
 	}
-	return &Model{Statements: statements, Alist: p.alist}, nil
+	return &Model{Statements: statements, Orders: p.orders, Alist: p.alist}, nil
 }
 
 func (p *parser) closeAlist(opening token) *fault.Error {
@@ -85,13 +87,16 @@ func (p *parser) skipSemicolons() {
 	}
 }
 
-// statements = [ statement ] { separator [ statement ] } .
+// statements = [ statement | order ] { separator [ statement | order ] } .
 func (p *parser) statements() ([]Statement, *fault.Error) {
 	var statements []Statement
 	var faults []fault.Fault
 	for len(faults) < maxFaults && !p.endsStatements(p.current()) {
 		if p.separates(p.current()) {
 			p.at++
+			continue
+		}
+		if p.order() {
 			continue
 		}
 		start := p.at
@@ -114,6 +119,35 @@ func (p *parser) statements() ([]Statement, *fault.Error) {
 
 func (p *parser) separates(t token) bool      { return t.is(";") || p.alist && t.is(",") }
 func (p *parser) endsStatements(t token) bool { return t.kind == endToken || p.alist && t.is(")") }
+
+// order = reference ( "<" reference { "<" reference } | ">" reference { ">" reference } ) .
+//
+// It reports false, having taken nothing, if the statement is no order.
+func (p *parser) order() bool {
+	start := p.at
+	var items []Expr
+	relation := ""
+	for p.brackets, p.depth = p.brackets[:0], 0; p.current().isName(); p.at++ {
+		item, err := p.reference()
+		if err != nil {
+			break
+		}
+		items = append(items, item.Expr)
+		if len(items) > 1 && p.atStatementEnd() {
+			if relation == ">" {
+				slices.Reverse(items)
+			}
+			p.orders = append(p.orders, items)
+			return true
+		}
+		relation = cmp.Or(relation, p.current().symbol())
+		if relation != "<" && relation != ">" || !p.current().is(relation) {
+			break
+		}
+	}
+	p.at = start
+	return false
+}
 
 // statement = declaration expression ( "~" | "=" | "<-" ) expression .
 func (p *parser) statement() (Statement, *fault.Error) {

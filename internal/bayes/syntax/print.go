@@ -35,6 +35,13 @@ func (m *Model) String() string {
 		}
 		lines[i] = left + relation + Print(s.Right)
 	}
+	for _, order := range m.Orders {
+		items := make([]string, len(order))
+		for i, item := range order {
+			items[i] = Print(item)
+		}
+		lines = append(lines, strings.Join(items, " < "))
+	}
 	return strings.Join(lines, "\n")
 }
 

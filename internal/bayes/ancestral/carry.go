@@ -1,0 +1,82 @@
+package ancestral
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/marginal"
+	"bayesd/internal/budget"
+)
+
+// Carry is what predictions need beyond the draws.
+func Carry(d *design.Design, draws design.Draws, rng *rand.Rand) (carry design.Carry, err error) {
+	defer bailout.Catch(&err)
+	carry = design.Carry{}
+	if d.Model.IsSimulation || len(d.Model.Outcomes) == 0 {
+		return carry, nil
+	}
+	carryStates(d, draws, rng, carry)
+	frame := frameOfADraw(d)
+	var outputs []*ir.Expr
+	var names [][]string
+	for _, clock := range d.Model.Clocks {
+		for _, lag := range deepestLags(clock) {
+			rows, carried := lastRows(d, lag)
+			switch inner := lag.Args[0]; {
+			case len(rows) == 0:
+			case inner.Variable != nil && inner.Variable.Role == graph.Unknown:
+				for i, element := range frame.InRows(inner.Variable, rows).ElementsOf(inner.Variable) {
+					carry[carried[i]] = carry[design.ElementName(inner.Variable, d.Labels(inner.Variable)[element])]
+				}
+			case d.IsData(inner):
+				for i, row := range rows {
+					if d.Data.IsPresent(inner, int(row)) && d.Data.IsNumeric(inner) {
+						carry[carried[i]] = []float64{d.Data.Values(inner).At(int(row))}
+					}
+				}
+			case !slices.ContainsFunc(d.Readings(inner), func(r design.Reading) bool { return !marginal.IsLone(r.Variable) }):
+				outputs = append(outputs, frame.InRows(d.Model.Outcomes[0], rows).Lower(inner))
+				names = append(names, carried)
+			}
+		}
+	}
+	for _, name := range slices.Concat(names...) {
+		bailout.Check(budget.Spend(d.Data.Context(), 8*draws.Count(), "its predictions"))
+		carry[name] = make([]float64, draws.Count())
+	}
+	forEachDraw(d, draws, outputs, func(draw int, output outputAt) {
+		for i := range names {
+			for j, name := range names[i] {
+				carry[name][draw] = output(i, j)
+			}
+		}
+	})
+	return carry, nil
+}
+
+// deepestLags has one for each name that is lagged.
+func deepestLags(clock *graph.Clock) []*graph.Expr {
+	lags := slices.Clone(clock.Lags)
+	slices.SortStableFunc(lags, func(a, b *graph.Expr) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(b.Steps, a.Steps)) })
+	return slices.CompactFunc(lags, func(a, b *graph.Expr) bool { return a.Name == b.Name })
+}
+
+// lastRows are those that a forecast's lag can reach, with the names under which they are carried.
+func lastRows(d *design.Design, lag *graph.Expr) (rows []int32, names []string) {
+	steps := d.Data.Steps(lag.Clock)
+	for _, path := range steps.Paths {
+		for back := range min(lag.Steps, len(path)) {
+			row := path[len(path)-1-back]
+			if d.Exists(lag.Args[0], int(row)) {
+				rows = append(rows, row)
+				names = append(names, design.Carried(lag, steps.Panel(int(row)), back))
+			}
+		}
+	}
+	return rows, names
+}

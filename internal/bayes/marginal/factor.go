@@ -1,0 +1,204 @@
+package marginal
+
+import (
+	"math"
+	"slices"
+
+	"bayesd/internal/bayes/bailout"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
+	"bayesd/internal/budget"
+	"bayesd/internal/fault"
+)
+
+// factor is a log density at some positions, for each combination of the states of the unknowns that it reads.
+type factor struct {
+	readings []design.Reading
+	counts   []int      // of each one's states
+	table    []*ir.Expr // with the first reading's state changing fastest
+	size     int
+	// elementsOf gives the element of an unknown at each position.
+	elementsOf func(*graph.Variable) []int32
+	// isOfEachLaterStep means that it has one position for each step of a chain but the first.
+	isOfEachLaterStep bool
+	outcomes          []*graph.Variable // whose likelihood is in it
+}
+
+// newFactor has room for its table. The variable is the one to blame if that is too large.
+func (s *summer) newFactor(v *graph.Variable, readings []design.Reading, size int) *factor {
+	f := &factor{readings: readings, size: size}
+	combinations, names := 1, []string{}
+	for _, reading := range readings {
+		f.counts = append(f.counts, s.design.States(reading.Variable).Count)
+		names = append(names, fault.Quote(reading.Variable.Name))
+		combinations *= f.counts[len(f.counts)-1]
+		if combinations > design.MaxStates {
+			const wording = "%s are tangled, with more than %d combinations of their values to sum over; give them fewer values, or make one continuous"
+			bailout.Fail(v.Errorf(wording, fault.List(names, "and"), design.MaxStates))
+		}
+	}
+	const bytesPerEntry = 2000 // of the expressions that it is made of, but for their columns
+	bailout.Check(budget.Spend(s.design.Data.Context(), bytesPerEntry*combinations, "its discrete unknowns"))
+	f.table = make([]*ir.Expr, combinations)
+	return f
+}
+
+func (f *factor) reads(v *graph.Variable) bool {
+	return slices.ContainsFunc(f.readings, func(r design.Reading) bool { return r.Variable == v })
+}
+
+// statesAt are those of a place in the table, each counted from 0.
+func (f *factor) statesAt(place int) map[design.Reading]int {
+	states := map[design.Reading]int{}
+	for i, reading := range f.readings {
+		states[reading] = place % f.counts[i]
+		place /= f.counts[i]
+	}
+	return states
+}
+
+func (f *factor) at(states map[design.Reading]int) *ir.Expr {
+	place := 0
+	for i, reading := range slices.Backward(f.readings) {
+		place = place*f.counts[i] + states[reading]
+	}
+	return f.table[place]
+}
+
+func readingsOf(d *design.Design, v *graph.Variable) []design.Reading {
+	var roots []*graph.Expr
+	for _, l := range v.Laws() {
+		roots = append(roots, l.Expressions()...)
+	}
+	return d.Readings(roots...)
+}
+
+// addStatements makes factors of the laws that the package Covers.
+func (s *summer) addStatements() {
+	for _, v := range s.design.Model.Variables {
+		if !Covers(s.design, v) {
+			continue
+		}
+		s.checkReadings(v)
+		switch {
+		case s.design.IsSummedOut(v):
+			s.addUnknown(v)
+		case v.Role == graph.Outcome:
+			s.addOutcome(v)
+		default:
+			s.addParameter(v)
+		}
+	}
+}
+
+// checkReadings refuses a statement in which one row would read several of an unknown's elements.
+func (s *summer) checkReadings(v *graph.Variable) {
+	for _, reading := range readingsOf(s.design, v) {
+		unknown := reading.Variable
+		if reading.Lag > 1 || reading.Lag == 1 && !unknown.IsChain() {
+			bailout.Fail(v.Law.Errorf("a discrete unknown can be lagged by one step only, and %s is by more; give it a state for each pair of steps",
+				fault.Quote(unknown.Name)))
+		}
+		if !IsLone(unknown) && v.Law.Within(dist.WeightedForm) != nil {
+			bailout.Fail(v.Law.Errorf("a weight would count the row's state %s only once; write Weighted(Mixture(…), w)", fault.Quote(unknown.Name)))
+		}
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		switch other := e.Variable; {
+		case other == nil:
+		case other.Role == graph.Unknown && e.Args != nil && graph.IndexKey(e.Args) != graph.IndexKey(other.DefiningIndex()):
+			bailout.Fail(e.Errorf("%s is used with another index too, which tangles its elements so that the sum over them would grow "+
+				"exponentially; use one index for it everywhere", fault.Quote(other.Name)))
+		case other.Role == graph.Derived && other.Starts != nil:
+			if readings := s.design.Readings(e); slices.ContainsFunc(readings, func(r design.Reading) bool { return !IsLone(r.Variable) }) {
+				bailout.Fail(e.Errorf("%s carries %s on from row to row, so the sum over its states would grow exponentially",
+					fault.Quote(other.Name), fault.Quote(readings[0].Variable.Name)))
+			}
+		}
+		return true
+	}, v.Expressions()...)
+}
+
+// add lowers a log density at the positions of a scope, in each combination of the states that its law reads, and of any more.
+func (s *summer) add(scope *design.Scope, more []design.Reading, logDensity func(*design.Frame, map[design.Reading]*ir.Expr) *ir.Expr) *factor {
+	f := s.newFactor(scope.Owner, append(s.design.Readings(scope.Written().Expressions()...), more...), scope.Size)
+	f.elementsOf = scope.ElementsOf
+	for i := range f.table {
+		values := map[design.Reading]*ir.Expr{}
+		for reading, k := range f.statesAt(i) {
+			values[reading] = ir.Number(s.design.States(reading.Variable).At(k))
+		}
+		f.table[i] = logDensity(s.frame.Given(values), values)
+	}
+	s.factors = append(s.factors, f)
+	return f
+}
+
+func (s *summer) addOutcome(v *graph.Variable) {
+	for _, block := range s.frame.Blocks(v) {
+		logLikelihood := func(frame *design.Frame, _ map[design.Reading]*ir.Expr) *ir.Expr {
+			d := block.In(frame).Law()
+			return d.LogLikelihood(block.In(frame).CheckedValues(d))
+		}
+		if !s.takesShortCuts || !s.addThreshold(block, logLikelihood) {
+			s.add(block.Scope, nil, logLikelihood).outcomes = []*graph.Variable{v}
+		}
+	}
+	if s.design.ImputedRows(v) != nil {
+		s.addParameter(v)
+	}
+}
+
+func (s *summer) addParameter(v *graph.Variable) {
+	for _, scope := range s.frame.Priors(v) {
+		s.add(scope, nil, func(frame *design.Frame, _ map[design.Reading]*ir.Expr) *ir.Expr {
+			return scope.In(frame).Law().LogLikelihood(scope.In(frame).Own())
+		})
+	}
+}
+
+func (s *summer) addUnknown(v *graph.Variable) {
+	own := design.Reading{Variable: v}
+	states := s.design.States(v)
+	for _, scope := range s.frame.Priors(v) {
+		f := s.add(scope, []design.Reading{own}, func(frame *design.Frame, values map[design.Reading]*ir.Expr) *ir.Expr {
+			return scope.In(frame).Law().LogLikelihood(values[own]).Add(s.agreement(v, values[own]))
+		})
+		f.isOfEachLaterStep = v.IsChain() && len(v.Starts) <= 1 && slices.Contains(f.readings, design.Reading{Variable: v, Lag: 1})
+	}
+	if v.Role == graph.Outcome {
+		for _, block := range s.frame.Blocks(v) {
+			if readingsOf(s.design, v) == nil {
+				block.CheckedValues(block.Law())
+			}
+		}
+	}
+	if v.IsChain() && v.Starts == nil && graph.HasSteps(v.Law.Expressions()...) { // it starts in each state alike
+		f := s.newFactor(v, []design.Reading{own}, len(s.design.Paths(v)))
+		for k := range f.table {
+			f.table[k] = ir.Number(-math.Log(float64(states.Count)))
+		}
+		f.elementsOf = func(*graph.Variable) (firsts []int32) {
+			for _, path := range s.design.Paths(v) {
+				firsts = append(firsts, path[0])
+			}
+			return firsts
+		}
+		s.factors = append(s.factors, f)
+	}
+}
+
+// agreement is −∞ in the rows where an outcome was seen to be in another state, and otherwise 0.
+func (s *summer) agreement(v *graph.Variable, state *ir.Expr) *ir.Expr {
+	if v.Role != graph.Outcome {
+		return ir.Number(0)
+	}
+	return ir.Zip(s.design.Data.Values(v.Formula), state, func(seen, state float64) float64 {
+		if seen == state || math.IsNaN(seen) {
+			return 0
+		}
+		return math.Inf(-1)
+	})
+}
