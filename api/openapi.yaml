@@ -2330,7 +2330,7 @@ components:
     Include:
       description: What to add to the reply.
       type: array
-      items: {type: string, enum: [draws, loo, checks, plots, fit]}
+      items: {type: string, enum: [draws, loo, checks, states, plots, fit]}
     PreviewRequest:
       type: object
       additionalProperties: false
@@ -2481,9 +2481,23 @@ components:
               name: {type: string}
               rows: {type: integer}
               missing: {type: integer}
+              conditioned: {type: integer, description: "Those that are taken as given, since their lags do not exist."}
         warnings: {$ref: "#/components/schemas/Warnings"}
         loo: {$ref: "#/components/schemas/LOO"}
         checks: {$ref: "#/components/schemas/Checks"}
+        states:
+          description: For each discrete unknown, the posterior probability of each of its states.
+          type: object
+          additionalProperties:
+            type: object
+            required: [states, labels, probabilities]
+            properties:
+              states: {type: array, items: {type: number, format: double}}
+              labels: {$ref: "#/components/schemas/Names"}
+              probabilities:
+                description: A list for each label or row, or just one for an unknown that stands alone.
+                type: array
+                items: {type: array, items: {$ref: "#/components/schemas/Figure"}}
         plots:
           description: |
             Every plot that suits the fit. One with no `svg` must be asked for by its `plot` and `predictor`: it would
@@ -2521,7 +2535,7 @@ components:
     LOO:
       description: The expected log predictive density of rows left out, by Pareto-smoothed importance sampling.
       type: object
-      required: [elpd, se, p_loo, max_pareto_k, high_pareto_k, waic, outcomes, rows]
+      required: [elpd, se, p_loo, max_pareto_k, high_pareto_k, waic, outcomes, rows, left_out]
       properties:
         elpd: {$ref: "#/components/schemas/Figure"}
         se: {$ref: "#/components/schemas/Figure"}
@@ -2540,6 +2554,7 @@ components:
         waic: {$ref: "#/components/schemas/WAIC"}
         outcomes: {$ref: "#/components/schemas/Names"}
         rows: {type: integer}
+        left_out: {type: string, description: "In words, what was left out, and what could still predict it."}
     WAIC:
       type: object
       required: [elpd, se, p_waic]
@@ -2579,12 +2594,12 @@ components:
         at_least: {$ref: "#/components/schemas/Probability"}
         at_most: {$ref: "#/components/schemas/Probability"}
     PortableFit:
-      description: All that predicting needs, and none of the data's rows. Store it as it is.
+      description: All that predicting needs, and no more of the data than that. Store it as it is.
       type: object
       additionalProperties: false
       required: [format, model, columns, constants, statistics, labels, converged, draws, quantities]
       properties:
-        format: {type: integer, enum: [1]}
+        format: {type: integer, enum: [1, 2]}
         model: {$ref: "#/components/schemas/ModelText"}
         columns: {$ref: "#/components/schemas/Names"}
         constants:
@@ -2659,17 +2674,63 @@ components:
               thousands: {type: string, enum: [".", ","]}
               unit: {type: string, description: "A currency, or `%`."}
               codes: {type: boolean}
-        converged: {type: boolean}
-        draws: {type: integer, minimum: 1, maximum: 64000000}
-        quantities:
+        clocks:
+          description: For each index that puts rows in order, where its steps began and ended.
           type: array
           items:
             type: object
             additionalProperties: false
-            required: [name, draws]
+            required: [of, step, rows, panels]
             properties:
-              name: {type: string}
-              draws: {type: string, description: "Little-endian float64, in base64."}
+              of: {type: string}
+              step: {type: number, format: double}
+              is_file_order: {type: boolean}
+              rows: {type: integer, minimum: 0, maximum: 2000000000}
+              panels:
+                type: array
+                items:
+                  type: object
+                  additionalProperties: false
+                  required: [label, first, last, steps]
+                  properties:
+                    label: {type: string}
+                    first: {type: number, format: double}
+                    last: {type: number, format: double}
+                    steps: {type: integer, minimum: 1, maximum: 2000000000}
+        origins:
+          description: The time at which each subject's differential equation starts.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of, subject, time]
+            properties:
+              of: {type: string}
+              subject: {type: string}
+              time: {type: number, format: double}
+        places:
+          description: The points of each smooth function, by dimension.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [of, points]
+            properties:
+              of: {type: string}
+              points: {type: array, items: {type: array, items: {type: number, format: double}}}
+        converged: {type: boolean}
+        draws: {type: integer, minimum: 1, maximum: 64000000}
+        quantities: {$ref: "#/components/schemas/StoredDraws"}
+        carried: {$ref: "#/components/schemas/StoredDraws"}
+    StoredDraws:
+      type: array
+      items:
+        type: object
+        additionalProperties: false
+        required: [name, draws]
+        properties:
+          name: {type: string}
+          draws: {type: string, description: "Little-endian float64, in base64."}
     PredictRequest:
       type: object
       additionalProperties: false

@@ -12,7 +12,9 @@ package bayes
 import (
 	"context"
 	"slices"
+	"sync"
 
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/assess"
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/infer"
@@ -50,10 +52,10 @@ type Request struct {
 	NewData *table.Table
 	// ReturnsDraws means that the draws will be written out, which has a lower limit.
 	ReturnsDraws bool
-	// LOO and Checks ask for those parts of the result.
-	LOO, Checks bool
+	// LOO, Checks and States ask for those parts of the result.
+	LOO, Checks, States bool
 
-	looOrder []int // of the scored outcomes, so that the rows of different models line up
+	lineUp lineUp
 }
 
 // Limits on quantities × chains × draws. Each value takes 8 bytes to hold, and 20 to write out.
@@ -71,6 +73,9 @@ type Result struct {
 	Predictions  []summary.Table // for each new row
 	LOO          *assess.LOO
 	Checks       []assess.OutcomeCheck
+	States       []ancestral.StateProbabilities
+
+	carry func() (design.Carry, error)
 }
 
 // Fit finds the posterior of a model's parameters.
@@ -127,18 +132,33 @@ func drawAndReport(ctx context.Context, d *design.Design, request Request, metho
 	}
 	r := &Result{Result: *inferred, Design: d, Settings: request.Settings.Settings}
 	r.Warnings = slices.Concat(r.Warnings, d.Warnings())
+	r.carry = sync.OnceValues(func() (design.Carry, error) { return ancestral.Carry(d, r.Draws, r.Settings.Seed) })
 
+	if request.States {
+		if r.States, err = ancestral.Probabilities(d, r.Draws); err != nil {
+			return nil, err
+		}
+	}
 	if request.LOO || request.Checks {
 		if err := r.assess(ctx, request); err != nil {
 			return nil, err
 		}
 	}
 	if forecast != nil {
-		var warnings []fault.Warning
-		r.Predictions, warnings, err = forecast.Run(ctx, r.Draws, request.seedOfForecast(d.Layout, r.Draws, request.NewData))
-		r.Warnings = append(r.Warnings, warnings...)
+		err = r.predict(ctx, forecast, request.seedOfForecast(d.Layout, r.Draws, request.NewData))
 	}
 	return r, err
+}
+
+func (r *Result) predict(ctx context.Context, forecast *predict.Forecast, seed uint64) error {
+	carry, err := r.carry()
+	if err != nil {
+		return err
+	}
+	var warnings []fault.Warning
+	r.Predictions, warnings, err = forecast.Run(ctx, r.Draws, carry, seed)
+	r.Warnings = append(r.Warnings, warnings...)
+	return err
 }
 
 // reserveDraws checks the limits, and asks for the memory of the draws, their text if they are returned, and their summaries.
@@ -175,12 +195,7 @@ func (r *Result) assess(ctx context.Context, request Request) error {
 	if err != nil || !request.LOO {
 		return err
 	}
-	scored := assess.Scored(fit.Outcomes)
-	ordered := slices.Clone(scored)
-	for i, k := range request.looOrder {
-		ordered[i] = scored[k]
-	}
-	r.LOO, warnings, err = assess.CrossValidate(ctx, fit, ordered)
+	r.LOO, warnings, err = assess.CrossValidate(ctx, fit, request.lineUp.apply(assess.Scored(fit.Outcomes)))
 	r.Warnings = append(r.Warnings, warnings...)
 	return err
 }

@@ -41,61 +41,109 @@ type Standing struct {
 
 // Compare fits each model to the same data, and ranks them by how they predict rows left out.
 func Compare(ctx context.Context, candidates []Candidate, data *table.Table, settings Settings) ([]Standing, []fault.Warning, error) {
-	orders, warnings, err := lineUp(ctx, candidates, data)
+	lineUps, warnings, err := lineAllUp(ctx, candidates, data)
 	if err != nil {
 		return nil, nil, err
 	}
 	standings := make([]Standing, len(candidates))
 	for i, c := range candidates {
 		progress.Of(ctx).SetModel(c.Name)
-		r, err := Fit(ctx, Request{Model: c.Model, Data: data, Settings: settings, LOO: true, looOrder: orders[i]})
+		r, err := Fit(ctx, Request{Model: c.Model, Data: data, Settings: settings, LOO: true, lineUp: lineUps[i]})
 		if err != nil {
 			return nil, nil, c.blame(i, err)
 		}
 		standings[i] = Standing{Name: c.Name, Method: r.Method, LOO: r.LOO, Diagnostics: r.Diagnostics, Warnings: r.Warnings}
+		if first := standings[0].LOO; r.LOO.Question().Groups != first.Question().Groups {
+			return nil, nil, c.blame(i, fault.At("/model", "loo leaves out %s, but for %s %s; models can be compared only on the same units",
+				r.LOO.LeftOut, fault.Quote(candidates[0].Name), first.LeftOut))
+		}
 		if !r.Diagnostics.Converged {
 			warnings = append(warnings, fault.Warn("not_converged",
 				"%s has not converged, so no difference or weight can be trusted; see its warnings", fault.Quote(c.Name)))
 		}
 	}
+	if err := requireSameSight(standings); err != nil {
+		return nil, nil, err
+	}
 	return standings, warnings, rank(ctx, standings)
+}
+
+// requireSameSight refuses to rank a model that sees a row's future against one that forecasts it, which would seem the worse for that
+// alone.
+func requireSameSight(standings []Standing) error {
+	fills := slices.IndexFunc(standings, func(s Standing) bool { return s.LOO.Question().UsesFuture })
+	forecasts := slices.IndexFunc(standings, func(s Standing) bool { return s.LOO.Question().UsesPast && !s.LOO.Question().UsesFuture })
+	if fills < 0 || forecasts < 0 {
+		return nil
+	}
+	return fault.At("/models", "%s has a hidden level, which the rows on both sides of a row inform, while %s predicts a row from its past "+
+		"alone, so loo would favour the first unfairly; compare them by forecasts of rows that you hold back",
+		fault.Quote(standings[fills].Name), fault.Quote(standings[forecasts].Name))
 }
 
 // rank fills in the differences and the stacking weights.
 func rank(ctx context.Context, standings []Standing) error {
 	pointwise := make([][]float64, len(standings))
+	var counts []float64 // which are the same for all
+	best := 0
 	for i, s := range standings {
-		pointwise[i] = s.LOO.Pointwise()
+		pointwise[i], counts = s.LOO.Pointwise()
+		if s.LOO.ELPD > standings[best].LOO.ELPD {
+			best = i
+		}
 	}
-	weights, err := loo.Stack(ctx, pointwise)
+	weights, err := loo.Stack(ctx, pointwise, counts)
 	if err != nil {
 		return err
 	}
-	best := slices.MaxFunc(standings, func(a, b Standing) int { return cmp.Compare(a.LOO.ELPD, b.LOO.ELPD) })
 	for i := range standings {
-		differences := floats.SubTo(make([]float64, len(pointwise[i])), pointwise[i], best.LOO.Pointwise())
-		standings[i].ELPDDifference, standings[i].SEDifference = loo.Total(differences)
+		differences := floats.SubTo(make([]float64, len(pointwise[i])), pointwise[i], pointwise[best])
+		standings[i].ELPDDifference, standings[i].SEDifference = loo.Total(differences, counts)
 		standings[i].Weight = weights[i]
 	}
 	return nil
 }
 
-// lineUp gives each model's outcomes in the order of the first's. It refuses models that cannot be compared before any is fitted.
-func lineUp(ctx context.Context, candidates []Candidate, data *table.Table) (orders [][]int, warnings []fault.Warning, err error) {
-	var first []design.Observed
+// lineUp makes the rows of one model's scored outcomes those of the others.
+type lineUp struct {
+	order []int
+	// unscored are the rows on which any of the models conditions.
+	unscored []int32
+}
+
+func (l lineUp) apply(scored []design.Observed) []design.Observed {
+	ordered := slices.Clone(scored)
+	for i, k := range l.order {
+		ordered[i] = scored[k]
+	}
+	for i := 0; i < len(ordered) && l.unscored != nil; i++ {
+		ordered[i] = ordered[i].Without(l.unscored)
+	}
+	return ordered
+}
+
+// lineAllUp gives each model's outcomes in the order of the first's. It refuses models that cannot be compared before any is fitted.
+func lineAllUp(ctx context.Context, candidates []Candidate, data *table.Table) (lineUps []lineUp, warnings []fault.Warning, err error) {
+	var all [][]design.Observed
+	var common lineUp
 	for i, c := range candidates {
 		outcomes, err := scoredOutcomes(ctx, c.Model, data)
 		if err != nil {
 			return nil, nil, c.blame(i, err)
 		}
-		if i == 0 {
-			first = outcomes
+		all = append(all, outcomes)
+		for _, o := range outcomes {
+			common.unscored = append(common.unscored, o.Conditioned...)
 		}
+	}
+	first := common.apply(all[0])
+	for i, c := range candidates {
+		outcomes := common.apply(all[i])
 		order := matchOutcomes(first, outcomes)
 		if len(order) != len(first) || len(order) != len(outcomes) {
 			return nil, nil, c.blame(i, incomparable(candidates[0], first, outcomes))
 		}
-		orders = append(orders, order)
+		lineUps = append(lineUps, lineUp{order, common.unscored})
 		for k, o := range first {
 			if o.IsDiscrete() != outcomes[order[k]].IsDiscrete() && warnings == nil {
 				warnings = append(warnings, fault.Warn("mass_and_density", "%s and %s give %s a probability in one and a density in the other, "+
@@ -104,7 +152,7 @@ func lineUp(ctx context.Context, candidates []Candidate, data *table.Table) (ord
 			}
 		}
 	}
-	return orders, warnings, nil
+	return lineUps, warnings, nil
 }
 
 func scoredOutcomes(ctx context.Context, text string, data *table.Table) ([]design.Observed, error) {
@@ -142,7 +190,7 @@ func incomparable(firstModel Candidate, first, outcomes []design.Observed) error
 	case len(first) != len(outcomes):
 		reason = "models can be compared only on the same outcomes"
 	case slices.ContainsFunc(first, func(o design.Observed) bool { return !slices.ContainsFunc(outcomes, o.SeenAs) }):
-		reason = "those have different rows, or differ in which are missing or how they are censored; compare models on the same rows"
+		reason = "those have different rows, or differ in which are missing or how they are censored or weighted; compare models on the same rows"
 	default:
 		reason = "those are different values, or the same on different scales, whose densities cannot be compared; " +
 			"for log(y) ~ Normal, write y ~ LogNormal"

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"bayesd/internal/bayes"
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/assess"
 	"bayesd/internal/bayes/curve"
 	"bayesd/internal/bayes/design"
@@ -98,18 +99,19 @@ func (r *fitRequest) prepareFor(v view) {
 }
 
 type fitReply struct {
-	Method       infer.Method          `json:"method"`
-	Model        string                `json:"model"`
-	Summary      summary.Table         `json:"summary"`
-	Diagnostics  infer.Diagnostics     `json:"diagnostics"`
-	Observations []design.RowCount     `json:"observations"`
-	Warnings     []fault.Warning       `json:"warnings"`
-	LOO          *assess.LOO           `json:"loo,omitzero"`
-	Checks       []assess.OutcomeCheck `json:"checks,omitzero"`
-	Predictions  []summary.Table       `json:"predictions,omitzero"`
-	Plots        []fitPlot             `json:"plots,omitzero"`
-	Draws        contract.Draws        `json:"draws,omitzero"`
-	Fit          *portable.Fit         `json:"fit,omitzero"`
+	Method       infer.Method                   `json:"method"`
+	Model        string                         `json:"model"`
+	Summary      summary.Table                  `json:"summary"`
+	Diagnostics  infer.Diagnostics              `json:"diagnostics"`
+	Observations []design.RowCount              `json:"observations"`
+	Warnings     []fault.Warning                `json:"warnings"`
+	LOO          *assess.LOO                    `json:"loo,omitzero"`
+	Checks       []assess.OutcomeCheck          `json:"checks,omitzero"`
+	States       []ancestral.StateProbabilities `json:"states,omitzero"`
+	Predictions  []summary.Table                `json:"predictions,omitzero"`
+	Plots        []fitPlot                      `json:"plots,omitzero"`
+	Draws        contract.Draws                 `json:"draws,omitzero"`
+	Fit          *portable.Fit                  `json:"fit,omitzero"`
 
 	plot *chart.Figure
 }
@@ -117,7 +119,7 @@ type fitReply struct {
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
 
 func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
-	if r.includes("loo") || r.includes("checks") || r.includes("plots") || r.includes("fit") {
+	if slices.ContainsFunc(r.Include, func(part string) bool { return part != "draws" }) {
 		return nil, fault.At("/include", "a simulation can include only draws; the rest need a fit to data")
 	}
 	if r.Plot != "" || r.Predictor != "" {
@@ -138,6 +140,7 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		ReturnsDraws: r.includes("draws") || r.includes("fit"),
 		LOO:          r.includes("loo"),
 		Checks:       r.includes("checks"),
+		States:       r.includes("states"),
 	})
 	if err != nil {
 		return nil, err
@@ -151,16 +154,19 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		Warnings:     result.Warnings,
 		LOO:          result.LOO,
 		Checks:       result.Checks,
+		States:       result.States,
 		Predictions:  result.Predictions,
 	}
 	if r.includes("draws") {
-		for q, draws := range result.Draws {
-			chains := slices.Collect(slices.Chunk(draws, result.Settings.Draws))
-			reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: result.Design.Quantities[q].Name, Chains: chains})
+		for q, quantity := range result.Design.Quantities {
+			chains := slices.Collect(slices.Chunk(result.Draws[q], result.Settings.Draws))
+			reply.Draws = append(reply.Draws, contract.QuantityDraws{Name: quantity.Name, Chains: chains})
 		}
 	}
 	if r.includes("fit") {
-		reply.Fit = portable.Of(result.Design.Layout, result.Draws, result.Diagnostics.Converged)
+		if reply.Fit, err = result.Portable(); err != nil {
+			return nil, err
+		}
 	}
 	paint := painter{result, sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })}
 	if r.view.mediaType == mediaSVG {

@@ -103,7 +103,7 @@ func TestAlteredFitsAreRefused(t *testing.T) {
 		modelRequest(t, "k ~ OrderedLogit(0, cut); cut ~ Normal(0, 1)", `{"k":[1,2,3]}`, `"chains":1,"draws":20,"include":["fit"]`)), "/fit")
 	notNumbers := base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0xff}, 8*first.Draws))
 	checkRefusals(t, []refusal{
-		{predictRoute, predictRequest(`{"format":2,"packed":"…"}`, `{"x":1}`), 422, "/fit/format", "newer release"},
+		{predictRoute, predictRequest(`{"format":3,"packed":"…"}`, `{"x":1}`), 422, "/fit/format", "newer release"},
 		{predictRoute, altered(first, func(f *portable.Fit) { f.Draws = 64_000_000 }), 422, "/fit/quantities", "cut short"},
 		{predictRoute, altered(first, func(f *portable.Fit) { f.Draws = 1 << 61 }), 422, "/fit/draws", ""},
 		{predictRoute, altered(first, func(f *portable.Fit) { f.Quantities = nil }), 422, "/fit/quantities", "no draws"},

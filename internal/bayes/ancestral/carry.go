@@ -2,7 +2,6 @@ package ancestral
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
 
 	"bayesd/internal/bayes/bailout"
@@ -10,17 +9,21 @@ import (
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/marginal"
+	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
 )
 
+// carryStream keeps these random numbers apart from those of the chains.
+const carryStream = 1 << 40
+
 // Carry is what predictions need beyond the draws.
-func Carry(d *design.Design, draws design.Draws, rng *rand.Rand) (carry design.Carry, err error) {
+func Carry(d *design.Design, draws design.Draws, seed uint64) (carry design.Carry, err error) {
 	defer bailout.Catch(&err)
 	carry = design.Carry{}
 	if d.Model.IsSimulation || len(d.Model.Outcomes) == 0 {
 		return carry, nil
 	}
-	carryStates(d, draws, rng, carry)
+	carryStates(d, draws, summary.NewRand(seed, carryStream), carry)
 	frame := frameOfADraw(d)
 	var outputs []*ir.Expr
 	var names [][]string

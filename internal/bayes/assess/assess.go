@@ -1,5 +1,5 @@
 // Package assess takes a fit with the data that it was fitted to, and says how well it predicts them: by posterior predictive checks
-// (checks.go), and by leave-one-out cross-validation (crossvalidate.go).
+// (checks.go), and by leave-one-out cross-validation (crossvalidate.go, of the units that units.go finds).
 //
 // Both go through the rows one at a time, so their memory is that of the rows plus that of the draws.
 package assess

@@ -105,7 +105,12 @@ func Check(
 				"%s is left out of the checks, since a censored outcome's bounds are not its values", fault.Quote(name)))
 			continue
 		}
-		rows := design.RowsWhere(len(o.Values), func(row int) bool { return !math.IsNaN(o.Values[row]) })
+		rows, isWhole := repeated(o)
+		if !isWhole {
+			warnings = append(warnings, fault.Warn("not_checked", "%s is left out of the checks, since its weights are not whole numbers "+
+				"that add up to %d or less, and so stand for no data set that can be replicated", fault.Quote(name), mostRepeats))
+			continue
+		}
 		if len(rows) == 0 {
 			continue
 		}
@@ -118,13 +123,36 @@ func Check(
 	return all, warnings, nil
 }
 
+// repeat is one of the times that a row counts.
+type repeat struct{ row, number int }
+
+// mostRepeats bounds the work that a few rows with great weights can ask for.
+const mostRepeats = 100_000
+
+// repeated lists each row that is scored as often as its weight says, if that is possible.
+func repeated(o design.Observed) (rows []repeat, isWhole bool) {
+	for row, y := range o.Values {
+		weight := 1.0
+		if o.Weights != nil {
+			weight = o.Weights[row]
+		}
+		if weight != math.Trunc(weight) || o.Weights != nil && float64(len(rows))+weight > mostRepeats {
+			return nil, false
+		}
+		for number := 0; number < int(weight) && !math.IsNaN(y); number++ {
+			rows = append(rows, repeat{row, number})
+		}
+	}
+	return rows, true
+}
+
 // batchValues bounds the replicates that are held at once.
 const batchValues = 1 << 20
 
 func checkOutcome(
-	ctx context.Context, fit *predict.InSample, o design.Observed, rows []int32, options summary.Options,
+	ctx context.Context, fit *predict.InSample, o design.Observed, rows []repeat, options summary.Options,
 ) (c Checks, err error) {
-	origin := o.Values[rows[0]]
+	origin := o.Values[rows[0].row]
 	observed, replicated := newTally(1, origin), newTally(fit.Draws(), origin)
 	for _, level := range slices.Compact([]float64{0.5, options.IntervalLevel()}) {
 		c.Coverage = append(c.Coverage, Coverage{Level: level})
@@ -134,15 +162,15 @@ func checkOutcome(
 		replicates := make([][]float64, len(batch))
 		tails := make([]float64, len(batch))
 		err := parallel.For(ctx, len(batch), func(i int) (err error) {
-			replicates[i], err = fit.Replicate(o, int(batch[i]))
-			tails[i] = min(shares(replicates[i], o.Values[batch[i]]))
+			replicates[i], err = fit.Replicate(o, batch[i].row, batch[i].number)
+			tails[i] = min(shares(replicates[i], o.Values[batch[i].row]))
 			return err
 		})
 		if err != nil {
 			return c, err
 		}
-		for i, row := range batch {
-			observed.add(o.Values[row : row+1])
+		for i, repeat := range batch {
+			observed.add(o.Values[repeat.row : repeat.row+1])
 			replicated.add(replicates[i])
 			for k, coverage := range c.Coverage {
 				if tails[i] >= (1-coverage.Level)/2 {

@@ -12,7 +12,6 @@ import (
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/loo"
 	"bayesd/internal/bayes/predict"
-	"bayesd/internal/bayes/vector"
 	"bayesd/internal/fault"
 	"bayesd/internal/parallel"
 )
@@ -28,8 +27,10 @@ type LOO struct {
 	WAIC       WAIC            `json:"waic"`
 	Outcomes   []string        `json:"outcomes"`
 	Rows       int             `json:"rows"`
+	LeftOut    string          `json:"left_out"`
 
-	pointwise []float64
+	pointwise, counts []float64
+	question          Question
 }
 
 // UnreliableRow is a row, from 1, that the fit leans on too heavily for its leaving out to be estimated.
@@ -46,31 +47,9 @@ type WAIC struct {
 	PWAIC float64 `json:"p_waic"`
 }
 
-// heldOut is one row of some outcomes that have the same number of rows, which are left out together.
-type heldOut struct {
-	outcomes []design.Observed
-	row      int
-}
-
 // Scored are the outcomes whose prediction is judged: all but a predictor that is modelled in order to impute it.
 func Scored(outcomes []design.Observed) []design.Observed {
 	return slices.DeleteFunc(slices.Clone(outcomes), func(o design.Observed) bool { return o.IsImputed })
-}
-
-func rowsToHoldOut(outcomes []design.Observed) (rows []heldOut) {
-	byLength := map[int][]design.Observed{}
-	for _, o := range outcomes {
-		byLength[len(o.Values)] = append(byLength[len(o.Values)], o)
-	}
-	for _, o := range outcomes {
-		together := byLength[len(o.Values)]
-		for row := 0; together[0].Variable == o.Variable && row < len(o.Values); row++ {
-			if slices.ContainsFunc(together, func(o design.Observed) bool { return !math.IsNaN(o.Values[row]) }) {
-				rows = append(rows, heldOut{together, row})
-			}
-		}
-	}
-	return rows
 }
 
 // checkSupport refuses an outcome in which one row alone holds back an end of the support, as the greatest does under
@@ -106,7 +85,10 @@ func checkSupport(fit *predict.InSample, o design.Observed) error {
 
 // CrossValidate estimates how well some outcomes would be predicted in each row, were that row left out.
 func CrossValidate(ctx context.Context, fit *predict.InSample, outcomes []design.Observed) (*LOO, []fault.Warning, error) {
-	rows := rowsToHoldOut(outcomes)
+	rows, groups, err := unitsToHoldOut(fit, outcomes)
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(rows) == 0 {
 		return nil, nil, fault.At("/data", "leaving rows out needs an outcome with some rows observed")
 	}
@@ -117,7 +99,7 @@ func CrossValidate(ctx context.Context, fit *predict.InSample, outcomes []design
 	}
 	points := make([]loo.Point, len(rows))
 	newSmoother := func() *loo.Smoother { return loo.NewSmoother(fit.Draws()) }
-	err := parallel.WithState(ctx, len(rows), newSmoother, func(smoother *loo.Smoother, i int) error {
+	err = parallel.WithState(ctx, len(rows), newSmoother, func(smoother *loo.Smoother, i int) error {
 		logLikelihood, err := rows[i].logLikelihood(fit)
 		if err == nil {
 			points[i] = smoother.Point(logLikelihood)
@@ -127,45 +109,37 @@ func CrossValidate(ctx context.Context, fit *predict.InSample, outcomes []design
 	if err != nil {
 		return nil, nil, err
 	}
-	l := total(points)
+	l := total(rows, points)
+	l.question = questionOf(fit.Design().Model, outcomes, groups)
+	l.LeftOut = l.question.String()
 	for _, o := range outcomes {
 		l.Outcomes = append(l.Outcomes, o.Variable.Name)
 	}
 	return l, l.listUnreliable(rows, points, loo.TrustedK(fit.Draws())), nil
 }
 
-func (h heldOut) logLikelihood(fit *predict.InSample) ([]float64, error) {
-	sum := make([]float64, fit.Draws())
-	for _, o := range h.outcomes {
-		if math.IsNaN(o.Values[h.row]) {
-			continue
-		}
-		logLikelihood, err := fit.LogLikelihood(o, h.row)
-		if err != nil {
-			return nil, err
-		}
-		vector.AddScaled(sum, 1, logLikelihood)
-	}
-	return sum, nil
-}
-
-func total(points []loo.Point) *LOO {
-	l := &LOO{Rows: len(points), MaxParetoK: math.Inf(-1), pointwise: make([]float64, len(points))}
-	waic := make([]float64, len(points))
+func total(rows []heldOut, points []loo.Point) *LOO {
+	l := &LOO{Rows: len(points), MaxParetoK: math.Inf(-1)}
+	var waic []float64
 	for i, p := range points {
-		l.pointwise[i] = p.ELPD
-		waic[i] = p.LPPD - p.Variance
-		l.PLOO = l.PLOO + p.LPPD - p.ELPD
-		l.WAIC.PWAIC += p.Variance
+		count := rows[i].count
+		l.pointwise = append(l.pointwise, p.ELPD)
+		l.counts = append(l.counts, count)
+		waic = append(waic, p.LPPD-p.Variance)
+		l.PLOO = l.PLOO + count*p.LPPD - count*p.ELPD
+		l.WAIC.PWAIC += count * p.Variance
 		l.MaxParetoK = max(l.MaxParetoK, p.ParetoK)
 	}
-	l.ELPD, l.SE = loo.Total(l.pointwise)
-	l.WAIC.ELPD, l.WAIC.SE = loo.Total(waic)
+	l.ELPD, l.SE = loo.Total(l.pointwise, l.counts)
+	l.WAIC.ELPD, l.WAIC.SE = loo.Total(waic, l.counts)
 	return l
 }
 
-// Pointwise is the ELPD of each row.
-func (l *LOO) Pointwise() []float64 { return l.pointwise }
+// Pointwise is the ELPD of each row, with the number of times that it counts.
+func (l *LOO) Pointwise() (elpds, counts []float64) { return l.pointwise, l.counts }
+
+// Question is the one that it answers.
+func (l *LOO) Question() Question { return l.question }
 
 func (l *LOO) listUnreliable(rows []heldOut, points []loo.Point, trustedK float64) []fault.Warning {
 	const mostListed, mostNamed = 100, 10

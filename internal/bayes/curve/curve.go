@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/predict"
@@ -41,6 +42,7 @@ type Tracer struct {
 	*sweeper
 	design   *design.Design
 	draws    design.Draws // thinned
+	carry    design.Carry
 	seed     uint64
 	options  summary.Options
 	observed []design.Observed
@@ -67,7 +69,8 @@ func NewTracer(ctx context.Context, d *design.Design, data *table.Table, draws d
 	if err != nil {
 		return nil, err
 	}
-	return &Tracer{newSweeper(d.Model, data), d, draws, seed, options, observed}, nil
+	carry, err := ancestral.Carry(d, draws, seed)
+	return &Tracer{newSweeper(d.Model, data), d, draws, carry, seed, options, observed}, err
 }
 
 // Cost is about the processor time of one curve.
@@ -94,7 +97,7 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c, t.fill(ctx, c, rows.Predictor(t.draws, t.seed))
+	return c, t.fill(ctx, c, rows.Predictor(t.draws, t.carry, t.seed))
 }
 
 // fill gives a curve its summaries.
@@ -140,7 +143,7 @@ func (t *Tracer) makeRates(ctx context.Context, c *Curve) float64 {
 	oneDraw := t.draws.Thinned(1)
 	meanAt := func(data *table.Table) float64 {
 		if rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), data); err == nil {
-			if means, err := rows.Predictor(oneDraw, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
+			if means, err := rows.Predictor(oneDraw, t.carry, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
 				return means[0]
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/fault"
@@ -221,23 +220,6 @@ func (t timeline) failGap(clock *graph.Clock, row, before int32, step float64) {
 		"that is missing, or if the rows are meant as even steps, index by a name that is no column",
 		t.text(row), fault.Number(t.times[row]-t.times[before]), t.text(before), t.within(row), clock.Time(), fault.Number(step)))
 }
-
-// Carried is the name under which a fit keeps what a lag was in a panel, so many steps before its last.
-func Carried(lag *graph.Expr, panel string, back int) string {
-	step := "last"
-	if back > 0 {
-		step += "-" + strconv.Itoa(back)
-	}
-	step = lag.Clock.Time().Text() + "=" + step
-	if len(lag.Clock.Panel()) > 0 {
-		step = panel + "," + step
-	}
-	return lag.Name + "[" + step + "]"
-}
-
-// Carry is what a forecast needs beyond the draws of a layout's quantities, by name: what each lag was in the last steps, and the
-// states of discrete unknowns. Each has a value for every draw, or one for all.
-type Carry map[string][]float64
 
 // Exists reports whether an expression has a value in a row: whether its lags reach no further back than the first step, and the data
 // that it uses are there.

@@ -64,6 +64,9 @@ func (v *Variable) IsChain() bool { return v.Clock != nil && v.Axis != nil }
 // IsPlainFormula reports whether a name stands for its formula, with no link, start or derivative.
 func (v *Variable) IsPlainFormula() bool { return v.Law == nil && v.Link == nil && v.Starts == nil }
 
+// IsPlainStep reports whether v is a formula whose value in a row follows from its own statement alone.
+func (v *Variable) IsPlainStep() bool { return v.Law == nil && v.Starts == nil }
+
 // StartAt is the statement of a step, counted from 0, or nil if that has none of its own.
 func (v *Variable) StartAt(step int) *Start {
 	if step < 0 || step >= len(v.Starts) {

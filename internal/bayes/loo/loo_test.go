@@ -59,7 +59,7 @@ func TestARowThatNoParameterAffects(t *testing.T) {
 // gets none.
 func TestStacking(t *testing.T) {
 	const never = -800
-	got, err := Stack(t.Context(), [][]float64{{0, 0, 0, never}, {never, never, never, 0}, {-2, -2, -2, -3}})
+	got, err := Stack(t.Context(), [][]float64{{0, 0, 0, never}, {never, never, never, 0}, {-2, -2, -2, -3}}, []float64{1, 1, 1, 1})
 	if want := []float64{0.75, 0.25, 0}; err != nil || !floats.EqualApprox(got, want, 1e-7) {
 		t.Errorf("%v, %v; want %v", got, err, want)
 	}

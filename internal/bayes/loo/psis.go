@@ -133,7 +133,7 @@ func (s *Smoother) fitPareto(x []float64) (shape, scale float64) {
 // TrustedK is the greatest Pareto k at which an estimate from that many draws is reliable (Vehtari et al. 2024).
 func TrustedK(draws int) float64 { return min(1-1/math.Log10(float64(draws)), 0.7) }
 
-// Total is the sum of a figure over the rows, and its standard error.
-func Total(pointwise []float64) (sum, se float64) {
-	return floats.Sum(pointwise), math.Sqrt(float64(len(pointwise)) * stat.Variance(pointwise, nil))
+// Total is the sum of a figure over rows that each count so many times, and its standard error.
+func Total(pointwise, counts []float64) (sum, se float64) {
+	return floats.Dot(pointwise, counts), math.Sqrt(floats.Sum(counts) * stat.Variance(pointwise, counts))
 }

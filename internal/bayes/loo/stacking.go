@@ -11,10 +11,11 @@ import (
 )
 
 // Stack returns the weights of the mixture of the models that predicts the left-out rows best (Yao, Vehtari, Simpson
-// and Gelman 2018), given each model's ELPD by row. The score is concave in the weights, so it moves weight from the
+// and Gelman 2018), given each model's ELPD by row and how often each counts.
+// The score is concave in the weights, so it moves weight from the
 // model with the least gradient to the one with the greatest, for as long as the score rises, until the gradients
 // agree.
-func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
+func Stack(ctx context.Context, elpds [][]float64, counts []float64) ([]float64, error) {
 	// The halvings find each exchange to 1e-12 of a weight. The search stops when the gradients agree to the
 	// tolerance, for each row; the limit on exchanges only bounds the time.
 	const exchanges, halvings, tolerance = 500, 40, 1e-8
@@ -37,6 +38,7 @@ func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
 	for i := 0; i < exchanges && ctx.Err() == nil; i++ {
 		vector.Combine(mixture, 0, weights, densities)
 		vector.Reciprocal(inverse, gap, mixture)
+		floats.Mul(inverse, counts)
 		vector.Dots(gradient, inverse, densities)
 		to, from := floats.MaxIdx(gradient), floats.MaxIdx(weights)
 		for k, g := range gradient {
@@ -44,14 +46,14 @@ func Stack(ctx context.Context, elpds [][]float64) ([]float64, error) {
 				from = k
 			}
 		}
-		if !(gradient[to]-gradient[from] > tolerance*float64(rows)) {
+		if !(gradient[to]-gradient[from] > tolerance*floats.Sum(counts)) {
 			break
 		}
 		floats.SubTo(gap, densities[to], densities[from])
 		improves := func(moved float64) bool {
 			slope := 0.0
 			for row, g := range gap {
-				slope += g / max(mixture[row]+moved*g, 0)
+				slope += counts[row] * g / max(mixture[row]+moved*g, 0)
 			}
 			return slope > 0
 		}

@@ -18,6 +18,9 @@ var seedModels = []string{
 	"y ~ Normal(a[g] + b[g] * x, 1); c(a, b)[g] ~ MultiNormal(0, R, tau); tau ~ Exponential(1); R ~ LKJcorr(2)",
 	"y ~ OrderedLogit(b * x, cut); cut ~ Normal(0, 1); b ~ Normal(0, 1)",
 	"y ~ Categorical(p); p ~ Dirichlet(c(1, 1, 1))",
+	"y[t] ~ Normal(level[t] + b * y[t-1], 1); level[t] ~ Normal(level[t-1], 1); level[first] ~ Normal(0, 1); b ~ Normal(0, 1)",
+	"y ~ Normal(f[x] + mu[z[g]], 1); f[x] ~ GP(1, 2); z[g] ~ Categorical(c(0.3, 0.7)); mu ~ Normal(0, 1)",
+	"y ~ Normal(H, 1); d(H)/d(x) = -k * H; H[first] = 2; k ~ Exponential(1)",
 }
 
 func storedFit(t testing.TB, text string) *portable.Fit {
@@ -35,7 +38,11 @@ func storedFit(t testing.TB, text string) *portable.Fit {
 	for q, draws := range result.Draws {
 		result.Draws[q] = draws[:2] // short inputs leave more mutations for the structure
 	}
-	return portable.Of(result.Design.Layout, result.Draws, true)
+	stored, err := result.Portable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return stored
 }
 
 func FuzzOpen(f *testing.F) {

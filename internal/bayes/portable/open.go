@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
@@ -16,43 +17,59 @@ import (
 	"bayesd/internal/table"
 )
 
-// Open checks a stored fit and makes it ready to predict from. Pointers in its refusals are relative to the fit.
+// Opened is a stored fit that is ready to predict from.
+type Opened struct {
+	Layout *design.Layout
+	Draws  design.Draws
+	Carry  design.Carry
+}
+
+// Open checks a stored fit. Pointers in its refusals are relative to the fit.
 // Memory is spent only on draws that are really there, whatever sizes the fit claims.
-func (f *Fit) Open(ctx context.Context) (*design.Layout, design.Draws, error) {
-	if f.Format != Format {
-		return nil, nil, fault.At("/format", "this release reads format %d, not %d; if a newer release wrote it, upgrade this one",
+func (f *Fit) Open(ctx context.Context) (*Opened, error) {
+	if f.Format < 1 || f.Format > Format {
+		return nil, fault.At("/format", "this release reads formats up to %d, not %d; if a newer release wrote it, upgrade this one",
 			Format, f.Format)
 	}
-	byName, err := f.decodeDraws(ctx)
+	byName, err := decode(ctx, "/quantities", f.Quantities, f.Draws)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	carry, err := decode(ctx, "/carried", f.Carried, f.Draws, 1)
+	if err != nil {
+		return nil, err
+	}
+	hasAllDraws := func(draws []float64) bool { return len(draws) == f.Draws }
+	if f.Draws < 1 || len(byName) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(carry)), hasAllDraws) {
+		return nil, fault.At("/quantities", "the fit has no draws")
 	}
 	layout, err := f.layout(ctx)
 	if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal {
 		refusal.Kind = fault.Invalid
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	draws, err := inOrder(layout, byName)
-	return layout, draws, err
+	if len(layout.Quantities) == 0 {
+		draws = layout.NewDraws(f.Draws)
+	}
+	return &Opened{layout, draws, carry}, err
 }
 
-func (f *Fit) decodeDraws(ctx context.Context) (map[string][]float64, error) {
-	if f.Draws < 1 || len(f.Quantities) == 0 {
-		return nil, fault.At("/quantities", "the fit has no draws")
-	}
+// decode takes quantities that each have one of those numbers of draws.
+func decode(ctx context.Context, pointer string, quantities []Quantity, counts ...int) (map[string][]float64, error) {
 	byName := map[string][]float64{}
-	for _, q := range f.Quantities {
+	for _, q := range quantities {
 		if err := budget.Spend(ctx, 2*len(q.Draws), "its draws"); err != nil {
 			return nil, err
 		}
 		raw, err := base64.StdEncoding.DecodeString(q.Draws)
-		if err != nil || len(raw)%8 != 0 || len(raw)/8 != f.Draws || byName[q.Name] != nil {
-			return nil, fault.At("/quantities", "%s must appear once, with %d draws of 8 bytes each in base64; "+
-				"the fit has been cut short or altered", fault.Quote(q.Name), f.Draws)
+		if err != nil || len(raw)%8 != 0 || !slices.Contains(counts, len(raw)/8) || byName[q.Name] != nil {
+			return nil, fault.At(pointer, "%s must appear once, with %d draws of 8 bytes each in base64; "+
+				"the fit has been cut short or altered", fault.Quote(q.Name), counts[0])
 		}
-		values := make([]float64, f.Draws)
+		values := make([]float64, len(raw)/8)
 		for i := range values {
 			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:]))
 		}
@@ -124,6 +141,7 @@ func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
 			learned.Groups[g.Of].Digests[p.Of] = p.Digests
 		}
 	}
+	f.restoreTimesAndPlaces(learned)
 	model, err := resolve.Model(f.Model, schema)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Package portable is a fit as a caller stores it: enough to predict from, with none of the data's rows.
+// Package portable is a fit as a caller stores it: enough to predict from, with no more of the data than a forecast goes on from.
 //
 // What one release has written, every later one must read. So a field's meaning never changes, and nor does the text
 // by which a statistic or a quantity is known. A field that may be left out can be added. Anything else takes a new format,
@@ -18,7 +18,8 @@ import (
 )
 
 // Format is the version that this release writes, and the newest that it reads.
-const Format = 1
+// Format 2 adds Clocks, Origins, Places and Carried, so a fit of format 1 is one that has none.
+const Format = 2
 
 // Fit is the stored form.
 type Fit struct {
@@ -31,9 +32,14 @@ type Fit struct {
 	Categories []Labels    `json:"categories,omitzero"`
 	Groups     []Groups    `json:"groups,omitzero"`
 	Styles     []Style     `json:"styles,omitzero"` // nil only in a fit from before there were any
+	Clocks     []Clock     `json:"clocks,omitzero"`
+	Origins    []Origin    `json:"origins,omitzero"`
+	Places     []Places    `json:"places,omitzero"`
 	Converged  bool        `json:"converged"`
 	Draws      int         `json:"draws"`
 	Quantities []Quantity  `json:"quantities"`
+	// Carried is design.Carry. Each has a draw for each of the fit's, or one for all.
+	Carried []Quantity `json:"carried,omitzero"`
 }
 
 // Constant is a column that was a bare value. An outcome's has neither number nor label.
@@ -81,7 +87,7 @@ type Quantity struct {
 }
 
 // Of is the stored form of a fit. It leaves out imputed values, which belong to rows of the data.
-func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
+func Of(layout *design.Layout, draws design.Draws, carry design.Carry, converged bool) *Fit {
 	model, learned := layout.Model, layout.Learned
 	f := &Fit{Format: Format, Model: model.Understood().String(), Columns: model.Columns, Converged: converged, Draws: draws.Count()}
 	for _, name := range model.Constants {
@@ -100,22 +106,29 @@ func Of(layout *design.Layout, draws design.Draws, converged bool) *Fit {
 	for _, of := range slices.Sorted(maps.Keys(learned.Styles)) {
 		f.Styles = append(f.Styles, Style{of, learned.Styles[of]})
 	}
-	for _, v := range model.With(graph.Parameter, graph.Derived, graph.Simulated) {
+	for _, v := range model.With(graph.Parameter, graph.Derived, graph.Simulated, graph.Unknown) {
 		if labels := layout.Labels(v); labels != nil {
 			f.Labels = append(f.Labels, Labels{v.Name, labels})
 		}
 	}
-	raw := make([]byte, 8*f.Draws)
+	f.keepTimesAndPlaces(learned)
 	for q, quantity := range layout.Quantities {
-		if !quantity.Variable.IsStored() {
-			continue
+		if quantity.Variable.IsStored() {
+			f.Quantities = append(f.Quantities, encode(quantity.Name, draws[q]))
 		}
-		for i, x := range draws[q] {
-			binary.LittleEndian.PutUint64(raw[8*i:], math.Float64bits(x))
-		}
-		f.Quantities = append(f.Quantities, Quantity{quantity.Name, base64.StdEncoding.EncodeToString(raw)})
+	}
+	for _, name := range slices.Sorted(maps.Keys(carry)) {
+		f.Carried = append(f.Carried, encode(name, carry[name]))
 	}
 	return f
+}
+
+func encode(name string, draws []float64) Quantity {
+	raw := make([]byte, 8*len(draws))
+	for i, x := range draws {
+		binary.LittleEndian.PutUint64(raw[8*i:], math.Float64bits(x))
+	}
+	return Quantity{name, base64.StdEncoding.EncodeToString(raw)}
 }
 
 func groupsOf(name string, groups design.Groups) Groups {

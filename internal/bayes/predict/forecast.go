@@ -37,9 +37,9 @@ func NewForecast(ctx context.Context, layout *design.Layout, data *table.Table, 
 }
 
 // Run summarises the targets in each row.
-func (f *Forecast) Run(ctx context.Context, draws design.Draws, seed uint64) ([]summary.Table, []fault.Warning, error) {
+func (f *Forecast) Run(ctx context.Context, draws design.Draws, carry design.Carry, seed uint64) ([]summary.Table, []fault.Warning, error) {
 	progress.Of(ctx).SetPhase("predicting")
-	predictor := f.rows.Predictor(draws, seed)
+	predictor := f.rows.Predictor(draws, carry, seed)
 	tables := make([]summary.Table, f.rows.Count)
 	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, draws.Count()) }
 	err := parallel.WithState(ctx, len(tables), newSummarizer, func(summarizer *summary.Summarizer, row int) error {
@@ -53,12 +53,12 @@ func (f *Forecast) Run(ctx context.Context, draws design.Draws, seed uint64) ([]
 	if err != nil {
 		return nil, nil, err
 	}
-	return tables, append(f.rows.Warnings(), undefinedTargets(tables)...), nil
+	return tables, append(f.rows.Warnings(), f.undefinedTargets(tables)...), nil
 }
 
-func undefinedTargets(tables []summary.Table) []fault.Warning {
+func (f *Forecast) undefinedTargets(tables []summary.Table) []fault.Warning {
 	for row, table := range tables {
-		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 {
+		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 && !f.rows.hasNoPast[row] {
 			return []fault.Warning{fault.Warn(summary.CodeUndefined, "%s has no summary in new row %d, since in some draws it is undefined "+
 				"or an argument leaves its range; a link would keep it in", fault.Quote(table[i].Name), row+1)}
 		}

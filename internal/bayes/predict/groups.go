@@ -14,31 +14,53 @@ import (
 
 // element is the one that a reference names, in this row.
 func (r row) element(e *graph.Expr) *ir.Expr {
-	v := e.Variable
-	if e.Args != nil {
-		r.label, r.labelledBy = r.labelOf(e), e.Args
+	switch {
+	case e.Args == nil:
+	case r.isByState(e.Args):
+		return r.byState(e)
+	default:
+		r.label, r.labelledBy = r.labelOf(e, e.Args), e.Args
+	}
+	return r.labelled(e)
+}
+
+// labelled is the element of a reference's variable that has the row's label.
+func (r row) labelled(e *graph.Expr) *ir.Expr {
+	v, key := e.Variable, element{e.Variable, r.label}
+	if r.known[key] != nil {
+		return r.known[key]
 	}
 	seen, isSeen := r.rows.elementOf[v.Axis][r.label]
-	if isSeen && r.holdsAsFitted(v, int(seen)) {
-		return r.drawsOf(v, int(seen))
+	if fitted := r.fittedDraws(v, int(seen)); isSeen && fitted != nil && r.holdsAsFitted(v, int(seen)) {
+		return ir.Draws(fitted)
 	}
-	key := element{v, r.label}
 	switch {
-	case r.known[key] != nil:
 	case v.Role == graph.Derived:
 		r.known[key] = v.Link.Undo(r.value(v.Formula))
+	case v.IsChain():
+		r.known[key] = r.nextInChain(v)
+	case v.IsSmooth():
+		r.known[key] = r.atNewPoint(v)
 	case r.isMeasured(v):
 		r.known[key] = r.measured(v)
 	case v.HasPopulation():
-		name := v.Name + "[" + r.label + "]"
+		name := design.ElementName(v, r.label)
 		r.known[key] = r.draw(v.Law, r.stream(name, 0))
-		if !v.IsPerRow() {
+		if !isSeen && !v.IsPerRow() && !v.IsOfSteps {
 			r.noteNewLabel(name)
 		}
 	default:
 		fail(r.unseenLabel(e))
 	}
 	return r.known[key]
+}
+
+// fittedDraws are those of the element with the row's label, or nil if the fit keeps none.
+func (r row) fittedDraws(v *graph.Variable, element int) []float64 {
+	if r.rows.layout.IsReported(v) {
+		return r.draws[r.rows.layout.First(v)+element]
+	}
+	return r.carry[design.ElementName(v, r.label)]
 }
 
 // holdsAsFitted reports whether the draws of a group that the fit has seen answer for this row. Those of a formula do not if the row
@@ -120,24 +142,27 @@ func (r row) noteNewLabel(name string) {
 	}
 }
 
-// labelOf is that of a reference's index in this row. A new row's own number is a label that the fit has not seen.
-func (r row) labelOf(e *graph.Expr) string {
-	if e.Args[0].Kind == graph.Row && r.rows.fitted == nil {
+// labelOf is that of a reference's index, or of its first parts, in this row. A new row's own number is a label that the fit has
+// not seen.
+func (r row) labelOf(e *graph.Expr, index []*graph.Expr) string {
+	if index[0].Kind == graph.Row && r.rows.fitted == nil {
 		return "new row " + strconv.Itoa(r.index+1)
 	}
-	if e.Args[0].Kind == graph.Row {
+	if index[0].Kind == graph.Row {
 		return strconv.Itoa(r.index + 1)
 	}
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()
 	labels, isKnown := r.rows.indexes[e]
 	if !isKnown {
-		r.requireColumns(e)
-		labels = r.rows.data.IndexLabels(e.Args)
+		for _, part := range index {
+			r.requireColumns(part)
+		}
+		labels = r.rows.data.IndexLabels(index)
 		r.rows.indexes[e] = labels
 	}
-	for _, index := range e.Args {
-		r.rows.data.RequirePresent(index, r.alone())
+	for _, part := range index {
+		r.rows.data.RequirePresent(part, r.alone())
 	}
 	return design.LabelAt(labels, r.index)
 }

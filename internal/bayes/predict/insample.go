@@ -3,8 +3,11 @@ package predict
 import (
 	"slices"
 
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/bailout"
 	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
 )
 
@@ -20,21 +23,44 @@ func NewInSample(d *design.Design, draws design.Draws, seed uint64) (*InSample, 
 	if err != nil {
 		return nil, err
 	}
+	carry, err := ancestral.Carry(d, draws, seed)
+	if err != nil {
+		return nil, err
+	}
 	rows := newRows(d.Layout, d.Data)
 	rows.fitted = d
-	for _, v := range d.Imputed {
+	for _, v := range slices.Concat(d.Imputed, d.Summed) {
 		rows.isUnobserved[v] = true
 	}
-	return &InSample{outcomes, rows.Predictor(draws, seed)}, nil
+	rows.findNeeds()
+	return &InSample{outcomes, rows.Predictor(draws, carry, seed)}, nil
 }
 
 // Draws is the number of the fit's draws.
 func (s *InSample) Draws() int { return s.predictor.draws.Count() }
 
-// LogLikelihood is that of an outcome in a row that is not missing, with every constant, in each draw.
+// Design is the fit's.
+func (s *InSample) Design() *design.Design { return s.predictor.rows.fitted }
+
+// SumRows is the log likelihood of those of the outcomes that read discrete unknowns of rows, groups or steps. No other method may
+// be running.
+func (s *InSample) SumRows(outcomes []design.Observed) ([]ancestral.SummedRows, error) {
+	variables := make([]*graph.Variable, len(outcomes))
+	for i, o := range outcomes {
+		variables[i] = o.Variable
+	}
+	return ancestral.SumRows(s.Design(), s.predictor.draws, variables)
+}
+
+// LogLikelihood is that of an outcome in a row that is not missing, in each draw. It has every constant, and no weight.
 func (s *InSample) LogLikelihood(o design.Observed, row int) (draws []float64, err error) {
 	defer bailout.Catch(&err)
-	d, _ := s.predictor.row(row).law(o.Variable.Law)
+	r := s.predictor.row(row)
+	law := r.lawOf(o.Variable)
+	if law.Form == dist.WeightedForm {
+		law = law.Inners[0]
+	}
+	d, _ := r.law(law)
 	return s.predictor.column(d.LogLikelihood(ir.Number(o.Values[row]))), nil
 }
 
@@ -42,7 +68,7 @@ func (s *InSample) LogLikelihood(o design.Observed, row int) (draws []float64, e
 func (s *InSample) DistancesToBounds(o design.Observed, row int) (ends [][]float64, err error) {
 	defer bailout.Catch(&err)
 	r := s.predictor.row(row)
-	lows, highs := o.Variable.Law.Ends()
+	lows, highs := r.lawOf(o.Variable).Ends()
 	for _, end := range slices.Concat(lows, highs) {
 		if end.IsRandom {
 			ends = append(ends, s.predictor.column(ir.Abs.Of(r.value(end).Plus(-o.Values[row]))))
@@ -51,8 +77,10 @@ func (s *InSample) DistancesToBounds(o design.Observed, row int) (ends [][]float
 	return ends, nil
 }
 
-// Replicate draws an outcome afresh in a row, once for each draw, given the row's predictors as they were observed.
-func (s *InSample) Replicate(o design.Observed, row int) (draws []float64, err error) {
+// Replicate draws an outcome afresh in a row, once for each draw, given the row's predictors as they were observed. Each repeat
+// has its own random numbers.
+func (s *InSample) Replicate(o design.Observed, row, repeat int) (draws []float64, err error) {
 	defer bailout.Catch(&err)
-	return s.predictor.row(row).draw(o.Variable.Law, s.predictor.stream(o.Variable.Name, row)).Values, nil
+	r := s.predictor.row(row)
+	return r.draw(r.lawOf(o.Variable), r.stream(o.Variable.Name, row+repeat*len(o.Values))).Values, nil
 }

@@ -18,13 +18,13 @@ import (
 // data are its measurements. Otherwise, or if all are in the data, only the ones that have it as their very mean are.
 func (r *Rows) findMeasurements() {
 	model := r.layout.Model
-	for _, v := range model.With(graph.Parameter) {
-		if !v.IsGrouped() || len(model.Outcomes) < 2 {
+	for _, v := range model.With(graph.Parameter, graph.Unknown) {
+		if !v.IsGrouped() || v.IsChain() || v.IsSmooth() || len(model.Outcomes) < 2 {
 			continue
 		}
 		dependents := slices.DeleteFunc(slices.Clone(model.Outcomes), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
 		given := slices.DeleteFunc(slices.Clone(dependents), func(o *graph.Variable) bool { return r.isUnobserved[o] })
-		if len(given) == len(dependents) || !r.areRows(v) {
+		if len(given) == len(dependents) || !r.areRows(v) && v.Role == graph.Parameter {
 			given = slices.DeleteFunc(given, func(o *graph.Variable) bool { return o.Law.Base().Args[0].Parameter() != v })
 		}
 		if len(given) > 0 && len(given) < len(dependents) {
@@ -43,10 +43,14 @@ func (r row) isMeasured(v *graph.Variable) bool {
 
 // measured is the true value of this row or, where a label stands for a subject with several readings, of its subject.
 func (r row) measured(v *graph.Variable) *ir.Expr {
-	if r.rows.areRows(v) {
-		return r.drawGivenMeasurements(v, []int{r.index})
+	draw := r.drawGivenMeasurements
+	if v.Role == graph.Unknown {
+		draw = r.drawStateGiven
 	}
-	return r.once(element{v, r.label}, func() *ir.Expr { return r.drawGivenMeasurements(v, r.rowsWithLabel(v)) })
+	if r.rows.areRows(v) {
+		return draw(v, []int{r.index})
+	}
+	return r.once(element{v, r.label}, func() *ir.Expr { return draw(v, r.rowsWithLabel(v)) })
 }
 
 func (r row) rowsWithLabel(v *graph.Variable) []int {
@@ -66,11 +70,7 @@ func (r row) rowsWithLabel(v *graph.Variable) []int {
 // drawGivenMeasurements draws a true value v whose prior is Normal(m, s), given readings y ~ Normal(a + b v, σ) in some rows. Its
 // precision is 1/s² + Σ b²/σ², and its mean is m/s² + Σ b (y − a)/σ² over that.
 func (r row) drawGivenMeasurements(v *graph.Variable, rows []int) *ir.Expr {
-	in := func(index int) row {
-		other := r.row(index)
-		other.label, other.labelledBy = r.label, r.labelledBy
-		return other
-	}
+	in := func(index int) row { return r.at(index).withLabelOf(r) }
 	precision, weighted := ir.Number(0), ir.Number(0)
 	if v.Law.Family() != dist.FlatFamily || v.Law.IsTruncated() {
 		mean, sd := in(rows[0]).normal(v, v)
@@ -79,13 +79,14 @@ func (r row) drawGivenMeasurements(v *graph.Variable, rows []int) *ir.Expr {
 	}
 	for _, index := range rows {
 		for _, reading := range r.rows.measurements[v] {
-			if !in(index).hasValue(reading) {
+			value := in(index).given(reading)
+			if value == nil {
 				continue
 			}
 			intercept, slope, sd := in(index).linearIn(v, reading)
 			weight := slope.Mul(sd.Reciprocal().Square())
 			precision = precision.Add(weight.Mul(slope))
-			weighted = weighted.Add(weight.Mul(in(index).value(reading.Formula).Sub(intercept)))
+			weighted = weighted.Add(weight.Mul(value.Sub(intercept)))
 		}
 	}
 	rng, drawn := r.stream(v.Name, rows[0]), make([]float64, r.draws.Count())
@@ -93,12 +94,6 @@ func (r row) drawGivenMeasurements(v *graph.Variable, rows []int) *ir.Expr {
 		drawn[i] = weighted.At(i)/precision.At(i) + rng.NormFloat64()/math.Sqrt(precision.At(i))
 	}
 	return ir.Draws(drawn)
-}
-
-func (r row) hasValue(outcome *graph.Variable) bool {
-	r.rows.mutex.Lock()
-	defer r.rows.mutex.Unlock()
-	return r.rows.data.IsPresent(outcome.Formula, r.index)
 }
 
 // normal is the mean and sd of a variable's law, which must be normal for the true value v to be drawn.

@@ -33,7 +33,7 @@ func predictions(t *testing.T, text, fitted string, values byName, newRows strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	predictor := rows.Predictor(draws, 1)
+	predictor := rows.Predictor(draws, nil, 1)
 	all := make([]byName, rows.Count)
 	for row := range all {
 		predicted, err := predictor.Row(row)

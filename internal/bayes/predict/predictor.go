@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -16,14 +17,15 @@ import (
 type Predictor struct {
 	rows  *Rows
 	draws design.Draws
+	carry design.Carry
 	seed  uint64
-	// shared holds the values that several rows need, by element.
+	// shared holds the values that several rows need, by element, and the turns that have been taken.
 	shared *sync.Map
 }
 
 // Predictor takes draws of the layout that the rows were checked against.
-func (r *Rows) Predictor(draws design.Draws, seed uint64) Predictor {
-	return Predictor{r, draws, seed, new(sync.Map)}
+func (r *Rows) Predictor(draws design.Draws, carry design.Carry, seed uint64) Predictor {
+	return Predictor{r, draws, carry, seed, new(sync.Map)}
 }
 
 // once gives every row that asks for it the same value, which the first computes.
@@ -41,14 +43,23 @@ func (p Predictor) Row(index int) (draws [][]float64, err error) {
 	defer bailout.Catch(&err)
 	r := p.row(index)
 	for _, target := range p.rows.Targets {
-		if target.category == 0 {
-			draws = append(draws, p.column(r.predicted(target.variable)))
-			continue
-		}
-		d, _ := r.law(target.variable.Law)
-		draws = append(draws, p.column(d.LogDensity(ir.Number(float64(target.category))).Exp()))
+		draws = append(draws, p.column(r.target(target)))
 	}
 	return draws, nil
+}
+
+func (r row) target(t Target) *ir.Expr {
+	switch v := t.variable; {
+	case v.Axis != nil:
+		return r.value(r.rows.inItsRow[v])
+	case t.category == 0:
+		return r.predicted(v)
+	case r.danglingLag(r.lawOf(v).Inputs()...) != nil:
+		r.noteNoPast()
+		return ir.Number(math.NaN())
+	}
+	d, _ := r.law(r.lawOf(t.variable))
+	return d.LogDensity(ir.Number(float64(t.category))).Exp()
 }
 
 // column has a value for each draw, even if they are all the same.

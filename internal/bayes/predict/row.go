@@ -18,11 +18,15 @@ import (
 type row struct {
 	Predictor
 	index int
+	// asked is the row on whose behalf this one is evaluated.
+	asked int
 	// label is that of the element whose statement is being evaluated, and labelledBy the index that gave it.
 	label      string
 	labelledBy []*graph.Expr
 	known      map[element]*ir.Expr
 }
+
+const nobody = -1
 
 // element is a variable, with a label if it has an axis.
 type element struct {
@@ -31,7 +35,19 @@ type element struct {
 }
 
 func (p Predictor) row(index int) row {
-	return row{Predictor: p, index: index, known: map[element]*ir.Expr{}}
+	return row{Predictor: p, index: index, asked: index, known: map[element]*ir.Expr{}}
+}
+
+// at is another row, on the same behalf.
+func (r row) at(index int) row {
+	other := r.row(index)
+	other.asked = r.asked
+	return other
+}
+
+func (r row) withLabelOf(other row) row {
+	r.label, r.labelledBy = other.label, other.labelledBy
+	return r
 }
 
 func (r row) value(e *graph.Expr) *ir.Expr { return lower.Expr(e, r) }
@@ -41,22 +57,16 @@ func (r row) Known(e *graph.Expr) *ir.Expr {
 	if e.IsRandom {
 		return nil
 	}
-	if e.Kind == graph.Row {
-		return ir.Number(float64(r.index + 1))
-	}
 	rows := r.rows
 	rows.mutex.Lock()
 	defer rows.mutex.Unlock()
-	isFromData, isChecked := rows.isFromData[e]
-	if !isChecked {
-		isFromData = !rows.needOf(e).usesPredicted && !rows.ofPredictions[e]
-		if isFromData {
-			r.requireColumns(e)
-		}
-		rows.isFromData[e] = isFromData
-	}
-	if !isFromData {
+	if !rows.isFromDataAlone(e) {
 		return nil
+	}
+	r.requireColumns(e)
+	if e.HasLag && !rows.data.IsPresent(e, r.index) {
+		rows.hasNoPast[r.asked] = true
+		return ir.Number(math.NaN())
 	}
 	rows.data.RequirePresent(e, r.alone())
 	rows.data.RequireFinite(e, r.alone())
@@ -67,7 +77,7 @@ func (r row) Known(e *graph.Expr) *ir.Expr {
 func (r row) alone() []int32 { return []int32{int32(r.index)} }
 
 func (r row) requireColumns(e *graph.Expr) {
-	if absent := r.rows.needOf(e).absent; absent != "" {
+	if absent := r.rows.needOfExpr(e).absent; absent != "" {
 		fail(e.Errorf("new row %d needs a value for %s that the fit does not have, and working it out takes the column %s, "+
 			"which the new data lack", r.index+1, fault.Quote(r.label), fault.Quote(absent)))
 	}
@@ -77,8 +87,10 @@ func (r row) Reference(e *graph.Expr) *ir.Expr {
 	switch v := e.Variable; {
 	case v.Axis != nil:
 		return r.element(e)
-	case v.Role == graph.Parameter:
+	case v.Role == graph.Parameter || v.Role == graph.Unknown:
 		return r.drawsOf(v, 0)
+	case v.Role == graph.Outcome:
+		return r.outcome(v)
 	default:
 		return r.predicted(v)
 	}
@@ -122,21 +134,26 @@ func (r row) predicted(v *graph.Variable) *ir.Expr {
 	case v.Role == graph.Outcome && r.rows.fitted != nil:
 		r.known[key] = r.imputedOrObserved(v)
 	case v.Role == graph.Outcome:
-		r.known[key] = r.draw(v.Law, r.stream(v.Name, r.index))
+		r.known[key] = r.newOutcome(v)
+	case v.System != nil:
+		r.known[key] = r.solution(v)
+	case v.IsRecursion():
+		r.known[key] = r.recursion(v)
 	default:
 		r.known[key] = v.Link.Undo(r.value(v.Formula))
 	}
 	return r.known[key]
 }
 
-// imputedOrObserved is an outcome in a fitted row.
+// imputedOrObserved is an outcome in a fitted row. Where one that is summed out is missing, it is drawn from its law.
 func (r row) imputedOrObserved(v *graph.Variable) *ir.Expr {
 	if gap, isGap := slices.BinarySearch(r.rows.fitted.ImputedRows(v), int32(r.index)); isGap {
 		return r.drawsOf(v, gap)
 	}
-	r.rows.mutex.Lock()
-	defer r.rows.mutex.Unlock()
-	return ir.Number(r.rows.data.Values(v.Formula).At(r.index))
+	if given := r.given(v); given != nil {
+		return given
+	}
+	return r.draw(v.Law, r.stream(v.Name, r.index))
 }
 
 // stream depends on nothing but its arguments and the seed, so that a new group has the same effect in all its rows, and no result
@@ -199,9 +216,4 @@ func (r row) overDraws(l *graph.Law, step int, f func(dist.Variate) float64) []f
 		results[k] = f(d.At(values))
 	}
 	return results
-}
-
-func (r row) Lag(e *graph.Expr) *ir.Expr {
-	fail(e.Errorf("%s cannot be predicted", e))
-	return nil
 }

@@ -1,13 +1,13 @@
 // Package predict takes a design.Layout, its draws and some rows, and gives draws of what varies by row.
 //
-// NewRows checks new data against the model and chooses what can be predicted (targets.go), which needs no draws. A Predictor
+// NewRows checks new data against the model and chooses what can be predicted (needs.go and targets.go), which needs no draws. A Predictor
 // (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
 // with the rows. groups.go gives a row its group effects, and measured.go its true values where it has noisy ones.
+// steps.go gives it its past, states.go its discrete unknowns, smooth.go its smooth functions and system.go its solutions.
 // forecast.go summarises every new row, and insample.go evaluates the rows that were fitted.
 package predict
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,10 +36,15 @@ type Rows struct {
 	// measurements are the outcomes in the data that tell of a parameter's value in their row.
 	measurements map[*graph.Variable][]*graph.Variable
 
-	mutex      sync.Mutex // guards what follows
-	data       *design.Data
-	needs      map[*graph.Variable]need
-	isFromData map[*graph.Expr]bool
+	needs map[*graph.Variable]need
+	// inItsRow has, for each hidden level, chain of states and smooth function, a reference with the index that defines it.
+	inItsRow map[*graph.Variable]*graph.Expr
+
+	mutex     sync.Mutex // guards what follows
+	data      *design.Data
+	needsOf   map[*graph.Expr]need
+	hasNoPast map[int]bool // of the rows for which some lag does not exist
+	newPoints map[*graph.Variable]*newPoints
 	// predictors are those of each variable with groups that the data give.
 	predictors  map[*graph.Variable][]*graph.Expr
 	rowsWith    map[*graph.Variable]map[string][]int // of each new label that is measured
@@ -58,7 +63,10 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		ofPredictions: map[*graph.Expr]bool{},
 		measurements:  map[*graph.Variable][]*graph.Variable{},
 		needs:         map[*graph.Variable]need{},
-		isFromData:    map[*graph.Expr]bool{},
+		inItsRow:      map[*graph.Variable]*graph.Expr{},
+		needsOf:       map[*graph.Expr]need{},
+		hasNoPast:     map[int]bool{},
+		newPoints:     map[*graph.Variable]*newPoints{},
 		predictors:    map[*graph.Variable][]*graph.Expr{},
 		isDefinedBy:   map[definedBy]bool{},
 		rowsWith:      map[*graph.Variable]map[string][]int{},
@@ -68,6 +76,12 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 	for _, axis := range layout.Model.Axes {
 		r.elementOf[axis] = layout.Elements(axis)
 	}
+	for _, v := range layout.Model.Variables {
+		if v.IsChain() || v.IsSmooth() {
+			r.inItsRow[v] = &graph.Expr{Pos: v.Pos, Kind: graph.Reference, Variable: v, Args: v.DefiningIndex()}
+			r.inItsRow[v].IsRandom = true
+		}
+	}
 	return r
 }
 
@@ -76,6 +90,7 @@ func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *
 	defer bailout.Catch(&err)
 	r := newRows(layout, design.NewData(ctx, layout))
 	r.readColumns(data)
+	r.findNeeds()
 	r.findMeasurements()
 	r.chooseTargets(data)
 	r.warnOfKeptConstants(data)
@@ -85,7 +100,7 @@ func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *
 
 // Warnings are complete once every row has been predicted.
 func (r *Rows) Warnings() []fault.Warning {
-	warnings := slices.Clone(r.data.Warnings())
+	warnings := slices.Concat(r.data.Warnings(), r.warningsOfSteps())
 	if len(r.newLabels) == 0 {
 		return warnings
 	}
@@ -117,62 +132,6 @@ func (r *Rows) readColumns(data *table.Table) {
 	for _, v := range model.Outcomes {
 		r.isUnobserved[v] = slices.ContainsFunc(graph.Sources(v.Formula), isAbsent)
 	}
-}
-
-// need is what computing something asks of the new data.
-type need struct {
-	absent        string // a column that they lack
-	usesGiven     bool   // it uses one of their columns
-	usesPredicted bool   // it uses the predicted values of an outcome
-}
-
-func (n need) and(other need) need {
-	return need{cmp.Or(n.absent, other.absent), n.usesGiven || other.usesGiven, n.usesPredicted || other.usesPredicted}
-}
-
-// needOf leaves out priors and the formulas of what has groups, which are evaluated only for a new label.
-func (r *Rows) needOf(roots ...*graph.Expr) (n need) {
-	for e := range graph.WalkRows(roots...) {
-		switch v := e.Variable; {
-		case e.Kind == graph.Column:
-			n = n.and(r.needOfColumn(e.Name))
-		case v == nil:
-		case v.Axis != nil: // an index cannot be a predicted value
-			for _, name := range graph.Sources(e.Args...) {
-				n = n.and(r.needOfColumn(name))
-			}
-		default:
-			n = n.and(r.needOfVariable(v))
-		}
-	}
-	return n
-}
-
-// isOnlyData holds for an outcome whose predicted values cannot stand for it: one that is among its own trials, or is labels.
-func (r *Rows) isOnlyData(v *graph.Variable) bool {
-	return r.layout.Categories(v) != nil || graph.Uses(v, v.Law.Inputs()...)
-}
-
-func (r *Rows) needOfColumn(name string) need {
-	if r.data.Column(name) == nil {
-		return need{absent: name}
-	}
-	return need{usesGiven: r.isGiven[name]}
-}
-
-func (r *Rows) needOfVariable(v *graph.Variable) need {
-	n, isKnown := r.needs[v]
-	switch {
-	case isKnown:
-	case r.isUnobserved[v] && r.isOnlyData(v):
-		n = r.needOf(v.Formula)
-	case r.isUnobserved[v]:
-		n = r.needOf(v.Law.Inputs()...).and(need{usesPredicted: true})
-	default:
-		n = r.needOf(v.Formula)
-	}
-	r.needs[v] = n
-	return n
 }
 
 // warnOfKeptConstants looks for a constant that is misspelt, and so would silently keep its fitted value.
@@ -207,6 +166,7 @@ func (r *Rows) countRows(data *table.Table) {
 	if first != nil {
 		r.Count = first.Len()
 	}
+	r.data.SetRows(r.Count)
 }
 
 func fail(err error) { bailout.Fail(err) }

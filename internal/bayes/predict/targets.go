@@ -6,8 +6,8 @@ import (
 	"bayesd/internal/table"
 )
 
-// Target is one number that is predicted in each row: a formula that varies by row, an outcome, or the probability of one of an
-// outcome's labels.
+// Target is one number that is predicted in each row: a formula that varies by row, an outcome, the probability of one of an
+// outcome's labels, a hidden level or a smooth function.
 type Target struct {
 	Name     string
 	variable *graph.Variable
@@ -18,22 +18,25 @@ func (r *Rows) chooseTargets(data *table.Table) {
 	model := r.layout.Model
 	isInput := r.inputsOfLaws()
 	refusal, hasOutcome := data.Errorf("the model has no outcome to predict"), false
-	for _, v := range model.With(graph.Derived, graph.Outcome, graph.Computed) {
-		n := r.needOfVariable(v)
+	for _, v := range model.With(graph.Derived, graph.Outcome, graph.Computed, graph.Parameter) {
+		n := r.needs[v]
 		varies := v.ByRow || n.usesGiven
 		switch v.Role {
 		case graph.Outcome:
-			n, varies = r.needOf(v.Law.Inputs()...), true
+			n, varies = r.needOf(v.Inputs()...), true
 		case graph.Computed:
-			varies = !isInput[v] && !r.data.IsText(v.Formula) && r.markOfPredictions(v.Formula)
+			varies = v.Axis == nil && !isInput[v] && !r.data.IsText(v.Formula) && r.markOfPredictions(v.Formula)
 			n = r.needOfPrediction(v.Formula)
 			if varies {
 				r.markUsesOf(v)
 			}
+		case graph.Parameter:
+			n, varies = r.needOf(r.inItsRow[v]), r.inItsRow[v] != nil
 		default:
+			varies = varies && v.Axis == nil
 		}
 		switch {
-		case v.Axis != nil || !varies:
+		case !varies:
 		case n.absent == "":
 			r.addTargets(v)
 			hasOutcome = hasOutcome || v.Role == graph.Outcome
@@ -111,7 +114,7 @@ func (r *Rows) needOfPrediction(root *graph.Expr) (n need) {
 		case !r.ofPredictions[e]:
 			n = n.and(r.needOf(e))
 		case e.Variable != nil && e.Variable.Role == graph.Outcome:
-			n = n.and(r.needOf(e.Variable.Law.Inputs()...))
+			n = n.and(r.needOf(e.Variable.Inputs()...))
 		default:
 			return true
 		}
