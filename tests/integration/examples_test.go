@@ -61,6 +61,10 @@ func TestExamplesRecoverTheirTrueValues(t *testing.T) {
 		"linear":     {"a": 2, "b": 1.5, "sigma": 2},
 		"logistic":   {"a[basic]": -0.5, "a[plus]": 0.7, "b": 1.2},
 		"multilevel": {"typical_rate": 4, "tau": 0.5},
+		"mixture":    {"w[2]": 0.3, "mu[1]": 8, "mu[2]": 20, "sigma[1]": 2, "sigma[2]": 3},
+		"forecast":   {"drift": 4, "sigma": 8},
+		"smooth":     {"sigma": 0.5},
+		"ode":        {"uptake": 1.2, "loss": 0.2, "sigma": 0.1},
 	} {
 		folder := "/examples/" + example
 		body, contentType := formOf(t, "model", readFile(t, folder+"/model.txt"), "data", readFile(t, folder+"/data.csv"))

@@ -3,6 +3,7 @@ package integration
 import (
 	"encoding/base64"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -20,10 +21,10 @@ const (
 	predictRoute = "/v1/models/predict"
 )
 
-// firstFormat is a fit as the first release wrote it. Never regenerate it: every release must predict from it.
-func firstFormat(t testing.TB) (text string, fit portable.Fit) {
+// storedIn is a fit as the first release with that format wrote it. Never regenerate one: every release must predict from it.
+func storedIn(t testing.TB, format int) (text string, fit portable.Fit) {
 	t.Helper()
-	stored, err := os.ReadFile("testdata/fit-format-1.json")
+	stored, err := os.ReadFile(fmt.Sprintf("testdata/fit-format-%d.json", format))
 	if err == nil {
 		err = json.Unmarshal(stored, &fit)
 	}
@@ -35,16 +36,37 @@ func firstFormat(t testing.TB) (text string, fit portable.Fit) {
 
 func predictRequest(fit, data string) string { return `{"fit":` + fit + `,"data":` + data + `}` }
 
-func TestAFitOfTheFirstFormatStillPredicts(t *testing.T) {
-	text, fit := firstFormat(t)
-	means := map[string]float64{}
-	for _, q := range fit.Quantities {
+func drawsByName(t *testing.T, quantities []portable.Quantity) map[string][]float64 {
+	t.Helper()
+	byName := map[string][]float64{}
+	for _, q := range quantities {
 		raw, err := base64.StdEncoding.DecodeString(q.Draws)
-		draws := make([]float64, fit.Draws)
-		if _, short := binary.Decode(raw, binary.LittleEndian, draws); err != nil || short != nil {
+		byName[q.Name] = make([]float64, len(raw)/8)
+		if _, short := binary.Decode(raw, binary.LittleEndian, byName[q.Name]); err != nil || short != nil {
 			t.Fatal(q.Name, err, short)
 		}
-		means[q.Name] = stat.Mean(draws, nil)
+	}
+	return byName
+}
+
+// In the last of three days, the panel a had y = 9 and an x of 1, 2 and 4. Its level hardly moves.
+func TestAFitOfTheSecondFormatStillForecasts(t *testing.T) {
+	text, fit := storedIn(t, 2)
+	draws := drawsByName(t, slices.Concat(fit.Quantities, fit.Carried))
+	var want []float64
+	for i, h := range draws["h"] {
+		stock := 2 + h*(4+h*(2+h))
+		want = append(want, 9*h+stock+draws["level[a,2026-01-03]"][i]+draws["f[2]"][i]+draws["z[a]"][i]+4*math.Exp(-3*h))
+	}
+	got := start(t).answer(predictRoute, predictRequest(text, `{"g":["a"],"day":["2026-01-04"],"x":[2]}`))
+	got.within(t, "/predictions/0/m/mean", stat.Mean(want, nil), 1e-3)
+}
+
+func TestAFitOfTheFirstFormatStillPredicts(t *testing.T) {
+	text, fit := storedIn(t, 1)
+	means := map[string]float64{}
+	for name, draws := range drawsByName(t, fit.Quantities) {
+		means[name] = stat.Mean(draws, nil)
 	}
 	slope := means["b"] / math.Sqrt(3.5) // x was 1, …, 6
 	got := start(t).answer(predictRoute, predictRequest(text, `{"x":[10,0,3.5],"site":["New York","south","Oslo"]}`))
@@ -58,7 +80,7 @@ func TestAFitOfTheFirstFormatStillPredicts(t *testing.T) {
 
 func TestAFitWithNoStylesTakesPointsForDecimals(t *testing.T) {
 	s := start(t)
-	text, _ := firstFormat(t)
+	text, _ := storedIn(t, 1)
 	want := s.answer(predictRoute, predictRequest(text, `{"x":[1.125,15],"site":["south","south"]}`))
 	body, contentType := formOf(t, "fit", text, "data", "x,site\n1.125,south\n15,south")
 	s.postAs(predictRoute, body, contentType).within(t, "/predictions/0/mu/mean", decodeAt[float64](t, want, "/predictions/0/mu/mean"), 1e-12)
@@ -98,7 +120,7 @@ func TestAlteredFitsAreRefused(t *testing.T) {
 		alter(&fit)
 		return predictRequest(encode(t, fit), `{"x":1,"site":"north"}`)
 	}
-	_, first := firstFormat(t)
+	_, first := storedIn(t, 1)
 	ordered := decodeAt[portable.Fit](t, start(t).answer(fitRoute,
 		modelRequest(t, "k ~ OrderedLogit(0, cut); cut ~ Normal(0, 1)", `{"k":[1,2,3]}`, `"chains":1,"draws":20,"include":["fit"]`)), "/fit")
 	notNumbers := base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0xff}, 8*first.Draws))

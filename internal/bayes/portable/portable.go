@@ -117,6 +117,14 @@ func Of(layout *design.Layout, draws design.Draws, carry design.Carry, converged
 			f.Quantities = append(f.Quantities, encode(quantity.Name, draws[q]))
 		}
 	}
+	carry = maps.Clone(carry)
+	for _, v := range model.With(graph.Unknown) {
+		for _, label := range layout.Labels(v) {
+			if v.IsPerRow() { // no new row has the number of a fitted one
+				delete(carry, design.ElementName(v, label))
+			}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(carry)) {
 		f.Carried = append(f.Carried, encode(name, carry[name]))
 	}
