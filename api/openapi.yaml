@@ -2482,6 +2482,7 @@ components:
               rows: {type: integer}
               missing: {type: integer}
               conditioned: {type: integer, description: "Those that are taken as given, since their lags do not exist."}
+              incomplete: {type: integer, description: "Those that are left out, since they lack a predictor."}
         warnings: {$ref: "#/components/schemas/Warnings"}
         loo: {$ref: "#/components/schemas/LOO"}
         checks: {$ref: "#/components/schemas/Checks"}

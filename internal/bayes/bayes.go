@@ -1,6 +1,7 @@
 // Package bayes is the way into the engine. It takes a model's text and a table, and gives a fit, by calling these passes in turn:
 //
 //	syntax     text → tree
+//	regression a formula in the tree + table → the full notation
 //	resolve    tree + the names of the columns → graph.Model
 //	design     graph.Model + table → design.Design
 //	infer      design.Design → draws, summaries and a verdict, from the log density that package posterior compiles

@@ -4,8 +4,12 @@ import (
 	"context"
 	"time"
 
+	"bayesd/internal/bayes/syntax"
+
 	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/progress"
+	"bayesd/internal/bayes/regression"
 	"bayesd/internal/bayes/resolve"
 	"bayesd/internal/budget"
 	"bayesd/internal/table"
@@ -14,11 +18,8 @@ import (
 // bind takes a model's text as far as a design. The schema is the data's.
 func bind(ctx context.Context, text string, data *table.Table, schema resolve.Schema) (*design.Design, error) {
 	progress.Of(ctx).SetPhase("preparing")
-	if err := admitModel(ctx, text); err != nil {
-		return nil, err
-	}
 	for { // at most twice: again if the data spell a label in another letter case
-		model, err := resolve.Model(text, schema)
+		model, err := read(ctx, text, data, schema)
 		if err != nil {
 			return nil, err
 		}
@@ -28,6 +29,27 @@ func bind(ctx context.Context, text string, data *table.Table, schema resolve.Sc
 		}
 		schema.Labels = d.Respellings()
 	}
+}
+
+// read takes a model's text as far as a graph.
+func read(ctx context.Context, text string, data *table.Table, schema resolve.Schema) (*graph.Model, error) {
+	if err := admitModel(ctx, text); err != nil {
+		return nil, err
+	}
+	tree, err := syntax.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	expansion, err := regression.Expand(ctx, tree, data, schema)
+	if err != nil {
+		return nil, err
+	}
+	model, err := resolve.Tree(expansion.Tree, expansion.Schema)
+	if err != nil {
+		return nil, err
+	}
+	model.Warnings = append(model.Warnings, expansion.Warnings...)
+	return model, nil
 }
 
 // admitModel asks for what parsing and resolving take.

@@ -48,10 +48,7 @@ func Check(ctx context.Context, text string, data *table.Table) (*Reading, error
 }
 
 func checkAlone(ctx context.Context, text string) (*Reading, error) {
-	if err := admitModel(ctx, text); err != nil {
-		return nil, err
-	}
-	model, err := resolve.Model(text, resolve.Schema{IsOpen: true})
+	model, err := read(ctx, text, nil, resolve.Schema{IsOpen: true})
 	if err != nil {
 		return nil, err
 	}

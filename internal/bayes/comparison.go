@@ -107,7 +107,7 @@ func rank(ctx context.Context, standings []Standing) error {
 // lineUp makes the rows of one model's scored outcomes those of the others.
 type lineUp struct {
 	order []int
-	// unscored are the rows on which any of the models conditions.
+	// unscored are the rows that any of the models conditions on, or finds incomplete.
 	unscored []int32
 }
 
@@ -133,7 +133,7 @@ func lineAllUp(ctx context.Context, candidates []Candidate, data *table.Table) (
 		}
 		all = append(all, outcomes)
 		for _, o := range outcomes {
-			common.unscored = append(common.unscored, o.Conditioned...)
+			common.unscored = append(common.unscored, o.Unscored...)
 		}
 	}
 	first := common.apply(all[0])

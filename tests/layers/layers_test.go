@@ -23,7 +23,7 @@ var layers = []string{
 	"bayes/assess bayes/curve bayes/portable",
 	"bayes/infer bayes/predict",
 	"bayes/posterior bayes/ancestral",
-	"bayes/marginal",
+	"bayes/marginal bayes/regression",
 	"bayes/design",
 	"bayes/resolve bayes/lower",
 	"bayes/graph",

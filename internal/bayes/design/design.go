@@ -75,6 +75,7 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 	if !model.IsSimulation {
 		d.findImputed()
 		d.warnOfMissing()
+		d.warnOfIncomplete()
 		d.checkNarrowPriors()
 	}
 	d.learnGroups()

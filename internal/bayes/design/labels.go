@@ -104,6 +104,10 @@ func (d *Data) labels(e *graph.Expr) table.Labels {
 	case e.Kind == graph.Lag:
 		labels = d.labels(e.Args[0])
 		labels.Codes = d.Steps(e.Clock).lagged(labels, e.Steps)
+	case e.Calls(graph.Contrast):
+		labels = d.withoutReference(e)
+	case e.FixesLabels():
+		labels = d.labels(e.Args[0])
 	case d.IsText(e):
 		labels = d.chosenLabels(e)
 	default:
@@ -131,6 +135,26 @@ func (d *Data) columnLabels(name string) table.Labels {
 			fault.Some(alike, fault.Quote), fault.Quote(name))
 	}
 	return labels
+}
+
+// withoutReference has no label in the rows that hold a contrast's reference.
+func (d *Data) withoutReference(contrast *graph.Expr) table.Labels {
+	labels, written := d.labels(contrast.Args[0]), contrast.Args[1]
+	if !written.IsLiteral() {
+		fail(written.Errorf(`the second argument of contrast is the label that the others are set against, as in contrast(plan, "free")`))
+	}
+	if d.isFitted && written.Kind == graph.Text {
+		d.requireLabel(written, labels.Levels, contrast.Args[0].String())
+	}
+	reference := d.labels(written).Levels[0]
+	if d.isFitted && !slices.Contains(labels.Levels, reference) {
+		fail(noSuchLabel(written, reference, labels.Levels, contrast.Args[0].String()))
+	}
+	spend(d.ctx, 4*len(labels.Codes), "its labels")
+	others := slices.DeleteFunc(slices.Clone(labels.Levels), func(label string) bool { return label == reference })
+	places := Positions(others)
+	places[reference] = -1
+	return table.Labels{Levels: others, Codes: recode(labels, places)}
 }
 
 // chosenLabels is a choice between labels, as in ifelse(age < 18, "child", "adult").

@@ -20,6 +20,8 @@ type RowCount struct {
 	Missing int    `json:"missing"`
 	// Conditioned are those that are taken as given, and not scored, since their lags do not exist.
 	Conditioned int `json:"conditioned,omitzero"`
+	// Incomplete are those that are left out under CompleteRows, since they lack a predictor.
+	Incomplete int `json:"incomplete,omitzero"`
 }
 
 // RowCounts has one for each outcome.
@@ -30,8 +32,13 @@ func (d *Design) RowCounts() []RowCount {
 		if present := d.Data.presentRows(v.Formula, o.Rows); present != nil {
 			o.Missing = o.Rows - len(present)
 		}
+		for _, row := range d.incompleteRows(v) {
+			if d.Data.IsPresent(v.Formula, int(row)) {
+				o.Incomplete++
+			}
+		}
 		if v.Lead != nil {
-			o.Conditioned = o.Rows - o.Missing - len(d.scoredRows(v))
+			o.Conditioned = o.Rows - o.Missing - o.Incomplete - len(d.scoredRows(v))
 		}
 		all = append(all, o)
 	}
@@ -81,14 +88,27 @@ func (f *Frame) Blocks(v *graph.Variable) (blocks []Block) {
 	return blocks
 }
 
-// scoredRows are those that are neither missing nor conditioned on. They are nil if that is all.
+// scoredRows are those that are not missing, incomplete or conditioned on. They are nil if that is all.
 func (d *Design) scoredRows(v *graph.Variable) []int32 {
 	present := d.Data.presentRows(v.Formula, d.Rows(v))
-	if v.Lead == nil {
+	unscored := d.unscoredRows(v)
+	if len(unscored) == 0 {
 		return present
 	}
-	isConditioned := d.conditioning(v)
-	return slices.DeleteFunc(slices.Clone(d.NewFrame().Scope(v, present).Rows()), func(row int32) bool { return isConditioned(int(row)) })
+	return slices.DeleteFunc(slices.Clone(d.NewFrame().Scope(v, present).Rows()), func(row int32) bool {
+		_, isUnscored := slices.BinarySearch(unscored, row)
+		return isUnscored
+	})
+}
+
+// unscoredRows are those that are incomplete or conditioned on, in order.
+func (d *Design) unscoredRows(v *graph.Variable) []int32 {
+	rows := d.incompleteRows(v)
+	if v.Lead != nil {
+		rows = append(rows, RowsWhere(d.Rows(v), d.conditioning(v))...)
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }
 
 // conditioning finds the rows of an outcome that are taken as given, since a lag in its law does not exist there, or is an outcome
@@ -205,9 +225,9 @@ func (b Block) CheckedValues(d dist.Conditional) *ir.Expr {
 // Observed is an outcome's rows, for holding a fit against the data that it was fitted to.
 type Observed struct {
 	Variable *graph.Variable
-	// Values is NaN in a row that is missing, or is conditioned on. Conditioned lists those of the second kind.
-	Values      []float64
-	Conditioned []int32
+	// Values is NaN in a row that is missing, or is Unscored: incomplete, or conditioned on.
+	Values   []float64
+	Unscored []int32
 	// Weights is nil unless the outcome is weighted.
 	Weights []float64
 	// IsImputed marks a predictor that is modelled in order to fill its gaps.
@@ -233,9 +253,7 @@ func (d *Design) Observed() (all []Observed, err error) {
 		for _, block := range frame.Blocks(v) {
 			o.add(block)
 		}
-		if v.Lead != nil {
-			o.Conditioned = RowsWhere(rows, d.conditioning(v))
-		}
+		o.Unscored = d.unscoredRows(v)
 		all = append(all, o)
 	}
 	return all, nil

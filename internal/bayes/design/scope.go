@@ -207,7 +207,19 @@ func (s *Scope) Reference(e *graph.Expr) *ir.Expr {
 		return s.byState(e)
 	}
 	codes := s.frame.design.codes[v.Axis][graph.IndexKey(e.Args)]
-	return s.data.paid(s.frame.Whole(v).Gather(s.atPositions(e, codes, e.Args)))
+	return s.data.paid(elementsOrZero(s.frame.Whole(v), s.atPositions(e, codes, e.Args)))
+}
+
+// elementsOrZero is 0 where there is no element, as for the reference label of a contrast.
+func elementsOrZero(whole *ir.Expr, elements []int32) *ir.Expr {
+	if !slices.Contains(elements, -1) {
+		return whole.Gather(elements)
+	}
+	elements, exists := slices.Clone(elements), make([]float64, len(elements))
+	for i, element := range elements {
+		elements[i], exists[i] = max(element, 0), graph.Indicator(element >= 0)
+	}
+	return whole.Gather(elements).Mul(ir.Column(exists))
 }
 
 // stateOf is nil unless the frame has v in a given state.

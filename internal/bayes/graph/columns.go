@@ -27,7 +27,7 @@ func (m *Model) ColumnUses() map[string]ColumnUse {
 			if e.Kind == Lag {
 				labels = append(labels, e.Clock.Panel()...)
 			}
-			if e.Kind == Reference || e.IsEquality() && slices.ContainsFunc(e.Args, isQuotedLabel) {
+			if e.Kind == Reference || e.FixesLabels() || e.IsEquality() && slices.ContainsFunc(e.Args, isQuotedLabel) {
 				labels = append(labels, e.Args...)
 			}
 		}

@@ -72,6 +72,9 @@ func (e *Expr) NeedsFittedData() bool {
 // IsChoice reports whether e picks one of its arguments by its first.
 func (e *Expr) IsChoice() bool { return e.Kind == Call && e.Function.Chooses }
 
+// FixesLabels reports whether e is factor(…) or contrast(…).
+func (e *Expr) FixesLabels() bool { return e.Kind == Call && e.Function.FixesLabels }
+
 // IsComparison reports whether e is one of == != < <= > >=.
 func (e *Expr) IsComparison() bool { return e.Kind == Call && e.Function.Compares }
 

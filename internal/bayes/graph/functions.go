@@ -25,6 +25,8 @@ type Function struct {
 	Compares bool
 	// Chooses means that it is its second argument where its first is not 0, and its third elsewhere.
 	Chooses bool
+	// FixesLabels means that it stands only as an index, whose labels are those of the fit and no others.
+	FixesLabels bool
 	// Gives says what it is besides a number, given what its arguments are. Nil means nothing more.
 	Gives func(args []Content) Content
 }
@@ -87,6 +89,9 @@ var Functions = byName(
 		}
 		return x.Plus(-call.Statistic(Mean)).Div(ir.Number(sd))
 	}},
+
+	fixedLabels("factor", 1),
+	fixedLabels(Contrast, 2),
 
 	datePart("year", time.Time.Year),
 	datePart("month", func(t time.Time) int { return int(t.Month()) }),
@@ -194,6 +199,20 @@ func Indicator(holds bool) float64 {
 func statistic(name string) *Function {
 	lower := func(call Invocation) *ir.Expr { return ir.Number(call.Statistic(name)) }
 	return &Function{Name: name, Arity: 1, OfData: true, IsStatistic: true, Learns: []string{name}, Lower: lower}
+}
+
+// Contrast is an index that has no element for the label that it names, whose effect is 0.
+const Contrast = "contrast"
+
+func fixedLabels(name string, arity int) *Function {
+	return &Function{
+		Name: name, Arity: arity, FixesLabels: true,
+		Gives: func([]Content) Content { return Content{IsText: true} },
+		Lower: func(call Invocation) *ir.Expr {
+			call.Refuse("is in " + name + "(…), which can stand only as an index")
+			return nil
+		},
+	}
 }
 
 func datePart(name string, part func(time.Time) int) *Function {

@@ -133,6 +133,11 @@ func (a *Axis) Owner() *Variable { return a.Members[0] }
 // HasStates reports whether the elements are those of a discrete unknown's states, perhaps for each of some labels.
 func (a *Axis) HasStates() bool { return slices.ContainsFunc(a.Indexes, IsStateIndex) }
 
+// IsFixed reports whether the labels are all that there are, so that a new one is a mistake.
+func (a *Axis) IsFixed() bool {
+	return slices.ContainsFunc(a.Indexes, func(index []*Expr) bool { return slices.ContainsFunc(index, (*Expr).FixesLabels) })
+}
+
 // IsStateIndex reports whether the last part of an index is a discrete unknown.
 func IsStateIndex(index []*Expr) bool { return index[len(index)-1].IsRandom }
 
@@ -171,7 +176,8 @@ func (v *Variable) DefiningIndex() []*Expr {
 func (v *Variable) HasPopulation() bool {
 	base := v.Law.Base()
 	isStandardised := v.IsScaled && (base.Form.Half || slices.ContainsFunc(base.Args, func(e *Expr) bool { return e.Literal() == 0 }))
-	return v.IsGrouped() && !v.Law.Family().IsImproper() && (v.Law.IsRandom() || isStandardised || v.IsPerRow() || v.IsOfSteps || v.Role == Unknown)
+	describesGroups := v.Law.IsRandom() || isStandardised || v.IsPerRow() || v.IsOfSteps || v.Role == Unknown
+	return v.IsGrouped() && !v.Axis.IsFixed() && !v.Law.Family().IsImproper() && describesGroups
 }
 
 // IsJoint reports whether a parameter's elements constrain one another.

@@ -141,7 +141,7 @@ func (p *Posterior) place() map[*graph.Variable]*parameter {
 		q := &parameter{Variable: v, size: d.Size(v), quantity: d.First(v)}
 		if v.IsGrouped() {
 			hasFewRowsEach := 2*q.size >= len(d.ElementsByRow(v))
-			q.isLatent = v.Law.IsRandom() || v.IsScaled || q.size > maxDenseGroup || hasFewRowsEach
+			q.isLatent = v.Law.IsRandom() && !v.Axis.IsFixed() || v.IsScaled || q.size > maxDenseGroup || hasFewRowsEach
 		}
 		if joint := v.Law.Family().Joint; joint != nil {
 			q.size -= joint.Spare

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -30,11 +31,16 @@ func (r row) labelled(e *graph.Expr) *ir.Expr {
 	if r.known[key] != nil {
 		return r.known[key]
 	}
+	if r.label == "" { // the reference of a contrast
+		return ir.Number(0)
+	}
 	seen, isSeen := r.rows.elementOf[v.Axis][r.label]
 	if fitted := r.fittedDraws(v, int(seen)); isSeen && fitted != nil && r.holdsAsFitted(v, int(seen)) {
 		return ir.Draws(fitted)
 	}
 	switch {
+	case !isSeen && v.Axis.IsFixed():
+		fail(r.unseenLabel(e))
 	case v.Role == graph.Derived:
 		r.known[key] = v.Link.Undo(r.value(v.Formula))
 	case v.IsChain():
@@ -126,6 +132,12 @@ func (r row) unseenLabel(e *graph.Expr) error {
 	at, labels := e, r.rows.layout.Labels(e.Variable)
 	if len(e.Args) == 1 {
 		at = e.Args[0]
+	}
+	if at.Calls(graph.Contrast) {
+		labels = append([]string{cmp.Or(at.Args[1].Name, at.Args[1].Text())}, labels...)
+	}
+	if at.FixesLabels() {
+		at = at.Args[0]
 	}
 	return r.rows.data.ErrorInRow(at, r.index,
 		"the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",

@@ -57,7 +57,7 @@ func (s *InSample) LogLikelihood(o design.Observed, row int) (draws []float64, e
 	defer bailout.Catch(&err)
 	r := s.predictor.row(row)
 	law := r.lawOf(o.Variable)
-	if law.Form == dist.WeightedForm {
+	for law.Form == dist.WeightedForm || law.Form == dist.CompleteRowsForm {
 		law = law.Inners[0]
 	}
 	d, _ := r.law(law)

@@ -20,6 +20,9 @@ type leftSide struct {
 }
 
 func leftSideOf(s *syntax.Statement) leftSide {
+	if s.IsFormula {
+		fail(s.Left.Position().Errorf("a regression formula cannot stand here"))
+	}
 	var side leftSide
 	left := s.Left
 	if state, time := derivative(s); state != nil {

@@ -55,15 +55,20 @@ func SchemaOf(data *table.Table) Schema {
 }
 
 // Model parses a model and resolves its names.
-//
-// A name that is refused for not being in the data may be a column in another letter case, or an outcome to simulate. Which it is
-// shows only at the end, so resolving starts again with each that is found.
 func Model(text string, schema Schema) (*graph.Model, error) {
-	const mostRestarts = 20 // each costs a whole resolution
 	tree, err := syntax.Parse(text)
 	if err != nil {
 		return nil, err
 	}
+	return Tree(tree, schema)
+}
+
+// Tree resolves the names of a model.
+//
+// A name that is refused for not being in the data may be a column in another letter case, or an outcome to simulate. Which it is
+// shows only at the end, so resolving starts again with each that is found.
+func Tree(tree *syntax.Model, schema Schema) (*graph.Model, error) {
+	const mostRestarts = 20 // each costs a whole resolution
 	warnings := respellLabels(tree, schema.Labels)
 	respelt := map[string]string{}
 	var absent []string
@@ -91,6 +96,18 @@ func Model(text string, schema Schema) (*graph.Model, error) {
 			return nil, lack.refusal
 		}
 	}
+}
+
+// Definitions resolves formulas of data, with no law among them.
+func Definitions(tree *syntax.Model, schema Schema) (_ *graph.Model, err error) {
+	defer bailout.Catch(&err)
+	warnings := respellLabels(tree, schema.Labels)
+	r := newResolver(tree, schema, map[string]string{}, nil)
+	r.readStatements()
+	r.order()
+	r.inferTypes()
+	r.model.Warnings = warnings
+	return r.model, nil
 }
 
 func respellLabels(tree *syntax.Model, spellings map[syntax.Pos]string) (warnings []fault.Warning) {
@@ -176,14 +193,18 @@ func newResolver(tree *syntax.Model, schema Schema, respelt map[string]string, a
 	return r
 }
 
-func (r *resolver) resolve() (_ *graph.Model, err error) {
-	defer bailout.Catch(&err)
+func (r *resolver) readStatements() {
 	r.noteMentions()
 	r.define()
 	r.formulas = r.formulasByName()
 	r.findClocks()
 	r.findPerRow()
 	r.resolveStatements()
+}
+
+func (r *resolver) resolve() (_ *graph.Model, err error) {
+	defer bailout.Catch(&err)
+	r.readStatements()
 	if r.schema.IsOpen {
 		r.guessOutcomes()
 	}

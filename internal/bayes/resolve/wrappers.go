@@ -42,7 +42,7 @@ func (r *resolver) wrapper(call *syntax.Call, form *dist.Form) *graph.Law {
 			fail(inner.Errorf("the components of %s must all be counts, or all be continuous; for extra zeros, write ZeroInflated(p, …)", form.Name))
 		}
 	}
-	if !slices.ContainsFunc(l.Args, func(e *graph.Expr) bool { return e != nil }) {
+	if l.Args != nil && !slices.ContainsFunc(l.Args, func(e *graph.Expr) bool { return e != nil }) {
 		return l.Inners[0]
 	}
 	return l
@@ -84,7 +84,7 @@ func matchOptions(call *syntax.Call, form *dist.Form) (options, inners []syntax.
 	if len(positional) > 0 {
 		misuse(positional[0].Position())
 	}
-	if len(call.Args) == len(inners) {
+	if len(call.Args) == len(inners) && len(described) > 0 {
 		misuse(call.Pos)
 	}
 	return options, inners

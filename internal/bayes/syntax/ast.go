@@ -26,6 +26,8 @@ type Pos struct{ Line, Column int }
 // Position returns p, and so the place of any node that embeds it.
 func (p Pos) Position() Pos { return p }
 
+func (p *Pos) moveTo(other Pos) { *p = other }
+
 // Errorf refuses the model for a mistake at p.
 func (p Pos) Errorf(format string, args ...any) *fault.Error {
 	return &fault.Error{Faults: []fault.Fault{{
@@ -51,6 +53,11 @@ type Statement struct {
 	Right  Expr
 	// Length is the n of ulam's vector[n]: before the left side, or nil.
 	Length Expr
+
+	// IsFormula means that it can only be a regression formula: Left | Additions ~ Right, family = Family. Its Right may have the
+	// operators : | and ||, and the name ".". A formula with none of all that is a statement like any other.
+	IsFormula         bool
+	Additions, Family Expr
 }
 
 // Expr is a *Number, *Text, *Name, *Index, *Unary, *Binary or *Call.
@@ -58,7 +65,7 @@ type Expr interface {
 	// Position is where the expression's text starts. Brackets around the whole
 	// of it are not part of that text.
 	Position() Pos
-	expr()
+	moveTo(Pos)
 }
 
 // Number is a finite literal. It is never negative: -1 is a Unary.
@@ -93,7 +100,7 @@ type Unary struct {
 	X Expr
 }
 
-// Binary is X Op Y, where Op is one of + - * / ^ == != < <= > >=.
+// Binary is X Op Y, where Op is one of + - * / ^ == != < <= > >=, or in a formula : | ||.
 type Binary struct {
 	Pos
 	Op   string
@@ -112,11 +119,3 @@ type Arg struct {
 	Name  string
 	Value Expr
 }
-
-func (*Number) expr() {}
-func (*Text) expr()   {}
-func (*Name) expr()   {}
-func (*Index) expr()  {}
-func (*Unary) expr()  {}
-func (*Binary) expr() {}
-func (*Call) expr()   {}

@@ -35,7 +35,7 @@ func (p *parser) expression(loosest int) (tree, *fault.Error) {
 	previous := ""
 	for err == nil && !p.cutOff() {
 		t := p.current()
-		op := t.symbol()
+		op, length := p.operator()
 		implied := p.atRowProduct()
 		if implied {
 			op = "*"
@@ -49,7 +49,7 @@ func (p *parser) expression(loosest int) (tree, *fault.Error) {
 		case implied && previous == "/":
 			return tree{}, t.pos.Errorf("%s could multiply the fraction or its denominator; write (a / b) * x_i or a / (b * x_i)", t)
 		case !implied:
-			p.at++
+			p.at += length
 		}
 		var y tree
 		if y, err = p.operand(rightPrecedence(op)); err == nil {
@@ -119,6 +119,8 @@ func (p *parser) primary() (tree, *fault.Error) {
 		return grow(&Number{Pos: t.pos, Value: p.take().value}, 0)
 	case t.kind == textToken:
 		return grow(&Text{Pos: t.pos, Value: p.take().text}, 0)
+	case p.isInTerms && t.written == AllOthers:
+		return grow(&Name{Pos: t.pos, Text: p.take().written}, 0)
 	case t.is("("):
 		return p.group()
 	case t.isName():
@@ -132,7 +134,7 @@ func (p *parser) group() (tree, *fault.Error) {
 	if err := p.openBracket(); err != nil {
 		return tree{}, err
 	}
-	x, err := p.expression(comparison)
+	x, err := p.expression(grouping)
 	if err != nil {
 		return tree{}, err
 	}
@@ -198,6 +200,8 @@ func (p *parser) list(item func() *fault.Error) *fault.Error {
 	if err := p.openBracket(); err != nil {
 		return err
 	}
+	defer func(was bool) { p.isInTerms = was }(p.isInTerms)
+	p.isInTerms = false
 	for {
 		if err := item(); err != nil {
 			return err

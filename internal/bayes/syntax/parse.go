@@ -19,6 +19,8 @@ type parser struct {
 	brackets []int // indexes of the current statement's open brackets
 	orders   [][]Expr
 	depth    int // of operands within operands
+	// isInTerms means that the operators of a regression formula may stand here.
+	isInTerms bool
 }
 
 // Parse reads a model. Its error is a [*fault.Error] with a fault for each bad
@@ -100,7 +102,7 @@ func (p *parser) statements() ([]Statement, *fault.Error) {
 			continue
 		}
 		start := p.at
-		statement, err := p.statement()
+		statement, err := p.statementOrFormula()
 		switch {
 		case err == nil:
 			statements = append(statements, statement)

@@ -107,7 +107,7 @@ func (p *printer) expression(e Expr, loosest int) {
 		p.expression(e.X, negation)
 	case *Binary:
 		p.expression(e.X, leftPrecedence(e.Op))
-		if e.Op == "^" {
+		if e.Op == "^" || e.Op == ":" {
 			p.write(e.Op)
 		} else {
 			p.write(" ", e.Op, " ")

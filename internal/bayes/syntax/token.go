@@ -30,9 +30,11 @@ type token struct {
 
 // How tightly each kind of expression binds, as in R.
 const (
-	comparison = iota + 1
+	grouping = iota + 1
+	comparison
 	sum
 	product
+	interaction
 	negation
 	power
 	atom
@@ -49,6 +51,10 @@ func precedence(symbol string) int {
 		return product
 	case "^":
 		return power
+	case "|", "||":
+		return grouping
+	case ":":
+		return interaction
 	}
 	return 0
 }
@@ -113,7 +119,7 @@ const (
 // foreignSymbols says what to write in place of other languages' symbols.
 var foreignSymbols = map[string]string{
 	"&":  "there is no &: for \"and\", multiply comparisons, as in (x > 0) * (z > 0)",
-	"|":  "there is no |: for \"or\", write (x > 0) + (z > 0) > 0; for an effect that varies by group, a[group]",
+	"|":  "there is no |: for \"or\", write (x > 0) + (z > 0) > 0; for an effect that varies by group, a[group], or in a formula (1 | group)",
 	"!":  "there is no !: for \"not\", use != or write 1 - (x > 0)",
 	"%*": "there is no matrix product %*%: write the terms out, as in b1 * x1 + b2 * x2",
 	"%":  "there is no %: write a percentage as a fraction, such as 0.05, and start a comment with #",

@@ -7,6 +7,13 @@ func Walk(roots ...Expr) iter.Seq[Expr] {
 	return func(yield func(Expr) bool) { walk(roots, yield) }
 }
 
+// Move puts every part of a statement at one place, which is for one that was not written by the model's author.
+func (s Statement) Move(to Pos) {
+	for e := range Walk(s.Left, s.Right) {
+		e.moveTo(to)
+	}
+}
+
 func walk(list []Expr, yield func(Expr) bool) bool {
 	for _, e := range list {
 		if !yield(e) || !walk(children(e), yield) {
