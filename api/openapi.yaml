@@ -2442,7 +2442,7 @@ components:
     Plot:
       description: "What a fit draws for `Accept: image/svg+xml`. The default is `forest`, or `curve` if there is a `predictor`."
       type: string
-      enum: [forest, trace, checks, curve]
+      enum: [forest, trace, checks, curve, series, mixture]
     Predictor:
       description: The column along which the curve runs.
       type: string

@@ -55,6 +55,8 @@ type Request struct {
 	ReturnsDraws bool
 	// LOO, Checks and States ask for those parts of the result.
 	LOO, Checks, States bool
+	// Vet, if not nil, may refuse the model once it has its data, and so spare a fit that is of no use.
+	Vet func(*design.Design) error
 
 	lineUp lineUp
 }
@@ -82,6 +84,9 @@ type Result struct {
 // Fit finds the posterior of a model's parameters.
 func Fit(ctx context.Context, request Request) (*Result, error) {
 	d, err := bind(ctx, request.Model, request.Data, request.schemaOf(request.Data))
+	if err == nil && request.Vet != nil {
+		err = request.Vet(d)
+	}
 	if err != nil {
 		return nil, err
 	}

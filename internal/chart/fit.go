@@ -41,9 +41,17 @@ func foremost(entries summary.Table, most int) []int {
 	return slices.Sorted(slices.Values(order[:min(most, len(order))]))
 }
 
+// noQuantities stands for a plot of a model whose only unknowns are summed out.
+func noQuantities() *Figure {
+	return &Figure{Caption: []string{"The model has no quantity to draw."}}
+}
+
 // Traces draws the chains of a fit's foremost quantities.
 func Traces(r *bayes.Result) *Figure {
 	const mostPanels, mostPoints = 12, 500
+	if len(r.Summary) == 0 {
+		return noQuantities()
+	}
 	f, step := &Figure{}, (r.Settings.Draws+mostPoints-1)/mostPoints
 	for _, q := range foremost(r.Summary, mostPanels) {
 		p := f.addPanel("draw", r.Design.Quantities[q].Name, 120)

@@ -27,6 +27,9 @@ func Forest(quantity string, entries summary.Table) *Figure {
 // Coefficients is a forest of a fit's quantities, which may be in any units. A variable starts a new panel where one
 // axis would shrink an interval to a dot.
 func Coefficients(all summary.Table) *Figure {
+	if len(all) == 0 {
+		return noQuantities()
+	}
 	f := &Figure{}
 	var entries summary.Table
 	for _, i := range foremost(all, mostRows) {

@@ -34,8 +34,8 @@ func (r *fitReply) csv(headers http.Header) []byte {
 	_ = csv.NewWriter(&header).WriteAll([][]string{names}) // a buffer cannot fail
 	text := header.Bytes()
 	draw := int64(0)
-	for c, chain := range r.Draws[0].Chains {
-		for i := range chain {
+	for c := range r.settings.Chains {
+		for i := range r.settings.Draws {
 			draw++
 			text = append(strconv.AppendInt(text, int64(c+1), 10), ',')
 			text = append(strconv.AppendInt(text, int64(i+1), 10), ',')

@@ -9,17 +9,22 @@ import (
 
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/curve"
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/budget"
 	"bayesd/internal/chart"
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 // The plots of a fit.
 const (
-	plotForest = "forest"
-	plotTrace  = "trace"
-	plotChecks = "checks"
-	plotCurve  = "curve"
+	plotForest  = "forest"
+	plotTrace   = "trace"
+	plotChecks  = "checks"
+	plotCurve   = "curve"
+	plotSeries  = "series"
+	plotMixture = "mixture"
 )
 
 // plotChoice names one of them.
@@ -50,10 +55,30 @@ func (r *fitRequest) checkPlot() error {
 	return nil
 }
 
+// vetPlot refuses a plot that does not suit the model, before the fit is made.
+func (r *fitRequest) vetPlot(d *design.Design) error {
+	if r.Plot == plotCurve {
+		return curve.CheckPredictor(d, r.Data.Table, r.Predictor)
+	}
+	return objection(r.Plot, d.Model)
+}
+
+// objection says why a plot that takes no predictor does not suit a model, or is nil.
+func objection(plot string, model *graph.Model) (err error) {
+	switch plot {
+	case plotSeries:
+		_, err = curve.SeriesOutcomes(model)
+	case plotMixture:
+		_, err = curve.MixtureOutcome(model)
+	}
+	return err
+}
+
 // painter draws the plots of one fit.
 type painter struct {
-	result *bayes.Result
-	curves func() (*curve.Tracer, error)
+	result  *bayes.Result
+	newData *table.Table
+	curves  func() (*curve.Tracer, error)
 }
 
 func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, err error) {
@@ -80,6 +105,18 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 			return nil, err
 		}
 		f = chart.Curve(traced)
+	case plotSeries:
+		series, err := p.result.Series(ctx, p.newData)
+		if err != nil {
+			return nil, err
+		}
+		f = chart.Series(series)
+	case plotMixture:
+		mixture, err := p.result.Mixture(ctx)
+		if err != nil {
+			return nil, err
+		}
+		f = chart.Mixture(mixture)
 	default:
 		f = chart.Coefficients(p.result.Summary)
 	}
@@ -89,27 +126,45 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 	return captioned(f, p.result.Warnings), nil
 }
 
+// suitable lists the plots that suit the fit, with those that show its data first.
+func (p painter) suitable(predictors []string) (choices []plotChoice) {
+	for _, plot := range []string{plotSeries, plotMixture} {
+		if objection(plot, p.result.Design.Model) == nil {
+			choices = append(choices, plotChoice{Plot: plot})
+		}
+	}
+	for _, predictor := range predictors {
+		choices = append(choices, plotChoice{plotCurve, predictor})
+	}
+	if len(p.result.Summary) > 0 {
+		choices = append(choices, plotChoice{Plot: plotForest}, plotChoice{Plot: plotTrace})
+	}
+	if len(p.result.Observations) > 0 {
+		choices = append(choices, plotChoice{Plot: plotChecks})
+	}
+	return choices
+}
+
 // drawAll lists every plot that suits the fit, and draws those that add little to its cost.
 func (p painter) drawAll(ctx context.Context, width int) (plots []fitPlot, err error) {
-	const timeForCurves, mostCurves, mostChecked = 500 * time.Millisecond, 8, 20_000
+	const timeForCurves, mostCurves, mostRows = 500 * time.Millisecond, 8, 20_000
 	curves, err := p.curves()
 	if err = cmp.Or(err, admitDrawing(ctx)); err != nil {
 		return nil, err
 	}
-	var choices []plotChoice
-	for _, predictor := range curves.Slopes {
-		choices = append(choices, plotChoice{plotCurve, predictor})
-	}
-	choices = append(choices, plotChoice{Plot: plotForest}, plotChoice{Plot: plotTrace})
-	if len(p.result.Observations) > 0 {
-		choices = append(choices, plotChoice{Plot: plotChecks})
-	}
-	for i, choice := range choices {
+	curvesBefore := 0
+	for i, choice := range p.suitable(curves.Slopes) {
 		plots = append(plots, fitPlot{plotChoice: choice})
 		// By the estimate and not the clock, so that equal requests get equal replies.
-		isCurveTooCostly := choice.Plot == plotCurve && (i >= mostCurves || time.Duration(i)*curves.Cost() > timeForCurves)
-		areChecksTooCostly := choice.Plot == plotChecks && p.result.Design.OutcomeRows() > mostChecked
-		if isCurveTooCostly || areChecksTooCostly {
+		isTooCostly := false
+		switch choice.Plot {
+		case plotCurve:
+			isTooCostly = curvesBefore >= mostCurves || time.Duration(curvesBefore)*curves.Cost() > timeForCurves
+			curvesBefore++
+		case plotChecks, plotSeries, plotMixture:
+			isTooCostly = p.result.Design.OutcomeRows() > mostRows
+		}
+		if isTooCostly {
 			continue
 		}
 		f, err := p.draw(ctx, choice)

@@ -113,7 +113,8 @@ type fitReply struct {
 	Draws        contract.Draws                 `json:"draws,omitzero"`
 	Fit          *portable.Fit                  `json:"fit,omitzero"`
 
-	plot *chart.Figure
+	plot     *chart.Figure
+	settings infer.Settings
 }
 
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
@@ -141,6 +142,7 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		LOO:          r.includes("loo"),
 		Checks:       r.includes("checks"),
 		States:       r.includes("states"),
+		Vet:          r.vetPlot,
 	})
 	if err != nil {
 		return nil, err
@@ -156,6 +158,7 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		Checks:       result.Checks,
 		States:       result.States,
 		Predictions:  result.Predictions,
+		settings:     result.Settings,
 	}
 	if r.includes("draws") {
 		for q, quantity := range result.Design.Quantities {
@@ -168,7 +171,7 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 			return nil, err
 		}
 	}
-	paint := painter{result, sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })}
+	paint := painter{result, r.Predict.Data.Table, sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })}
 	if r.view.mediaType == mediaSVG {
 		reply.plot, err = paint.draw(ctx, r.plotChoice)
 	} else if r.includes("plots") {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/assess"
 	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/portable"
@@ -103,6 +104,10 @@ func (p *page) walk(v reflect.Value, at place) {
 		p.addSummary(at, "", &x)
 	case assess.Statistic: // a row each, rather than a table each
 		p.walkKind(v, p.row(at.title, joined(at.label, at.name)))
+	case []ancestral.StateProbabilities:
+		for _, unknown := range x {
+			p.addStates(at.title, unknown)
+		}
 	case infer.Diagnostics:
 		p.verdicts = append(p.verdicts, about(at.label)+verdict(x))
 	case []fault.Warning:

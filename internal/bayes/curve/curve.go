@@ -1,6 +1,7 @@
-// Package curve takes a fit with its data, and gives an outcome along one predictor, with the others held at typical values.
+// Package curve takes a fit with its data, and gives the lines of its plots.
 //
-// sweep.go makes the new rows, and this file predicts them.
+// This file gives an outcome along one predictor, with the others held at typical values, in the new rows that sweep.go makes.
+// series.go follows an outcome through time, and mixture.go takes one apart into its components. kinds.go says which suits what.
 package curve
 
 import (
@@ -15,11 +16,9 @@ import (
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/predict"
-	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
-	"bayesd/internal/parallel"
 	"bayesd/internal/table"
 )
 
@@ -28,10 +27,12 @@ type Curve struct {
 	Predictor string
 	Sweep
 	Data design.Observed
-	// Centre is "mean", or "median" for an outcome that is truncated or too heavy in its tails to have one.
-	Centre string
-	// Fitted and Predicted describe the outcome's centre, and a new value of it, at each point of the grid.
-	Fitted, Predicted []summary.Summary
+	// Dots are the rows that the curve describes.
+	Dots []Dot
+	// Bands are at each point of the grid.
+	Bands
+	// Averaged names the discrete unknowns over which it is averaged, and Spread the parameters that each row draws afresh.
+	Averaged, Spread []string
 	// Per, if it is not empty, is a column to which the mean is proportional: trials, or an exposure. Rows that differ in it
 	// are comparable only as rates, so the data and the summaries are divided by it.
 	Per string
@@ -40,7 +41,6 @@ type Curve struct {
 // Tracer makes the curves of one fit.
 type Tracer struct {
 	*sweeper
-	design   *design.Design
 	draws    design.Draws // thinned
 	carry    design.Carry
 	seed     uint64
@@ -48,21 +48,40 @@ type Tracer struct {
 	observed []design.Observed
 }
 
-// More points or draws would not show in a plot.
+// More points or draws would not show in a plot. A smooth function or a solution needs more points, and each draw of it is costly.
 const (
-	points   = 60
-	MaxDraws = 2000
+	usualPoints, flexiblePoints = 60, 150
+	MaxDraws, flexibleDraws     = 2000, 400
 )
+
+// Draws is how many the curves of a model should have.
+func Draws(model *graph.Model) int {
+	if slices.ContainsFunc(model.Variables, isFlexible) {
+		return flexibleDraws
+	}
+	return MaxDraws
+}
+
+func pointsFor(model *graph.Model) int {
+	if slices.ContainsFunc(model.Variables, isFlexible) {
+		return flexiblePoints
+	}
+	return usualPoints
+}
+
+func observationsOf(outcome *graph.Variable, all []design.Observed) design.Observed {
+	return all[slices.IndexFunc(all, func(o design.Observed) bool { return o.Variable == outcome })]
+}
 
 // NewTracer does the work that all of a fit's curves share. The data are those that the design was bound to, and there may be up
 // to MaxDraws draws.
 func NewTracer(ctx context.Context, d *design.Design, data *table.Table, draws design.Draws, seed uint64, options summary.Options) (*Tracer, error) {
-	const bytesPerRow = 50
+	const bytesPerRow = 100
 	options = summary.Options{Level: options.Level}
 	if err := budget.Spend(ctx, d.OutcomeRows()*bytesPerRow, "its plot"); err != nil {
 		return nil, err
 	}
-	if err := options.ReserveForDraws(ctx, 2*points, draws.Count(), d.Model.Size()); err != nil {
+	if err := options.ReserveForDraws(ctx, 2*pointsFor(d.Model), draws.Count(), d.Model.Size()*combinations(d)); err != nil {
 		return nil, err
 	}
 	observed, err := d.Observed()
@@ -70,13 +89,17 @@ func NewTracer(ctx context.Context, d *design.Design, data *table.Table, draws d
 		return nil, err
 	}
 	carry, err := ancestral.Carry(d, draws, seed)
-	return &Tracer{newSweeper(d.Model, data), d, draws, carry, seed, options, observed}, err
+	return &Tracer{newSweeper(d, data), draws, carry, seed, options, observed}, err
 }
 
 // Cost is about the processor time of one curve.
 func (t *Tracer) Cost() time.Duration {
-	const perRow, perDraw, perOperation = 200, 150, 5 // nanoseconds
-	return time.Duration(t.design.OutcomeRows()*perRow + points*t.draws.Count()*(perDraw+perOperation*t.design.Model.Size()))
+	const perRow, perDraw, perOperation, perFlexible = 200, 150, 5, 5000 // nanoseconds
+	perValue := combinations(t.design) * (perDraw + perOperation*t.model.Size())
+	if slices.ContainsFunc(t.model.Variables, isFlexible) {
+		perValue += perFlexible
+	}
+	return time.Duration(t.design.OutcomeRows()*perRow + pointsFor(t.model)*t.draws.Count()*perValue)
 }
 
 // Along traces the first outcome that depends on the predictor.
@@ -84,12 +107,14 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	if err := budget.Admit(ctx, t.Cost()); err != nil {
 		return nil, err
 	}
-	sweep, err := t.sweep(predictor, points)
+	sweep, err := t.sweep(predictor, pointsFor(t.model))
 	if err != nil {
 		return nil, err
 	}
 	c := &Curve{Predictor: predictor, Sweep: sweep}
-	c.Data = t.observed[slices.IndexFunc(t.observed, func(o design.Observed) bool { return o.Variable == c.Outcome })]
+	c.Data = observationsOf(c.Outcome, t.observed)
+	c.Averaged = names(variablesOf(c.Outcome, func(v *graph.Variable) bool { return v.Role == graph.Unknown }))
+	c.Spread = names(variablesOf(c.Outcome, func(v *graph.Variable) bool { return v.Role == graph.Parameter && v.IsPerRow() }))
 	if len(c.Observed) != len(c.Data.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
@@ -100,37 +125,29 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	return c, t.fill(ctx, c, rows.Predictor(t.draws, t.carry, t.seed))
 }
 
-// fill gives a curve its summaries.
+func names(variables []*graph.Variable) (all []string) {
+	for _, v := range variables {
+		all = append(all, v.Name)
+	}
+	return all
+}
+
+// fill gives a curve its dots and its bands.
 func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (err error) {
 	divisor := t.makeRates(ctx, c)
-	describe := func(drawsIn func(*graph.Variable, int) ([]float64, error)) ([]summary.Summary, error) {
-		summaries := make([]summary.Summary, len(c.Grid))
-		return summaries, parallel.For(ctx, len(c.Grid), func(row int) error {
-			values, err := drawsIn(c.Outcome, row)
-			if err != nil {
-				return err
-			}
-			floats.Scale(1/divisor, values)
-			summaries[row] = summary.NewSummarizer(t.options, 1, len(values)).Describe(values)
-			return nil
-		})
+	for row, x := range c.Observed {
+		if c.Subject == nil || c.Subject[row] {
+			c.Dots = append(c.Dots, Dot{x, c.Data.Values[row], c.Data.IsBound(row)})
+		}
 	}
-	isUndefined := func(s summary.Summary) bool { return !special.IsFinite(s.Interval.Upper) }
-	c.Centre = "mean"
-	c.Fitted, err = describe(grid.Means)
-	if err == nil && slices.ContainsFunc(c.Fitted, isUndefined) {
-		c.Centre = "median"
-		c.Fitted, err = describe(grid.Medians)
-	}
-	if err != nil {
+	if c.Bands, err = (bander{t.design, c.Outcome, grid, t.options, divisor}).at(ctx, upTo(len(c.Grid))); err != nil {
 		return err
 	}
 	if row := slices.IndexFunc(c.Fitted, isUndefined); row >= 0 {
 		return fault.At("/plot", "%s is undefined in some draws where %s is %s; a link would keep its arguments in range",
 			fault.Quote(c.Outcome.Name), fault.Quote(c.Predictor), fault.Number(c.Grid[row]))
 	}
-	c.Predicted, err = describe(grid.Draw)
-	return err
+	return nil
 }
 
 // makeRates looks for a held column that doubles the outcome's mean when it is doubled. If there is one, it divides the

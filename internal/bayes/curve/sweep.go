@@ -9,6 +9,7 @@ import (
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/predict"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
 )
@@ -21,6 +22,8 @@ type Sweep struct {
 	Observed, Grid []float64
 	IsDates        bool // whether those are days since 1970
 	Held           []Held
+	// Subject, if not nil, marks the rows of the one subject whose differential equation is followed through time.
+	Subject []bool
 }
 
 // Held is a column's typical value.
@@ -34,6 +37,7 @@ type sweeper struct {
 	// Slopes are the columns of numbers that parameters act on, unlike a group's number or a count of trials.
 	Slopes []string
 
+	design   *design.Design
 	model    *graph.Model
 	data     *table.Table
 	uses     map[string]graph.ColumnUse
@@ -43,8 +47,9 @@ type sweeper struct {
 	typical   map[string]Held
 }
 
-func newSweeper(model *graph.Model, data *table.Table) *sweeper {
-	s := &sweeper{model: model, data: data, uses: model.ColumnUses(), isStepped: map[string]bool{}, typical: map[string]Held{}}
+func newSweeper(d *design.Design, data *table.Table) *sweeper {
+	model := d.Model
+	s := &sweeper{design: d, model: model, data: data, uses: model.ColumnUses(), isStepped: map[string]bool{}, typical: map[string]Held{}}
 	var predictors []*graph.Variable
 	for _, v := range model.With(graph.Outcome) {
 		if v.IsPredictor && v.Law.Member == nil {
@@ -55,8 +60,8 @@ func newSweeper(model *graph.Model, data *table.Table) *sweeper {
 	}
 	s.outcomes = append(s.outcomes, predictors...)
 	for _, v := range s.outcomes {
-		for _, input := range v.Law.Marginal().Inputs() {
-			s.classifyColumns(input, input.IsRandom && !isUnordered(v))
+		for _, input := range inputsOf(v.Law.Marginal()) {
+			s.classifyColumns(input, input.IsRandom && !isUnordered(v) && clockOf(v) == nil)
 		}
 	}
 	return s
@@ -79,27 +84,57 @@ func (s *sweeper) classifyColumns(input *graph.Expr, hasSlopes bool) {
 		step(input)
 	}
 	graph.Reach(func(e *graph.Expr) bool {
-		switch {
-		case e.Variable != nil && e.Variable.Axis != nil:
+		switch v := e.Variable; {
+		case v != nil && isSolution(v):
+			s.classifyColumn(v.System.Time, hasSlopes)
+			return false
+		case v != nil && v.Axis != nil && !isContinuous(v):
 			step(e.Args...)
 			return false
 		case e.IsEquality():
 			step(e.Args...)
-		case e.Kind == graph.Column && hasSlopes && !slices.Contains(s.Slopes, e.Name):
-			if column, _ := s.data.Column(e.Name); !column.Bare && s.isNumeric(column) {
-				s.Slopes = append(s.Slopes, e.Name)
-			}
+		case e.Kind == graph.Column:
+			s.classifyColumn(e, hasSlopes)
 		}
 		return !e.IsStatistic()
 	}, input)
 }
 
+func (s *sweeper) classifyColumn(e *graph.Expr, hasSlope bool) {
+	if column, _ := s.data.Column(e.Name); hasSlope && !slices.Contains(s.Slopes, e.Name) && !column.Bare && s.isNumeric(column) {
+		s.Slopes = append(s.Slopes, e.Name)
+	}
+}
+
 // columnsOf lists the columns on which a law depends.
-func columnsOf(l *graph.Law) []string { return graph.Sources(l.Inputs()...) }
+func columnsOf(l *graph.Law) []string { return graph.Sources(inputsOf(l)...) }
+
+// influencesOf leaves out the columns that only label a discrete unknown, since a curve is averaged over that whatever its label.
+func influencesOf(l *graph.Law) (columns []string) {
+	unknowns := predict.Unknowns(l)
+	graph.Reach(func(e *graph.Expr) bool {
+		if e.Kind == graph.Column {
+			columns = append(columns, e.Name)
+		}
+		return !e.IsStatistic() && !slices.Contains(unknowns, e)
+	}, inputsOf(l)...)
+	return columns
+}
+
+// CheckPredictor refuses one along which the model can have no curve, whatever its fit.
+func CheckPredictor(d *design.Design, data *table.Table, predictor string) error {
+	_, err := newSweeper(d, data).outcomeOf(predictor)
+	return err
+}
 
 func (s *sweeper) outcomeOf(predictor string) (*graph.Variable, error) {
-	i := slices.IndexFunc(s.outcomes, func(v *graph.Variable) bool { return slices.Contains(columnsOf(v.Law.Marginal()), predictor) })
+	uses := func(v *graph.Variable) bool { return slices.Contains(influencesOf(v.Law.Marginal()), predictor) }
+	i := slices.IndexFunc(s.outcomes, func(v *graph.Variable) bool { return uses(v) && clockOf(v) == nil })
+	ordered := slices.IndexFunc(s.outcomes, uses)
 	switch {
+	case i < 0 && ordered >= 0:
+		return nil, fault.At("/plot", `%s depends on the steps before it, which a curve cannot hold still; ask for the plot "series"`,
+			fault.Quote(s.outcomes[ordered].Name))
 	case i < 0 && slices.Contains(s.model.Columns, predictor):
 		return nil, fault.At("/predictor", "a curve needs a column that stands in an outcome's distribution or in its formulas, "+
 			"but %s is only an outcome, or in a prior", fault.Quote(predictor))
@@ -108,7 +143,7 @@ func (s *sweeper) outcomeOf(predictor string) (*graph.Variable, error) {
 	case isUnordered(s.outcomes[i]):
 		return nil, fault.At("/plot", "the categories of %s have no order, so it has no curve", fault.Quote(s.outcomes[i].Name))
 	}
-	return s.outcomes[i], nil
+	return s.outcomes[i], checkSolutions(s.outcomes[i], predictor)
 }
 
 // sweep varies a column of numbers, for the first outcome that depends on it.
@@ -120,30 +155,56 @@ func (s *sweeper) sweep(predictor string, points int) (sweep Sweep, err error) {
 		sweep.Observed = bailout.Must(varied.Numbers())
 		sweep.IsDates = varied.IsDates()
 	}
-	values := slices.Compact(design.SortedPresent(sweep.Observed))
+	subject := s.subjectOf(sweep.Outcome)
+	spanned := sweep.Observed
+	if subject.rows != nil && predictor == subject.time && len(spanned) == len(subject.isMember) {
+		sweep.Subject, spanned = subject.isMember, design.Pick(spanned, subject.rows)
+	}
+	values := slices.Compact(design.SortedPresent(spanned))
 	if len(values) < 2 {
 		return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one",
 			fault.Quote(predictor))
 	}
 	sweep.Grid = gridOver(values, points, s.isStepped[predictor])
 	columns := []*table.Column{varied.WithNumbers(sweep.Grid)}
-	influential := columnsOf(sweep.Outcome.Law.Marginal())
+	influential := influencesOf(sweep.Outcome.Law.Marginal())
 	for _, name := range columnsOf(sweep.Outcome.Law) {
 		column := bailout.Must(s.data.Column(name))
 		if name == predictor || column.Bare { // the fit remembers a bare value
 			continue
 		}
-		if s.typical[name].Column == nil {
-			s.typical[name] = s.typicalOf(column)
-			s.typical[name].Bare = true
-		}
-		columns = append(columns, s.typical[name].Column)
+		held := s.hold(column, subject)
+		columns = append(columns, held.Column)
 		if slices.Contains(influential, name) {
-			sweep.Held = append(sweep.Held, s.typical[name])
+			sweep.Held = append(sweep.Held, held)
 		}
 	}
 	sweep.Rows = table.New(columns...)
 	return sweep, nil
+}
+
+// hold gives a column its typical value: within the subject, if there is one, so that the values belong together.
+func (s *sweeper) hold(column *table.Column, within subject) Held {
+	if within.rows != nil && column.Len() == len(within.isMember) {
+		return s.typicalOf(column, within.rows)
+	}
+	if s.typical[column.Name].Column == nil {
+		s.typical[column.Name] = s.typicalOf(column, nil)
+	}
+	return s.typical[column.Name]
+}
+
+// among picks some rows, or with nil keeps all.
+func among[T any](values []T, rows []int32) []T {
+	if rows == nil {
+		return values
+	}
+	return design.Pick(values, rows)
+}
+
+func bare(column *table.Column, text string) Held {
+	column.Bare = true
+	return Held{column, text}
 }
 
 // gridOver spaces points evenly over sorted values, or if stepped, moves each up to one of them.
@@ -161,9 +222,9 @@ func gridOver(values []float64, points int, isStepped bool) []float64 {
 }
 
 // typicalOf is the commonest label, or the lower median, which is a value that was seen.
-func (s *sweeper) typicalOf(column *table.Column) Held {
+func (s *sweeper) typicalOf(column *table.Column, rows []int32) Held {
 	if numbers, err := column.Numbers(); err == nil && s.isNumeric(column) {
-		values := design.SortedPresent(numbers)
+		values := design.SortedPresent(among(numbers, rows))
 		if len(values) == 0 {
 			bailout.Fail(column.Errorf(-1, "it has no value at which to hold it"))
 		}
@@ -174,15 +235,15 @@ func (s *sweeper) typicalOf(column *table.Column) Held {
 		} else if median != math.Trunc(median) {
 			text = strconv.FormatFloat(median, 'g', 6, 64)
 		}
-		return Held{column.WithNumbers([]float64{median}), text}
+		return bare(column.WithNumbers([]float64{median}), text)
 	}
 	labels := bailout.Must(column.Labels())
 	counts := make([]int, len(labels.Levels))
-	for _, code := range labels.Codes {
+	for _, code := range among(labels.Codes, rows) {
 		if code >= 0 {
 			counts[code]++
 		}
 	}
 	text := labels.Levels[slices.Index(counts, slices.Max(counts))]
-	return Held{table.FromLabels(column.Name, []string{text}), text}
+	return bare(table.FromLabels(column.Name, []string{text}), text)
 }

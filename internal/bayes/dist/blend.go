@@ -13,6 +13,15 @@ type component struct {
 	share float64
 }
 
+// Blend is the mixture of some parts, whose shares add up to 1.
+func Blend(shares []float64, parts []Variate) Variate {
+	b := make(blend, 0, len(parts))
+	for k, part := range parts {
+		b = b.with(shares[k], part)
+	}
+	return b
+}
+
 // with adds a component, unless it has no share: then even a mean of NaN must not matter.
 func (b blend) with(share float64, part Variate) blend {
 	if share == 0 {

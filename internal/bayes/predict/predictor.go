@@ -74,7 +74,7 @@ func (p Predictor) column(value *ir.Expr) []float64 {
 // Draw, it takes a member of a joint distribution without regard to the others.
 func (p Predictor) Means(outcome *graph.Variable, row int) (means []float64, err error) {
 	defer bailout.Catch(&err)
-	return p.row(row).overDraws(outcome.Law.Marginal(), 1, dist.Variate.Mean), nil
+	return p.row(row).overStates(outcome, 1, dist.Variate.Mean), nil
 }
 
 // Medians gives an outcome's median in a row. Each is a search, so only some hundreds of the draws are used.
@@ -82,12 +82,13 @@ func (p Predictor) Medians(outcome *graph.Variable, row int) (medians []float64,
 	const enough = 500
 	defer bailout.Catch(&err)
 	median := func(d dist.Variate) float64 { return d.Quantile(0.5) }
-	return p.row(row).overDraws(outcome.Law.Marginal(), max(1, p.draws.Count()/enough), median), nil
+	return p.row(row).overStates(outcome, max(1, p.draws.Count()/enough), median), nil
 }
 
 // Draw gives a new value of an outcome in a row, for each draw. Every row takes the same random numbers, so that a band through
 // the rows is smooth.
 func (p Predictor) Draw(outcome *graph.Variable, row int) (draws []float64, err error) {
 	defer bailout.Catch(&err)
-	return p.row(row).draw(outcome.Law.Marginal(), p.stream(outcome.Name, 0)).Values, nil
+	rng := p.stream(outcome.Name, 0)
+	return p.row(row).overStates(outcome, 1, func(d dist.Variate) float64 { return d.Rand(rng) }), nil
 }

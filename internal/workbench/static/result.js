@@ -17,6 +17,8 @@ import { Runner } from "./progress.js";
 export const chainsOf = (form) => Number(form.chains ?? 4);
 
 const titles = new Map([
+  ["series", "Series"],
+  ["mixture", "Components"],
   ["curve", "Fitted curve"],
   ["forest", "Intervals"],
   ["trace", "Traces"],
