@@ -20,19 +20,19 @@ func Mixture(m *curve.Mixture) *Figure {
 	for i := range middles {
 		middles[i] = m.Cells.Middle(i)
 	}
-	p.name("total", p.addLine(paired(middles, m.Total), palette[6], 2.4))
 	colours := palette[:6] // black is the total's
 	for k, c := range m.Components {
 		var dashes []vg.Length
 		if k >= len(colours) {
-			dashes = []vg.Length{4, 2}
+			dashes = []vg.Length{7, 3}
 		}
 		points, colour := paired(middles, c.Density), colours[k%len(colours)]
-		p.name(fmt.Sprintf("%s: %.0f%%", label(c.Name), 100*c.Share), p.addLine(points, colour, 1.4, dashes...))
+		p.name(fmt.Sprintf("%s: %.0f%%", label(c.Name), 100*c.Share), p.addLine(points, colour, 2.2, dashes...))
 		if isDiscrete {
 			p.addDots(points, colour, 2)
 		}
 	}
+	p.name("total", p.addLine(paired(middles, m.Total), palette[6], 0.9, 3, 2))
 	f.Caption = []string{"Each component's density is weighted by its share, and is the mean over the posterior."}
 	if m.VariesByRow {
 		f.Caption = append(f.Caption, "The densities vary by row, and are averaged over the rows.")

@@ -28,7 +28,6 @@ func Series(s *curve.Series) *Figure {
 		if len(t.Forecast) > 0 {
 			p.addForecast(t)
 		}
-		p.pad(0.01)
 		p.keys = slices.DeleteFunc(p.keys, func(k key) bool { return slices.Contains(named, k.label) })
 		for _, k := range p.keys {
 			named = append(named, k.label)
@@ -39,6 +38,7 @@ func Series(s *curve.Series) *Figure {
 			}
 		}
 	}
+	f.alignTimes()
 	if s.Hidden > 0 {
 		f.Caption = append(f.Caption, fmt.Sprintf("Not shown: %d more series.", s.Hidden))
 	}
@@ -46,6 +46,20 @@ func Series(s *curve.Series) *Figure {
 		f.Caption = append(f.Caption, "Not shown, since not after the end of a fitted series: "+fault.Count(s.Unplaced, "new row")+".")
 	}
 	return f
+}
+
+// alignTimes gives one range to the panels that run along the same column.
+func (f *Figure) alignTimes() {
+	for _, p := range f.panels {
+		for _, other := range f.panels {
+			if other.X.Label.Text == p.X.Label.Text {
+				p.cover(other.X.Min, other.X.Max)
+			}
+		}
+	}
+	for _, p := range f.panels {
+		p.pad(0.01)
+	}
 }
 
 func (p *panel) addForecast(t curve.Track) {

@@ -103,6 +103,17 @@ func TestFitWaitsForWhatWasJustChosen(t *testing.T) {
 	p.await("!" + visible(".outdated, .error", ""))
 }
 
+func TestASeriesIsTheFirstPlotOfRowsInOrder(t *testing.T) {
+	p := open(t, "/#own")
+	p.upload("line.csv", line("u,v", ",", "."))
+	p.see(".notes", "b_")
+	p.retype(editor, "v[u] ~ Normal(a + v[u-1], 1); a ~ Normal(0, 5)")
+	p.click("button.primary", "Fit")
+	p.seePlot("Series")
+	p.click("label", "Intervals")
+	p.seePlot("Intervals")
+}
+
 func TestAFitOfNoDataSaysSo(t *testing.T) {
 	p := open(t, "/#own")
 	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 1) +")

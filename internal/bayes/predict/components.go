@@ -68,7 +68,7 @@ func (p Predictor) Components(outcome *graph.Variable, row int) (components []Co
 func Unknowns(l *graph.Law) (references []*graph.Expr) {
 	graph.Reach(func(e *graph.Expr) bool {
 		v := e.Variable
-		if v != nil && v.Role == graph.Unknown && v.IsGrouped() && !v.IsChain() && e.Args != nil {
+		if v != nil && v.Role == graph.Unknown && v.IsGrouped() && !v.IsChain() && v.DefiningIndex() != nil {
 			references = append(append(references, Unknowns(v.Law)...), e)
 		}
 		return e.IsRandom && e.Kind != graph.Lag && (v == nil || v.Starts == nil)
@@ -118,7 +118,11 @@ func (r row) inEveryState(l *graph.Law, unknowns []*graph.Expr) (components []Co
 // split goes on from a combination to each state of one more unknown.
 func (r row) split(c combination, unknown *graph.Expr) (longer []combination) {
 	v, given := unknown.Variable, r.in(c)
-	given.label, given.labelledBy = r.labelOf(unknown, unknown.Args), unknown.Args
+	index := unknown.Args
+	if index == nil { // it has the label of the statement that it stands in
+		index = v.DefiningIndex()
+	}
+	given.label, given.labelledBy = r.labelOf(unknown, index), index
 	key := element{v, given.label}
 	if c.states[key] != nil {
 		return []combination{c}
