@@ -191,7 +191,7 @@ func (t *tracker) isFitted(row int) bool {
 }
 
 func (t *tracker) isConditioned(row int) bool {
-	_, is := slices.BinarySearch(t.observed.Conditioned, int32(row))
+	_, is := slices.BinarySearch(t.observed.Unscored, int32(row))
 	return is
 }
 
