@@ -1125,7 +1125,8 @@ paths:
       tags: [models]
       summary: Predict from a stored fit
       description: |
-        `fit` is what `"include": ["fit"]` returned, from this release or any earlier one.
+        `fit` is what `"include": ["fit"]` returned, from this release or any earlier one. Give `data` to predict, `derive` to
+        ask questions, or both.
       parameters: [$ref: "#/components/parameters/Timeout"]
       requestBody:
         required: true
@@ -1152,6 +1153,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/PredictReply"}
+            text/csv:
+              schema: {$ref: "#/components/schemas/PredictionsTable"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
             text/event-stream:
@@ -2330,7 +2333,30 @@ components:
     Include:
       description: What to add to the reply.
       type: array
-      items: {type: string, enum: [draws, loo, checks, states, plots, fit]}
+      items: {type: string, enum: [draws, loo, checks, states, plots, fit, log_likelihood, prediction_draws, derived_draws]}
+    IncludeDraws:
+      description: What to add to the reply.
+      type: array
+      items: {type: string, enum: [prediction_draws, derived_draws]}
+    Questions:
+      description: |
+        Statements in the notation, worked out in each draw, such as `total = sum(y)`. `sum` and `mean` range over the new rows,
+        or else over the fitted ones, and `given(mu, x = 1)` sets a column.
+      type: string
+    ChainDraws:
+      description: By chain, and then by iteration. A stored fit has one chain.
+      type: array
+      items:
+        type: array
+        items: {$ref: "#/components/schemas/Figure"}
+    DrawsByName:
+      description: For each quantity, its draws.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/ChainDraws"}
+    PredictionDraws:
+      description: For each new row, the draws of what is predicted there.
+      type: array
+      items: {$ref: "#/components/schemas/DrawsByName"}
     PreviewRequest:
       type: object
       additionalProperties: false
@@ -2414,6 +2440,7 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         include: {$ref: "#/components/schemas/Include"}
+        derive: {$ref: "#/components/schemas/Questions"}
         plot: {$ref: "#/components/schemas/Plot"}
         predictor: {$ref: "#/components/schemas/Predictor"}
         predict:
@@ -2436,6 +2463,7 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         include: {$ref: "#/components/schemas/Include"}
+        derive: {$ref: "#/components/schemas/Questions"}
         plot: {$ref: "#/components/schemas/Plot"}
         predictor: {$ref: "#/components/schemas/Predictor"}
         predict: {$ref: "#/components/schemas/TableFile"}
@@ -2513,14 +2541,14 @@ components:
               svg: {$ref: "#/components/schemas/Picture"}
         fit: {$ref: "#/components/schemas/PortableFit"}
         predictions: {$ref: "#/components/schemas/Predictions"}
-        draws:
-          description: For each quantity, its draws by chain and then by iteration.
-          type: object
-          additionalProperties:
-            type: array
-            items:
-              type: array
-              items: {$ref: "#/components/schemas/Figure"}
+        derived: {$ref: "#/components/schemas/Summaries"}
+        draws: {$ref: "#/components/schemas/DrawsByName"}
+        prediction_draws: {$ref: "#/components/schemas/PredictionDraws"}
+        derived_draws: {$ref: "#/components/schemas/DrawsByName"}
+        log_likelihood:
+          description: For each row or group that `loo` leaves out, its log likelihood in each draw.
+          type: array
+          items: {$ref: "#/components/schemas/ChainDraws"}
     Events:
       description: |
         Server-sent events. `progress` comes a few times a second, with `phase` and, while chains run, `try`, `chain`,
@@ -2530,6 +2558,11 @@ components:
       description: The reply laid out for a terminal, and rounded. The layout may change, so programs should read the JSON.
       type: string
 
+    PredictionsTable:
+      description: |
+        A row for each new row, with `.row` and then columns such as `y.mean`. The header `Bayesd-Converged` has the fit's verdict,
+        and `Bayesd-Warnings` the codes of any warnings.
+      type: string
     DrawsTable:
       description: A row for each draw, with `.chain`, `.iteration` and `.draw`. The header `Bayesd-Converged` has the verdict.
       type: string
@@ -2735,25 +2768,32 @@ components:
     PredictRequest:
       type: object
       additionalProperties: false
-      required: [fit, data]
+      required: [fit]
       properties:
         fit: {$ref: "#/components/schemas/PortableFit"}
+        derive: {$ref: "#/components/schemas/Questions"}
+        include: {$ref: "#/components/schemas/IncludeDraws"}
         data: {$ref: "#/components/schemas/Table"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
     PredictForm:
       type: object
-      required: [fit, data]
+      required: [fit]
       properties:
         fit: {$ref: "#/components/schemas/PortableFit"}
+        derive: {$ref: "#/components/schemas/Questions"}
+        include: {$ref: "#/components/schemas/IncludeDraws"}
         data: {$ref: "#/components/schemas/TableFile"}
         summary: {$ref: "#/components/schemas/SummaryOptions"}
         seed: {$ref: "#/components/schemas/Seed"}
     PredictReply:
       type: object
-      required: [predictions, warnings]
+      required: [warnings]
       properties:
         predictions: {$ref: "#/components/schemas/Predictions"}
+        derived: {$ref: "#/components/schemas/Summaries"}
+        prediction_draws: {$ref: "#/components/schemas/PredictionDraws"}
+        derived_draws: {$ref: "#/components/schemas/DrawsByName"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Candidates:
       type: array

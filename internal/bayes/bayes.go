@@ -11,6 +11,7 @@
 package bayes
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -19,10 +20,8 @@ import (
 	"bayesd/internal/bayes/assess"
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/infer"
-	"bayesd/internal/bayes/predict"
 	"bayesd/internal/bayes/progress"
 	"bayesd/internal/bayes/resolve"
-	"bayesd/internal/bayes/summary"
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
@@ -49,12 +48,11 @@ type Request struct {
 	Model string
 	Data  *table.Table // without any, the posterior is the prior
 	Settings
-	// NewData, if not nil, are rows to predict.
-	NewData *table.Table
+	Asking
 	// ReturnsDraws means that the draws will be written out, which has a lower limit.
 	ReturnsDraws bool
-	// LOO, Checks and States ask for those parts of the result.
-	LOO, Checks, States bool
+	// LOO, Checks, States and LogLikelihood ask for those parts of the result.
+	LOO, Checks, States, LogLikelihood bool
 	// Vet, if not nil, may refuse the model once it has its data, and so spare a fit that is of no use.
 	Vet func(*design.Design) error
 
@@ -73,17 +71,23 @@ type Result struct {
 	Design       *design.Design
 	Settings     infer.Settings
 	Observations []design.RowCount
-	Predictions  []summary.Table // for each new row
-	LOO          *assess.LOO
-	Checks       []assess.OutcomeCheck
-	States       []ancestral.StateProbabilities
+	Replies
+	// LogLikelihood is by what LOO leaves out, and then by draw.
+	LogLikelihood [][]float64
+	LOO           *assess.LOO
+	Checks        []assess.OutcomeCheck
+	States        []ancestral.StateProbabilities
 
 	carry func() (design.Carry, error)
 }
 
 // Fit finds the posterior of a model's parameters.
-func Fit(ctx context.Context, request Request) (*Result, error) {
-	d, err := bind(ctx, request.Model, request.Data, request.schemaOf(request.Data))
+func Fit(ctx context.Context, request Request) (_ *Result, err error) {
+	schema := request.schemaOf(request.Data)
+	if schema.Questions, err = request.parseQuestions(ctx, cmp.Or(request.NewData, request.Data)); err != nil {
+		return nil, err
+	}
+	d, err := bind(ctx, request.Model, request.Data, schema)
 	if err == nil && request.Vet != nil {
 		err = request.Vet(d)
 	}
@@ -100,8 +104,11 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 
 // Simulate draws from the prior and, for the data's rows unless others are given, from the prior predictive. The outcomes may be
 // absent from the data.
-func Simulate(ctx context.Context, request Request) (*Result, error) {
+func Simulate(ctx context.Context, request Request) (_ *Result, err error) {
 	schema := resolve.SchemaOf(request.Data)
+	if schema.Questions, err = request.parseQuestions(ctx, cmp.Or(request.NewData, request.Data)); err != nil {
+		return nil, err
+	}
 	schema.IsSimulation = len(schema.Columns) > 0
 	d, err := bind(ctx, request.Model, request.Data, schema)
 	if err != nil {
@@ -123,13 +130,13 @@ func drawAndReport(ctx context.Context, d *design.Design, request Request, metho
 	if request.IsUnseeded {
 		request.Seed = seedOfFit(d.Model, request.Data)
 	}
-	// The new rows are checked now, rather than after a long fit.
-	var forecast *predict.Forecast
-	if request.NewData != nil {
-		forecast, err = predict.NewForecast(ctx, d.Layout, request.NewData, request.Summary, request.Total())
-		if err != nil {
-			return nil, err
-		}
+	// The new rows and the questions are checked now, rather than after a long fit.
+	asked, err := request.check(ctx, d.Layout, d, request.Data, request.Summary, request.Total())
+	if err == nil && request.LogLikelihood {
+		err = reserveReturned(ctx, d.OutcomeRows(), request.Total())
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	inferred, err := method(ctx, d, request.Settings.Settings)
@@ -145,45 +152,52 @@ func drawAndReport(ctx context.Context, d *design.Design, request Request, metho
 			return nil, err
 		}
 	}
-	if request.LOO || request.Checks {
+	if request.LOO || request.Checks || request.LogLikelihood {
 		if err := r.assess(ctx, request); err != nil {
 			return nil, err
 		}
 	}
-	if forecast != nil {
-		err = r.predict(ctx, forecast, request.seedOfForecast(d.Layout, r.Draws, request.NewData))
+	if asked.forecast == nil && asked.questions == nil {
+		return r, nil
 	}
-	return r, err
-}
-
-func (r *Result) predict(ctx context.Context, forecast *predict.Forecast, seed uint64) error {
 	carry, err := r.carry()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var warnings []fault.Warning
-	r.Predictions, warnings, err = forecast.Run(ctx, r.Draws, carry, seed)
+	r.Replies, warnings, err = asked.run(ctx, r.Draws, carry, request.seedOfForecast(d.Layout, r.Draws, request.NewData))
 	r.Warnings = append(r.Warnings, warnings...)
-	return err
+	return r, err
 }
 
 // reserveDraws checks the limits, and asks for the memory of the draws, their text if they are returned, and their summaries.
 func reserveDraws(ctx context.Context, request Request, quantities int) error {
-	const bytesHeld, bytesReturned = 8, 68 // the text is built in a buffer that doubles
-	values := quantities * request.Total()
-	limit, bytesEach := MaxDrawValues, bytesHeld
+	reserve := reserveHeld
 	if request.ReturnsDraws {
-		limit, bytesEach = MaxReturnedValues, bytesReturned
+		reserve = reserveReturned
 	}
-	if values > limit {
-		const wording = "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, " +
-			"so ask for fewer draws or chains"
-		return fault.At("/draws", wording, request.Total(), quantities, values, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
-	}
-	if err := budget.Spend(ctx, values*bytesEach, "its draws"); err != nil {
+	if err := reserve(ctx, quantities, request.Total()); err != nil {
 		return err
 	}
 	return request.Summary.ReserveForDraws(ctx, quantities, request.Total(), 0)
+}
+
+func reserveHeld(ctx context.Context, quantities, draws int) error {
+	return reserveValues(ctx, quantities, draws, MaxDrawValues, 8)
+}
+
+func reserveReturned(ctx context.Context, quantities, draws int) error {
+	const bytesEach = 68 // the text is built in a buffer that doubles
+	return reserveValues(ctx, quantities, draws, MaxReturnedValues, bytesEach)
+}
+
+func reserveValues(ctx context.Context, quantities, draws, limit, bytesEach int) error {
+	if quantities*draws > limit {
+		const wording = "%d draws of %d quantities are %d numbers; the limit is %d, or %d if they are returned, " +
+			"so ask for fewer draws or chains"
+		return fault.At("/draws", wording, draws, quantities, quantities*draws, MaxDrawValues, MaxReturnedValues).WithKind(fault.TooLarge)
+	}
+	return budget.Spend(ctx, quantities*draws*bytesEach, "its draws")
 }
 
 // assess adds the checks and the cross-validation that were asked for.
@@ -197,6 +211,9 @@ func (r *Result) assess(ctx context.Context, request Request) error {
 	if request.Checks {
 		r.Checks, warnings, err = assess.Check(ctx, fit, r.Settings.Summary)
 		r.Warnings = append(r.Warnings, warnings...)
+	}
+	if err == nil && request.LogLikelihood {
+		r.LogLikelihood, err = assess.LogLikelihood(ctx, fit, assess.Scored(fit.Outcomes))
 	}
 	if err != nil || !request.LOO {
 		return err

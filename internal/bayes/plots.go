@@ -37,7 +37,7 @@ func (r *Result) Series(ctx context.Context, newData *table.Table) (*curve.Serie
 	if err != nil {
 		return nil, err
 	}
-	return curve.NewSeries(ctx, fit, curve.Future{Rows: newData, Predictions: r.Predictions}, r.Settings.Summary)
+	return curve.NewSeries(ctx, fit, curve.Future{Rows: newData, Predictions: r.Predictions.Tables}, r.Settings.Summary)
 }
 
 // Mixture takes apart the first outcome that has components.

@@ -2,6 +2,12 @@ package bayes
 
 import (
 	"context"
+	"errors"
+	"slices"
+
+	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/resolve"
+	"bayesd/internal/bayes/syntax"
 
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/predict"
@@ -28,22 +34,126 @@ func (r *Result) Portable() (*portable.Fit, error) {
 	return portable.Of(r.Design.Layout, r.Draws, carry, r.Diagnostics.Converged), nil
 }
 
-// Predict applies a stored fit to new rows. With the fit's own seed, or none in both, it answers as the fit itself would have.
-func Predict(ctx context.Context, stored *portable.Fit, data *table.Table, settings Settings) ([]summary.Table, []fault.Warning, error) {
+// Asking is what a request wants of a fit's draws, beyond their summaries.
+type Asking struct {
+	// NewData, if not nil, are rows to predict.
+	NewData *table.Table
+	// Questions are statements to work out in each draw, over the new rows or else the fitted ones.
+	Questions string
+	// PredictionDraws and DerivedDraws mean that those will be written out.
+	PredictionDraws, DerivedDraws bool
+}
+
+// Replies are the answers to that.
+type Replies struct {
+	Predictions predict.Predictions
+	Derived     predict.Answers
+}
+
+// parseQuestions is nil if there are none. They range over the rows of that table.
+func (a Asking) parseQuestions(ctx context.Context, rows *table.Table) (*resolve.Questions, error) {
+	if a.Questions == "" {
+		return nil, nil
+	}
+	if err := admitModel(ctx, a.Questions); err != nil {
+		return nil, err
+	}
+	tree, err := syntax.ParseQuestions(a.Questions)
+	return &resolve.Questions{Tree: tree, Columns: rows.Names()}, err
+}
+
+// asked is an Asking that has been checked, and has its memory. Either part may be nil.
+type asked struct {
+	Asking
+	forecast  *predict.Forecast
+	questions *predict.Questions
+	warnings  []fault.Warning
+}
+
+// mostBesideQuestions bounds the summaries of rows that may have been sent only for questions to range over.
+const mostBesideQuestions = 50_000
+
+// check takes the design, with its table, if there is one.
+func (a Asking) check(
+	ctx context.Context, layout *design.Layout, d *design.Design, fitted *table.Table, options summary.Options, draws int,
+) (checked asked, err error) {
+	checked.Asking = a
+	hasQuestions, most := len(layout.Model.Questions) > 0, predict.MaxSummaries
+	if a.DerivedDraws && !hasQuestions {
+		return checked, fault.At("/include", "derived_draws need questions, in derive")
+	}
+	if hasQuestions {
+		if a.NewData != nil {
+			d, fitted = nil, a.NewData
+		}
+		if checked.questions, err = predict.NewQuestions(ctx, layout, d, fitted, options, draws); err != nil {
+			return checked, err
+		}
+		most = mostBesideQuestions
+	}
+	if a.DerivedDraws {
+		if err := reserveReturned(ctx, checked.questions.Count, draws); err != nil {
+			return checked, err
+		}
+	}
+	if a.NewData == nil && a.PredictionDraws {
+		return checked, fault.At("/include", "prediction_draws need rows to predict")
+	}
+	if a.NewData == nil {
+		return checked, nil
+	}
+	checked.forecast, err = predict.NewForecast(ctx, layout, a.NewData, options, draws, most)
+	if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal && hasQuestions && !a.PredictionDraws && ctx.Err() == nil {
+		checked.forecast = nil
+		checked.warnings = []fault.Warning{fault.Warn("not_predicted", "only the questions are answered: %s", refusal.Error())}
+		return checked, nil
+	}
+	if err == nil && a.PredictionDraws {
+		checked.forecast.KeepsDraws = true
+		err = reserveReturned(ctx, checked.forecast.Summaries(), draws)
+	}
+	return checked, err
+}
+
+// run gives the predictions and the questions the same random numbers, so that a total is that of the rows' own draws.
+func (a asked) run(ctx context.Context, draws design.Draws, carry design.Carry, seed uint64) (r Replies, warnings []fault.Warning, err error) {
+	if a.forecast != nil {
+		r.Predictions, err = a.forecast.Run(ctx, draws, carry, seed)
+	}
+	if a.questions != nil && err == nil {
+		r.Derived, err = a.questions.Run(draws, carry, seed)
+	}
+	for _, w := range slices.Concat(a.warnings, r.Predictions.Warnings, r.Derived.Warnings) {
+		if !slices.Contains(warnings, w) {
+			warnings = append(warnings, w)
+		}
+	}
+	return r, warnings, err
+}
+
+// Predict asks of a stored fit. With the fit's own seed, or none in both, it answers as the fit itself would have.
+func Predict(ctx context.Context, stored *portable.Fit, asking Asking, settings Settings) (Replies, []fault.Warning, error) {
 	if err := admitModel(ctx, stored.Model); err != nil {
-		return nil, nil, err
+		return Replies{}, nil, err
 	}
-	fit, err := stored.Open(ctx)
+	questions, err := asking.parseQuestions(ctx, asking.NewData)
 	if err != nil {
-		return nil, nil, fault.Under("/fit", err)
+		return Replies{}, nil, err
 	}
-	forecast, err := predict.NewForecast(ctx, fit.Layout, data, settings.Summary, fit.Draws.Count())
+	fit, err := stored.Open(ctx, questions)
+	if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal && refusal.Faults[0].Pointer != syntax.QuestionsPointer {
+		err = fault.Under("/fit", err)
+	}
 	if err != nil {
-		return nil, nil, err
+		return Replies{}, nil, err
 	}
-	rows, warnings, err := forecast.Run(ctx, fit.Draws, fit.Carry, settings.seedOfForecast(fit.Layout, fit.Draws, data))
+	checked, err := asking.check(ctx, fit.Layout, nil, nil, settings.Summary, fit.Draws.Count())
+	if err != nil {
+		return Replies{}, nil, err
+	}
+	replies, warnings, err := checked.run(ctx, fit.Draws, fit.Carry, settings.seedOfForecast(fit.Layout, fit.Draws, asking.NewData))
 	if !stored.Converged {
 		warnings = append(warnings, fault.Warn("not_converged", "the fit had not converged, so these predictions cannot be trusted"))
 	}
-	return rows, warnings, err
+	return replies, warnings, err
 }

@@ -47,7 +47,7 @@ func shareWith(origins []string) *cors.Cors {
 	return cors.New(cors.Options{
 		AllowedOrigins: origins,
 		AllowedHeaders: []string{"Accept", "Authorization", "Content-Encoding", "Content-Type", headerRequestID},
-		ExposedHeaders: []string{headerConverged, headerRequestID, "Retry-After", "WWW-Authenticate"},
+		ExposedHeaders: []string{headerConverged, headerWarnings, headerRequestID, "Retry-After", "WWW-Authenticate"},
 		MaxAge:         preflightSeconds,
 	})
 }

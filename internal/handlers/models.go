@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"bayesd/internal/bayes"
@@ -81,14 +82,12 @@ func (s sampling) settings() bayes.Settings {
 type fitRequest struct {
 	checkRequest
 	sampling
-	Include []string `json:"include"`
+	asking
 	Predict withData `json:"predict"`
 	plotChoice
 
 	view view
 }
-
-func (r *fitRequest) includes(part string) bool { return slices.Contains(r.Include, part) }
 
 // prepareFor asks for what a view of the reply needs.
 func (r *fitRequest) prepareFor(v view) {
@@ -99,19 +98,20 @@ func (r *fitRequest) prepareFor(v view) {
 }
 
 type fitReply struct {
-	Method       infer.Method                   `json:"method"`
-	Model        string                         `json:"model"`
-	Summary      summary.Table                  `json:"summary"`
-	Diagnostics  infer.Diagnostics              `json:"diagnostics"`
-	Observations []design.RowCount              `json:"observations"`
-	Warnings     []fault.Warning                `json:"warnings"`
-	LOO          *assess.LOO                    `json:"loo,omitzero"`
-	Checks       []assess.OutcomeCheck          `json:"checks,omitzero"`
-	States       []ancestral.StateProbabilities `json:"states,omitzero"`
-	Predictions  []summary.Table                `json:"predictions,omitzero"`
-	Plots        []fitPlot                      `json:"plots,omitzero"`
-	Draws        contract.Draws                 `json:"draws,omitzero"`
-	Fit          *portable.Fit                  `json:"fit,omitzero"`
+	Method        infer.Method                   `json:"method"`
+	Model         string                         `json:"model"`
+	Summary       summary.Table                  `json:"summary"`
+	Diagnostics   infer.Diagnostics              `json:"diagnostics"`
+	Observations  []design.RowCount              `json:"observations"`
+	Warnings      []fault.Warning                `json:"warnings"`
+	LOO           *assess.LOO                    `json:"loo,omitzero"`
+	Checks        []assess.OutcomeCheck          `json:"checks,omitzero"`
+	States        []ancestral.StateProbabilities `json:"states,omitzero"`
+	LogLikelihood [][][]float64                  `json:"log_likelihood,omitzero"`
+	answers
+	Plots []fitPlot      `json:"plots,omitzero"`
+	Draws contract.Draws `json:"draws,omitzero"`
+	Fit   *portable.Fit  `json:"fit,omitzero"`
 
 	plot     *chart.Figure
 	settings infer.Settings
@@ -120,8 +120,8 @@ type fitReply struct {
 func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
 
 func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
-	if slices.ContainsFunc(r.Include, func(part string) bool { return part != "draws" }) {
-		return nil, fault.At("/include", "a simulation can include only draws; the rest need a fit to data")
+	if slices.ContainsFunc(r.Include, func(part string) bool { return !strings.HasSuffix(part, "draws") }) {
+		return nil, fault.At("/include", "a simulation can include only draws, prediction_draws and derived_draws; the rest need a fit to data")
 	}
 	if r.Plot != "" || r.Predictor != "" {
 		return nil, fault.At("/plot", "plots need a fit to data")
@@ -134,15 +134,16 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		return nil, err
 	}
 	result, err := fit(ctx, bayes.Request{
-		Model:        r.Model,
-		Data:         r.Data.Table,
-		Settings:     r.settings(),
-		NewData:      r.Predict.Data.Table,
-		ReturnsDraws: r.includes("draws") || r.includes("fit"),
-		LOO:          r.includes("loo"),
-		Checks:       r.includes("checks"),
-		States:       r.includes("states"),
-		Vet:          r.vetPlot,
+		Model:         r.Model,
+		Data:          r.Data.Table,
+		Settings:      r.settings(),
+		Asking:        r.of(r.Predict.Data.Table),
+		LogLikelihood: r.includes("log_likelihood"),
+		ReturnsDraws:  r.includes("draws") || r.includes("fit"),
+		LOO:           r.includes("loo"),
+		Checks:        r.includes("checks"),
+		States:        r.includes("states"),
+		Vet:           r.vetPlot,
 	})
 	if err != nil {
 		return nil, err
@@ -157,8 +158,11 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		LOO:          result.LOO,
 		Checks:       result.Checks,
 		States:       result.States,
-		Predictions:  result.Predictions,
+		answers:      r.answersOf(result.Replies, result.Settings.Draws),
 		settings:     result.Settings,
+	}
+	for _, draws := range result.LogLikelihood {
+		reply.LogLikelihood = append(reply.LogLikelihood, slices.Collect(slices.Chunk(draws, result.Settings.Draws)))
 	}
 	if r.includes("draws") {
 		for q, quantity := range result.Design.Quantities {
@@ -178,22 +182,6 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		reply.Plots, err = paint.drawAll(ctx, r.view.plotWidth)
 	}
 	return reply, err
-}
-
-type predictRequest struct {
-	Fit portable.Fit `json:"fit"`
-	withData
-	reporting
-}
-
-type predictReply struct {
-	Predictions []summary.Table `json:"predictions"`
-	Warnings    []fault.Warning `json:"warnings"`
-}
-
-func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, error) {
-	rows, warnings, err := bayes.Predict(ctx, &r.Fit, r.Data.Table, sampling{reporting: r.reporting}.settings())
-	return &predictReply{rows, warnings}, err
 }
 
 type modelsRequest struct {

@@ -50,6 +50,9 @@ func New(columns ...*Column) *Table {
 
 // With is a copy of the table, in which the column replaces that of its name.
 func (t *Table) With(c *Column) *Table {
+	if t == nil || t.columns == nil {
+		return New(c)
+	}
 	changed := &Table{t.pointer, t.names, maps.Clone(t.columns)}
 	changed.columns[c.Name] = c
 	return changed

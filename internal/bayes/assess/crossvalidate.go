@@ -118,6 +118,19 @@ func CrossValidate(ctx context.Context, fit *predict.InSample, outcomes []design
 	return l, l.listUnreliable(rows, points, loo.TrustedK(fit.Draws())), nil
 }
 
+// LogLikelihood is that of each row or group that CrossValidate leaves out, in each draw.
+func LogLikelihood(ctx context.Context, fit *predict.InSample, outcomes []design.Observed) ([][]float64, error) {
+	rows, _, err := unitsToHoldOut(fit, outcomes)
+	if err != nil {
+		return nil, err
+	}
+	all := make([][]float64, len(rows))
+	return all, parallel.For(ctx, len(rows), func(i int) (err error) {
+		all[i], err = rows[i].logLikelihood(fit)
+		return err
+	})
+}
+
 func total(rows []heldOut, points []loo.Point) *LOO {
 	l := &LOO{Rows: len(points), MaxParetoK: math.Inf(-1)}
 	var waic []float64

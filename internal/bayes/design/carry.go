@@ -49,7 +49,7 @@ func (d *Data) ErrNoPast(v *graph.Variable, lag *graph.Expr, row int) *fault.Err
 		return d.ErrorInRow(time, row, "%s needs %s, "+remedy, append([]any{fault.Quote(v.Name), lag}, args...)...)
 	}
 	switch step := int(steps.Step[row]); {
-	case step >= 0 && (!isFitted || d.isSimulation):
+	case step >= 0 && (!isFitted || d.startsAfresh):
 		return refuse("which does not exist so early; give the first rows their values of %s, or a statement such as %[3]s[first] ~ …",
 			fault.Clip(v.Name))
 	case step >= span.Steps:

@@ -27,9 +27,10 @@ type Data struct {
 	columns map[string]*table.Column
 	uses    map[string]graph.ColumnUse
 	// learned is the layout's. Only the fitted data may add to it.
-	learned                Learned
-	rowsBefore             int // those of the fit, if the order of the file goes on from them
-	isFitted, isSimulation bool
+	learned    Learned
+	rowsBefore int // those of the fit, if the order of the file goes on from them
+	// startsAfresh means that the rows do not go on from the fit's.
+	isFitted, startsAfresh bool
 	rows                   extent // those that a graph.Row counts
 	warnings               []fault.Warning
 	respellings            map[syntax.Pos]string
@@ -54,7 +55,7 @@ func NewData(ctx context.Context, layout *Layout) *Data {
 		learned:      layout.Learned,
 		stepsOf:      map[*graph.Clock]*Steps{},
 		coursesOf:    map[*graph.System]*Courses{},
-		isSimulation: layout.Model.IsSimulation,
+		startsAfresh: layout.Model.IsSimulation,
 		respellings:  map[syntax.Pos]string{},
 		valuesOf:     map[*graph.Expr]*ir.Expr{},
 		labelsOf:     map[*graph.Expr]table.Labels{},
@@ -82,7 +83,7 @@ func (d *Data) SetColumn(name string, column *table.Column) { d.columns[name] = 
 func (d *Data) SetRows(count int) {
 	d.rows = extent{count, graph.RowIndex}
 	for _, end := range d.learned.Clocks {
-		if end.IsFileOrder && !d.isSimulation {
+		if end.IsFileOrder && !d.startsAfresh {
 			d.rowsBefore = end.Rows
 		}
 	}

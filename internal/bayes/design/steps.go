@@ -104,7 +104,7 @@ func (d *Data) Steps(clock *graph.Clock) *Steps {
 			case i > 0 && d.isFitted:
 				t.failGap(clock, row, before, end.Step)
 			default:
-				s.Previous[row], s.Step[row] = -1, t.firstStep(row, span, end, i == 0 && (!isSeen || d.isSimulation))
+				s.Previous[row], s.Step[row] = -1, t.firstStep(row, span, end, i == 0 && (!isSeen || d.startsAfresh))
 				s.Paths = append(s.Paths, nil)
 			}
 			s.Paths[len(s.Paths)-1] = append(s.Paths[len(s.Paths)-1], row)

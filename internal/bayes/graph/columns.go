@@ -13,17 +13,20 @@ type ColumnUse struct{ All, AsLabels int }
 func (m *Model) ColumnUses() map[string]ColumnUse {
 	uses := map[string]ColumnUse{}
 	count := func(e *Expr, more ColumnUse) {
-		if e.Kind == Column {
+		if e.Kind == Column && (!e.InQuestions || slices.Contains(m.QuestionColumns, e.Name)) {
 			uses[e.Name] = ColumnUse{uses[e.Name].All + more.All, uses[e.Name].AsLabels + more.AsLabels}
 		}
 	}
-	for _, v := range m.Variables {
+	for _, v := range slices.Concat(m.Variables, m.Questions) {
 		labels := slices.Clone(v.Subscript)
 		if v.System != nil {
 			labels = append(labels, v.System.Subject...)
 		}
 		for e := range Walk(v.Expressions()...) {
 			count(e, ColumnUse{All: 1})
+			if e.Kind == Reduction {
+				labels = append(labels, e.Within()...)
+			}
 			if e.Kind == Lag {
 				labels = append(labels, e.Clock.Panel()...)
 			}

@@ -35,6 +35,10 @@ type Model struct {
 
 	// Columns are the data's names that the model uses, in order of first use. Constants are those that are a bare value.
 	Columns, Constants []string
+	// Questions are in the order of their text, and are not among the Variables. QuestionColumns are those that only they use.
+	Questions       []*Variable
+	QuestionColumns []string
+
 	// IsSimulation means that the outcomes are to be drawn, and not observed. Absent are those that the data lack.
 	IsSimulation bool
 	Absent       []string
@@ -62,6 +66,7 @@ const (
 	Computed              // a formula of data alone
 	Simulated             // a count with no data, on which no parameter depends
 	Unknown               // has a few possible states, is not in the data, and is summed out
+	Question              // a formula that is asked of a fit
 )
 
 // Variable is a name that the model defines.

@@ -134,6 +134,14 @@ func (e *Expr) syntax(owner *Variable) syntax.Expr {
 		return &syntax.Index{Base: syntax.NameOf(e.Name), Indexes: index}
 	case Pick:
 		return &syntax.Index{Base: syntax.NameOf(e.Name), Indexes: syntaxOf(e.Args[:1], owner)}
+	case Reduction:
+		return callOf(e.Name, e.Reduced().syntax(owner))
+	case Given:
+		call := callOf("given", e.Args[0].syntax(owner))
+		for column, value := range e.Settings {
+			call.Args = append(call.Args, syntax.Arg{Name: column.Name, Value: value.syntax(owner)})
+		}
+		return call
 	case Number, Column, Row:
 	}
 	if e.Name == "" {

@@ -62,7 +62,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		row := table.New(table.FromNumbers("x", []float64{2}), table.FromLabels("g", []string{"new"}))
-		_, _, err := bayes.Predict(t.Context(), &stored, row, bayes.DefaultSettings())
+		_, _, err := bayes.Predict(t.Context(), &stored, bayes.Asking{NewData: row}, bayes.DefaultSettings())
 		if _, refused := errors.AsType[*fault.Error](err); err != nil && !refused {
 			t.Fatal(err)
 		}

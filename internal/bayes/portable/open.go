@@ -24,9 +24,9 @@ type Opened struct {
 	Carry  design.Carry
 }
 
-// Open checks a stored fit. Pointers in its refusals are relative to the fit.
+// Open checks a stored fit, and resolves any questions against its model. Pointers in its refusals are relative to the fit.
 // Memory is spent only on draws that are really there, whatever sizes the fit claims.
-func (f *Fit) Open(ctx context.Context) (*Opened, error) {
+func (f *Fit) Open(ctx context.Context, questions *resolve.Questions) (*Opened, error) {
 	if f.Format < 1 || f.Format > Format {
 		return nil, fault.At("/format", "this release reads formats up to %d, not %d; if a newer release wrote it, upgrade this one",
 			Format, f.Format)
@@ -43,7 +43,7 @@ func (f *Fit) Open(ctx context.Context) (*Opened, error) {
 	if f.Draws < 1 || len(byName) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(carry)), hasAllDraws) {
 		return nil, fault.At("/quantities", "the fit has no draws")
 	}
-	layout, err := f.layout(ctx)
+	layout, err := f.layout(ctx, questions)
 	if refusal, isRefusal := errors.AsType[*fault.Error](err); isRefusal {
 		refusal.Kind = fault.Invalid
 	}
@@ -111,8 +111,8 @@ func keepsConstraints(q design.Quantity, draws []float64, earlier design.Draws) 
 	return true
 }
 
-func (f *Fit) layout(ctx context.Context) (*design.Layout, error) {
-	schema, learned := resolve.Schema{Columns: f.Columns, IsStored: true}, design.NewLearned()
+func (f *Fit) layout(ctx context.Context, questions *resolve.Questions) (*design.Layout, error) {
+	schema, learned := resolve.Schema{Columns: f.Columns, IsStored: true, Questions: questions}, design.NewLearned()
 	for _, c := range f.Constants {
 		schema.Constants = append(schema.Constants, c.Name)
 		if c.Number != nil {

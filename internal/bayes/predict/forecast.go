@@ -18,42 +18,59 @@ const MaxSummaries = 500_000
 
 // Forecast is new rows that are within the limits, and have the memory to be summarised. It can be made before the fit.
 type Forecast struct {
+	KeepsDraws bool
+
 	rows    *Rows
 	options summary.Options
 }
 
-// NewForecast is for that many draws.
-func NewForecast(ctx context.Context, layout *design.Layout, data *table.Table, options summary.Options, draws int) (*Forecast, error) {
+// NewForecast is for that many draws, and for at most so many summaries.
+func NewForecast(ctx context.Context, layout *design.Layout, data *table.Table, options summary.Options, draws, most int) (*Forecast, error) {
 	rows, err := NewRows(ctx, layout, data)
 	if err != nil {
 		return nil, err
 	}
-	summaries := rows.Count * len(rows.Targets)
-	if summaries > MaxSummaries {
+	f := &Forecast{rows: rows, options: options}
+	if f.Summaries() > most {
 		const wording = "%d new rows need %d summaries, and the limit is %d; predict fewer at a time"
-		return nil, data.Errorf(wording, rows.Count, summaries, MaxSummaries).WithKind(fault.TooLarge)
+		return nil, data.Errorf(wording, rows.Count, f.Summaries(), most).WithKind(fault.TooLarge)
 	}
-	return &Forecast{rows, options}, options.ReserveForDraws(ctx, summaries, draws, layout.Model.Size())
+	return f, options.ReserveForDraws(ctx, f.Summaries(), draws, layout.Model.Size())
+}
+
+// Summaries is their number.
+func (f *Forecast) Summaries() int { return f.rows.Count * len(f.rows.Targets) }
+
+// Predictions have a table for each new row.
+type Predictions struct {
+	Tables []summary.Table
+	// Draws are in the order of each table, if they were kept.
+	Draws    [][][]float64
+	Warnings []fault.Warning
 }
 
 // Run summarises the targets in each row.
-func (f *Forecast) Run(ctx context.Context, draws design.Draws, carry design.Carry, seed uint64) ([]summary.Table, []fault.Warning, error) {
+func (f *Forecast) Run(ctx context.Context, draws design.Draws, carry design.Carry, seed uint64) (p Predictions, err error) {
 	progress.Of(ctx).SetPhase("predicting")
 	predictor := f.rows.Predictor(draws, carry, seed)
-	tables := make([]summary.Table, f.rows.Count)
+	p.Tables = make([]summary.Table, f.rows.Count)
+	if f.KeepsDraws {
+		p.Draws = make([][][]float64, f.rows.Count)
+	}
 	newSummarizer := func() *summary.Summarizer { return summary.NewSummarizer(f.options, 1, draws.Count()) }
-	err := parallel.WithState(ctx, len(tables), newSummarizer, func(summarizer *summary.Summarizer, row int) error {
+	err = parallel.WithState(ctx, len(p.Tables), newSummarizer, func(summarizer *summary.Summarizer, row int) error {
 		predicted, err := predictor.Row(row)
 		for i, values := range predicted {
 			name := f.rows.Targets[i].Name
-			tables[row] = append(tables[row], summary.Entry{Name: name, Summary: summarizer.Of(name).Describe(values)})
+			p.Tables[row] = append(p.Tables[row], summary.Entry{Name: name, Summary: summarizer.Of(name).Describe(values)})
+		}
+		if f.KeepsDraws {
+			p.Draws[row] = predicted
 		}
 		return err
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	return tables, append(f.rows.Warnings(), f.undefinedTargets(tables)...), nil
+	p.Warnings = append(f.rows.Warnings(), f.undefinedTargets(p.Tables)...)
+	return p, err
 }
 
 func (f *Forecast) undefinedTargets(tables []summary.Table) []fault.Warning {

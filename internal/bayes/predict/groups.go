@@ -72,21 +72,23 @@ func (r row) fittedDraws(v *graph.Variable, element int) []float64 {
 // holdsAsFitted reports whether the draws of a group that the fit has seen answer for this row. Those of a formula do not if the row
 // has other predictors for it. Those of a parameter do not if the row measures it anew.
 func (r row) holdsAsFitted(v *graph.Variable, element int) bool {
-	if r.rows.fitted != nil || !r.isDefinedHere(v) {
+	if r.rows.fitted != nil && len(r.rows.isChanged) == 0 || !r.isDefinedHere(v) {
 		return true
 	}
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()
-	if r.rows.measurements[v] != nil && r.rows.areRows(v) {
+	if r.rows.measurements[v] != nil && r.rows.areRows(v) && r.rows.fitted == nil {
 		return false
 	}
 	for _, e := range r.rows.givenPredictors(v) {
 		digests := r.rows.layout.Learned.Groups[v.Name].Digests[e.Text()]
+		isChanged := r.rows.dependsOnChange(e)
 		switch {
+		case !isChanged && (r.rows.fitted != nil || v.IsChain()):
 		case !r.rows.data.IsPresent(e, r.index), digests != nil && digests[element] == r.rows.data.Digest(e, r.index):
 		case v.Role == graph.Derived && (digests != nil || r.rows.needOf(v.Formula).absent == ""):
 			return false
-		case digests == nil:
+		case digests == nil && !isChanged:
 			r.rows.data.Warn("fitted_effect", "the fit is too old to know what %s was in each group, so %s keeps its fitted value; "+
 				"fit again if that may have changed", e, fault.Clip(v.Name))
 		default:
@@ -100,6 +102,9 @@ func (r row) holdsAsFitted(v *graph.Variable, element int) bool {
 
 // isDefinedHere reports whether the row's columns describe the element at hand, as they do a[home] and not a[away].
 func (r row) isDefinedHere(v *graph.Variable) bool {
+	if r.labelledBy == nil { // a question goes through the elements, with no row
+		return false
+	}
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()
 	key := definedBy{v, r.labelledBy[0]}

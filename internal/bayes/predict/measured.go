@@ -3,6 +3,7 @@ package predict
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/dist"
@@ -19,10 +20,16 @@ import (
 func (r *Rows) findMeasurements() {
 	model := r.layout.Model
 	for _, v := range model.With(graph.Parameter, graph.Unknown) {
-		if !v.IsGrouped() || v.IsChain() || v.IsSmooth() || len(model.Outcomes) < 2 {
+		if !v.IsGrouped() || v.IsChain() || v.IsSmooth() || len(model.Outcomes) < 2 && r.fitted == nil {
 			continue
 		}
 		dependents := slices.DeleteFunc(slices.Clone(model.Outcomes), func(o *graph.Variable) bool { return !graph.Uses(v, o.Law.Inputs()...) })
+		if r.fitted != nil { // which has the draws of all but these
+			if v.Role == graph.Unknown && v.IsPerRow() {
+				r.measurements[v] = dependents
+			}
+			continue
+		}
 		given := slices.DeleteFunc(slices.Clone(dependents), func(o *graph.Variable) bool { return r.isUnobserved[o] })
 		if len(given) == len(dependents) || !r.areRows(v) && v.Role == graph.Parameter {
 			given = slices.DeleteFunc(given, func(o *graph.Variable) bool { return o.Law.Base().Args[0].Parameter() != v })
@@ -37,8 +44,17 @@ func (r *Rows) areRows(v *graph.Variable) bool {
 	return v.IsPerRow() || r.layout.Learned.Groups[v.Name].AreRows
 }
 
+func (r *Rows) measuresAnother(reading, than *graph.Variable) bool {
+	for other, readings := range r.measurements {
+		if other != than && slices.Contains(readings, reading) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r row) isMeasured(v *graph.Variable) bool {
-	return r.rows.measurements[v] != nil && r.isDefinedHere(v)
+	return r.rows.measurements[v] != nil && (r.isDefinedHere(v) || r.rows.fitted != nil)
 }
 
 // measured is the true value of this row or, where a label stands for a subject with several readings, of its subject.
@@ -46,6 +62,10 @@ func (r row) measured(v *graph.Variable) *ir.Expr {
 	draw := r.drawGivenMeasurements
 	if v.Role == graph.Unknown {
 		draw = r.drawStateGiven
+	}
+	if r.rows.fitted != nil { // its label is its row's number
+		number, _ := strconv.Atoi(r.label)
+		return draw(v, []int{number - 1})
 	}
 	if r.rows.areRows(v) {
 		return draw(v, []int{r.index})
@@ -107,10 +127,8 @@ func (r row) normal(v, of *graph.Variable) (mean, sd *ir.Expr) {
 
 // linearIn lowers a reading's law with the true value as an input, and takes its mean apart.
 func (r row) linearIn(v, reading *graph.Variable) (intercept, slope, sd *ir.Expr) {
-	for other, readings := range r.rows.measurements {
-		if other != v && slices.Contains(readings, reading) {
-			r.failNotNormal(v, reading)
-		}
+	if r.rows.measuresAnother(reading, v) {
+		r.failNotNormal(v, reading)
 	}
 	unknown := ir.Input(0, 1)
 	r.known = map[element]*ir.Expr{{v, r.label}: unknown}

@@ -96,15 +96,17 @@ func (r row) Reference(e *graph.Expr) *ir.Expr {
 	}
 }
 
-// Choice evaluates only the branch that is taken, unless that differs from draw to draw.
-func (r row) Choice(e *graph.Expr) *ir.Expr {
-	switch condition := r.value(e.Args[0]); {
+func (r row) Choice(e *graph.Expr) *ir.Expr { return choose(e, r) }
+
+// choose evaluates only the branch that is taken, unless that differs from draw to draw.
+func choose(e *graph.Expr, env lower.Environment) *ir.Expr {
+	switch condition := lower.Expr(e.Args[0], env); {
 	case condition.Is(0):
-		return r.value(e.Args[2])
+		return lower.Expr(e.Args[2], env)
 	case condition.Len == 1:
-		return r.value(e.Args[1])
+		return lower.Expr(e.Args[1], env)
 	default:
-		return ir.Select.Of(condition, r.value(e.Args[1]), r.value(e.Args[2]))
+		return ir.Select.Of(condition, lower.Expr(e.Args[1], env), lower.Expr(e.Args[2], env))
 	}
 }
 

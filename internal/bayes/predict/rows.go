@@ -4,7 +4,8 @@
 // (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
 // with the rows. groups.go gives a row its group effects, and measured.go its true values where it has noisy ones.
 // steps.go gives it its past, states.go its discrete unknowns, smooth.go its smooth functions and system.go its solutions.
-// forecast.go summarises every new row, and insample.go evaluates the rows that were fitted.
+// forecast.go summarises every new row, and insample.go evaluates the rows that were fitted. questions.go answers what is asked of a
+// fit: asker.go evaluates that in one row, of the rows as they are or with columns set (worlds.go), and reduce.go adds it up.
 package predict
 
 import (
@@ -30,7 +31,8 @@ type Rows struct {
 	isGiven   map[string]bool // of the model's columns
 	// isUnobserved holds the outcomes that the data lack. Whatever uses one uses its predicted values.
 	isUnobserved map[*graph.Variable]bool
-	fitted       *design.Design // if these are the rows that were fitted
+	fitted       *design.Design  // if these are the rows that were fitted
+	isChanged    map[string]bool // of the columns that a question has set
 	// ofPredictions holds the expressions that take an outcome's predicted values even where the data have it.
 	ofPredictions map[*graph.Expr]bool
 	// measurements are the outcomes in the data that tell of a parameter's value in their row.
@@ -89,7 +91,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *Rows, err error) {
 	defer bailout.Catch(&err)
 	r := newRows(layout, design.NewData(ctx, layout))
-	r.readColumns(data)
+	r.readColumns(data, layout.Model.Columns)
 	r.findNeeds()
 	r.findMeasurements()
 	r.chooseTargets(data)
@@ -109,20 +111,25 @@ func (r *Rows) Warnings() []fault.Warning {
 }
 
 // readColumns takes the model's columns from the new data, or else from the fit's constants.
-func (r *Rows) readColumns(data *table.Table) {
+func (r *Rows) readColumns(data *table.Table, names []string) {
 	model, learned := r.layout.Model, r.layout.Learned
 	for _, column := range learned.Constants {
 		r.data.SetColumn(column.Name, column.InStyle(learned.Styles[column.Name]))
 	}
-	for _, name := range model.Columns {
+	for _, name := range names {
 		column := bailout.Must(data.Column(name))
-		if twin, hasTwin := fault.CaseTwin(name, data.Names()); column == nil && hasTwin && !slices.Contains(model.Columns, twin) {
+		if twin, hasTwin := fault.CaseTwin(name, data.Names()); column == nil && hasTwin && !slices.Contains(names, twin) {
 			column = bailout.Must(data.Column(twin))
 			r.data.Warn(graph.CodeLetterCase, "the new column %s is read as %s, which differs only in letter case",
 				fault.Quote(twin), fault.Quote(name))
 		}
 		if column != nil {
-			r.data.SetColumn(name, column.InStyle(learned.Styles[name]))
+			style := learned.Styles[name]
+			if !slices.Contains(model.Columns, name) { // the fit has not seen it
+				_, _ = column.Numbers() // a refusal comes where they are used
+				style = column.Style()
+			}
+			r.data.SetColumn(name, column.InStyle(style))
 			r.isGiven[name] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"slices"
 	"time"
 
 	"bayesd/internal/bayes/bailout"
@@ -33,7 +34,15 @@ func (r row) newPointsOf(v *graph.Variable) *newPoints {
 		return rows.newPoints[v]
 	}
 	wanted := &newPoints{map[string]int{}, make([][]float64, len(v.DefiningIndex()))}
-	for _, index := range v.Axis.Indexes {
+	indexes := slices.Clone(v.Axis.Indexes)
+	for _, question := range rows.layout.Model.Questions {
+		for e := range graph.Walk(question.Formula) {
+			if e.Args != nil && e.Variable != nil && e.Variable.Axis == v.Axis {
+				indexes = append(indexes, e.Args)
+			}
+		}
+	}
+	for _, index := range indexes {
 		if rows.needOf(index...).absent != "" {
 			continue
 		}

@@ -71,6 +71,12 @@ func (r row) drawAnyState(l *graph.Law, rng *rand.Rand) *ir.Expr {
 // drawStateGiven draws a discrete unknown given its readings in some rows. The state with the greatest log probability plus a Gumbel
 // variate is such a draw.
 func (r row) drawStateGiven(v *graph.Variable, rows []int) *ir.Expr {
+	for _, reading := range r.rows.measurements[v] {
+		if r.rows.measuresAnother(reading, v) || len(r.rows.isChanged) > 0 {
+			fail(reading.Law.Errorf("%s tells of %s in its row, which can be worked out only if it tells of nothing else there, and no column is set; "+
+				`for the fitted rows, include "states"`, fault.Quote(reading.Name), fault.Quote(v.Name)))
+		}
+	}
 	first := r.at(rows[0]).withLabelOf(r)
 	prior, _ := first.law(v.Law)
 	states, rng := first.statesOf(v.Law), r.stream(v.Name, rows[0])

@@ -122,6 +122,23 @@ func (r *reader) bind(e syntax.Expr) (*design.Data, *graph.Expr) {
 	return d.Data, d.Model.Variables[0].Formula
 }
 
+// respell gives the names in the formulas the letter case of the columns that they stand for.
+func (r *reader) respell(formulas []syntax.Statement) {
+	for _, s := range formulas {
+		for e := range syntax.Walk(s.Left, s.Additions, s.Right) {
+			name, isName := e.(*syntax.Name)
+			if !isName || slices.Contains(r.schema.Columns, name.Text) || r.definitionOf(name.Text) >= 0 {
+				continue
+			}
+			if column, hasTwin := fault.CaseTwin(name.Text, r.schema.Columns); hasTwin {
+				r.warnings = append(r.warnings, fault.Warn(graph.CodeLetterCase, "%s is read as the column %s, which differs only in letter case",
+					fault.Quote(name.Text), fault.Quote(column)))
+				name.Text = column
+			}
+		}
+	}
+}
+
 // definitionOf is the place of the author's formula for a name, or −1.
 func (r *reader) definitionOf(name string) int {
 	return slices.IndexFunc(r.statements, func(s syntax.Statement) bool { return !s.Random && slices.Contains(definedBy(s), name) })

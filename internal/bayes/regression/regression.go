@@ -41,6 +41,7 @@ func Expand(ctx context.Context, tree *syntax.Model, data *table.Table, schema r
 		return Expansion{Tree: tree, Schema: schema}, nil
 	}
 	w := newWriter(&reader{ctx: ctx, data: data, schema: schema, statements: others}, formulas[0].Left.Position())
+	w.respell(formulas)
 	w.regression(formulas)
 	expanded := &syntax.Model{Statements: append(w.statements(), others...), Orders: tree.Orders}
 	return Expansion{expanded, w.schema, w.warnings}, nil
@@ -62,6 +63,9 @@ func separate(tree *syntax.Model, schema resolve.Schema) (formulas, others []syn
 	for _, s := range tree.Statements {
 		isSlip := slices.ContainsFunc(namesIn(s.Right), func(name string) bool { return isParameter[name] }) ||
 			slices.ContainsFunc(namesIn(s.Left), func(name string) bool { return isInALaw[name] })
+		if name, isName := s.Right.(*syntax.Name); isName && dist.Lookup(name.Text) != nil && !isColumn(schema, name.Text) {
+			isSlip = true
+		}
 		if s.IsFormula || looksLikeFormula(s) && !isSlip {
 			formulas = append(formulas, s)
 		} else {

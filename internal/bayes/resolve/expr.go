@@ -91,7 +91,7 @@ func (r *resolver) name(n *syntax.Name) *graph.Expr {
 
 func (r *resolver) undefined(n *syntax.Name, name string) error {
 	hint := fault.Suggest(name, slices.Concat(r.schema.Columns, slices.Sorted(maps.Keys(r.variables))))
-	if hint == "" {
+	if hint == "" && !n.InQuestions {
 		hint = "; give it a prior with ~, a formula with =, or a column" + r.columnList()
 	}
 	refusal := n.Errorf("%s is neither defined in the model nor in the data%s", fault.Quote(name), hint)
@@ -131,6 +131,9 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 	if picked := r.amongElements(name, e); picked != nil {
 		return picked
 	}
+	if e.InQuestions {
+		r.checkIndexInQuestion(name, e)
+	}
 	if steps, now := splitLag(e); steps > 0 && r.isLag(name, now) {
 		return r.lag(name, steps, now)
 	}
@@ -168,6 +171,11 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 }
 
 func (r *resolver) call(e *syntax.Call) *graph.Expr {
+	if e.InQuestions {
+		if resolved := r.questionCall(e); resolved != nil {
+			return resolved
+		}
+	}
 	f := graph.Functions[e.Name]
 	if f == nil {
 		fail(r.noFunction(e))

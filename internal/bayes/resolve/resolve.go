@@ -12,6 +12,7 @@
 //  5. uses.go, slips.go and lists.go refuse what was probably not meant.
 //  6. bounds.go truncates the priors of scales and probabilities.
 //  7. orders.go keeps parameters in order, and symmetry.go finds the states that need one.
+//  8. questions.go resolves what is asked of the fit.
 package resolve
 
 import (
@@ -41,6 +42,8 @@ type Schema struct {
 	IsForQuap bool
 	// IsStored means that the text is that of a stored fit. It meant what it was read as then, however like a slip it looks.
 	IsStored bool
+	// Questions may be nil.
+	Questions *Questions
 }
 
 // SchemaOf describes a table.
@@ -219,6 +222,7 @@ func (r *resolver) resolve() (_ *graph.Model, err error) {
 	r.checkLists()
 	r.implyBounds()
 	r.resolveOrders()
+	r.resolveQuestions()
 	return r.model, nil
 }
 

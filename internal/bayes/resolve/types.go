@@ -71,6 +71,13 @@ func (r *resolver) typeExpr(e *graph.Expr) {
 		e.IsRandom, e.HasSlope = true, true
 	case graph.Lag:
 		e.HasLag, e.ByRow = true, true
+	case graph.Reduction:
+		if e.Reduced().ByRow && e.Reduced().Axis != nil {
+			failUnindexed(e.Reduced())
+		}
+		e.IsRandom, e.Shape = true, graph.Shape{}
+	case graph.Given:
+		e.IsRandom, e.Shape = true, e.Args[0].Shape
 	case graph.Pick:
 		checkIndex(e.Args[:1])
 	case graph.Call:

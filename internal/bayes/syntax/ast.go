@@ -21,7 +21,11 @@ const (
 )
 
 // Pos is a place in a model's text. Both count from 1, and Column counts characters.
-type Pos struct{ Line, Column int }
+type Pos struct {
+	Line, Column int
+	// InQuestions means that the text is that of the questions, and not of the model.
+	InQuestions bool
+}
 
 // Position returns p, and so the place of any node that embeds it.
 func (p Pos) Position() Pos { return p }
@@ -31,12 +35,22 @@ func (p *Pos) moveTo(other Pos) { *p = other }
 // Errorf refuses the model for a mistake at p.
 func (p Pos) Errorf(format string, args ...any) *fault.Error {
 	return &fault.Error{Faults: []fault.Fault{{
-		Pointer: "/model",
+		Pointer: p.pointer(),
 		Detail:  fmt.Sprintf("line %d, column %d: %s", p.Line, p.Column, fmt.Sprintf(format, args...)),
 		Line:    p.Line,
 		Column:  p.Column,
 	}}}
 }
+
+func (p Pos) pointer() string {
+	if p.InQuestions {
+		return QuestionsPointer
+	}
+	return "/model"
+}
+
+// QuestionsPointer is the place of the questions in a request.
+const QuestionsPointer = "/derive"
 
 // Model is a list of statements in the order written.
 type Model struct {

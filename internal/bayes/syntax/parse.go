@@ -25,11 +25,18 @@ type parser struct {
 
 // Parse reads a model. Its error is a [*fault.Error] with a fault for each bad
 // statement, up to ten.
-func Parse(text string) (*Model, error) {
+func Parse(text string) (*Model, error) { return parse(text, Pos{Line: 1, Column: 1}) }
+
+// ParseQuestions is Parse for the statements that are asked of a fit.
+func ParseQuestions(text string) (*Model, error) {
+	return parse(text, Pos{Line: 1, Column: 1, InQuestions: true})
+}
+
+func parse(text string, start Pos) (*Model, error) {
 	if len(text) > utf8.UTFMax*MaxLength || utf8.RuneCountInString(text) > MaxLength {
-		return nil, fault.At("/model", "the model is longer than the limit of %d characters", MaxLength).WithKind(fault.TooLarge)
+		return nil, fault.At(start.pointer(), "the model is longer than the limit of %d characters", MaxLength).WithKind(fault.TooLarge)
 	}
-	tokens := scan(text)
+	tokens := scan(text, start)
 	p := parser{tokens: tokens, closer: pairBrackets(tokens)}
 	model, err := p.model()
 	if err != nil {
@@ -65,7 +72,7 @@ func (p *parser) model() (*Model, *fault.Error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(statements) == 0 {
+	if len(statements) == 0 && !p.tokenAt(0).pos.InQuestions {
 		return nil, p.tokenAt(0).pos.Errorf("the model is empty; write at least one statement, such as y ~ Normal(0, 1)")
 	}
 	return &Model{Statements: statements, Orders: p.orders, Alist: p.alist}, nil

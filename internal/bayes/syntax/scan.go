@@ -30,8 +30,8 @@ type scanner struct {
 
 // scan splits text into tokens, the last of which is an endToken. What it cannot read
 // becomes an illegalToken, so that the parser reports faults in order.
-func scan(text string) []token {
-	s := scanner{text: []rune(strings.TrimPrefix(text, byteOrderMark)), pos: Pos{Line: 1, Column: 1}}
+func scan(text string, start Pos) []token {
+	s := scanner{text: []rune(strings.TrimPrefix(text, byteOrderMark)), pos: start}
 	var tokens []token
 	for {
 		line := s.pos.Line
@@ -75,7 +75,8 @@ func (s *scanner) skipBlanks() {
 			s.at++
 		case isLineEnd(r):
 			s.at++
-			s.pos = Pos{Line: s.pos.Line + 1, Column: 1}
+			s.pos.Line++
+			s.pos.Column = 1
 		case r == '#':
 			s.advanceWhile(func(r rune) bool { return !isLineEnd(r) })
 		case unicode.IsSpace(r) || isInvisible(r):
