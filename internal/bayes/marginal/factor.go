@@ -9,16 +9,14 @@ import (
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
-	"bayesd/internal/budget"
 	"bayesd/internal/fault"
 )
 
 // factor is a log density at some positions, for each combination of the states of the unknowns that it reads.
 type factor struct {
-	readings []design.Reading
-	counts   []int      // of each one's states
-	table    []*ir.Expr // with the first reading's state changing fastest
-	size     int
+	combinations
+	table []*ir.Expr // by place
+	size  int
 	// elementsOf gives the element of an unknown at each position.
 	elementsOf func(*graph.Variable) []int32
 	// isOfEachLaterStep means that it has one position for each step of a chain but the first.
@@ -28,44 +26,11 @@ type factor struct {
 
 // newFactor has room for its table. The variable is the one to blame if that is too large.
 func (s *summer) newFactor(v *graph.Variable, readings []design.Reading, size int) *factor {
-	f := &factor{readings: readings, size: size}
-	combinations, names := 1, []string{}
-	for _, reading := range readings {
-		f.counts = append(f.counts, s.design.States(reading.Variable).Count)
-		names = append(names, fault.Quote(reading.Variable.Name))
-		combinations *= f.counts[len(f.counts)-1]
-		if combinations > design.MaxStates {
-			const wording = "%s are tangled, with more than %d combinations of their values to sum over; give them fewer values, or make one continuous"
-			bailout.Fail(v.Errorf(wording, fault.List(names, "and"), design.MaxStates))
-		}
-	}
-	const bytesPerEntry = 2000 // of the expressions that it is made of, but for their columns
-	bailout.Check(budget.Spend(s.design.Data.Context(), bytesPerEntry*combinations, "its discrete unknowns"))
-	f.table = make([]*ir.Expr, combinations)
-	return f
+	c := s.combine(v, readings)
+	return &factor{combinations: c, table: make([]*ir.Expr, c.total), size: size}
 }
 
-func (f *factor) reads(v *graph.Variable) bool {
-	return slices.ContainsFunc(f.readings, func(r design.Reading) bool { return r.Variable == v })
-}
-
-// statesAt are those of a place in the table, each counted from 0.
-func (f *factor) statesAt(place int) map[design.Reading]int {
-	states := map[design.Reading]int{}
-	for i, reading := range f.readings {
-		states[reading] = place % f.counts[i]
-		place /= f.counts[i]
-	}
-	return states
-}
-
-func (f *factor) at(states map[design.Reading]int) *ir.Expr {
-	place := 0
-	for i, reading := range slices.Backward(f.readings) {
-		place = place*f.counts[i] + states[reading]
-	}
-	return f.table[place]
-}
+func (f *factor) at(states map[design.Reading]int) *ir.Expr { return f.table[f.placeOf(states)] }
 
 func readingsOf(d *design.Design, v *graph.Variable) []design.Reading {
 	var roots []*graph.Expr
@@ -142,7 +107,7 @@ func (s *summer) addOutcome(v *graph.Variable) {
 			d := block.In(frame).Law()
 			return d.LogLikelihood(block.In(frame).CheckedValues(d))
 		}
-		if !s.takesShortCuts || !s.addThreshold(block, logLikelihood) {
+		if !s.takesShortCuts || !s.addThresholds(block, logLikelihood) {
 			s.add(block.Scope, nil, logLikelihood).outcomes = []*graph.Variable{v}
 		}
 	}
@@ -195,7 +160,7 @@ func (s *summer) agreement(v *graph.Variable, state *ir.Expr) *ir.Expr {
 	if v.Role != graph.Outcome {
 		return ir.Number(0)
 	}
-	return ir.Zip(s.design.Data.Values(v.Formula), state, func(seen, state float64) float64 {
+	return ir.Zip(s.design.SeenStates(v), state, func(seen, state float64) float64 {
 		if seen == state || math.IsNaN(seen) {
 			return 0
 		}

@@ -7,6 +7,7 @@
 //  2. The unknowns are taken from the finest to the coarsest. The factors that read one are added up for each of its elements, and
 //     the log of the sum over its states is a new factor, of the coarser unknowns alone (this file). A chain's sum is by the forward
 //     algorithm.
+//  3. The unknowns that stand alone come last, with a row for each combination of their states (lone.go).
 //
 // A factor's derivative in a state's log probability is that state's posterior probability. So an input that is added there, a nudge,
 // makes a compiled program give those too.
@@ -67,11 +68,26 @@ func Size(d *design.Design, v *graph.Variable) int {
 func Terms(d *design.Design, frame *design.Frame, options Options) (terms []density.Term) {
 	s := summer{design: d, frame: frame, Options: options, takesShortCuts: true}
 	s.addStatements()
-	for _, v := range slices.Backward(Unknowns(d)) {
-		s.eliminate(v)
+	unknowns := Unknowns(d)
+	for _, v := range slices.Backward(unknowns) {
+		if !IsLone(v) {
+			s.eliminate(v)
+		}
 	}
 	for _, f := range s.factors {
-		terms = append(terms, density.Term{Expr: f.table[0], Rows: f.size})
+		if len(f.readings) > 0 {
+			s.addAsLone(f)
+		} else {
+			terms = append(terms, density.Term{Expr: f.table[0], Rows: f.size})
+		}
+	}
+	for _, v := range slices.Backward(unknowns) {
+		if IsLone(v) {
+			s.eliminateLone(v)
+		}
+	}
+	for _, f := range s.loneFactors {
+		terms = append(terms, density.Term{Expr: f.logs, Rows: 1})
 	}
 	return terms
 }
@@ -79,9 +95,10 @@ func Terms(d *design.Design, frame *design.Frame, options Options) (terms []dens
 // summer holds the factors that are left. Its methods may bail out.
 type summer struct {
 	Options
-	design  *design.Design
-	frame   *design.Frame
-	factors []*factor
+	design      *design.Design
+	frame       *design.Frame
+	factors     []*factor
+	loneFactors []loneFactor
 	// takesShortCuts allows factors that have lost their rows, and wantsSteps asks for each step's part of a chain's sum.
 	takesShortCuts, wantsSteps bool
 }
