@@ -88,7 +88,9 @@ func (p *Posterior) addPrior(q *parameter) {
 		q.hasUnknownScale = !scale.IsConstant()
 		_, isUnwrapped := q.prior.(*dist.Parametric)
 		isFree := isUnwrapped && dataLower == nil && dataUpper == nil && order == nil && !q.IsOrdered && !p.readsField(base.P...)
-		if p.purpose == ForSampling && isFree && (q.hasUnknownScale || q.isLatent) {
+		// Group effects are tuned to where their rows put them, but the rows of a state change as it swaps with another.
+		isOfStates := q.Axis != nil && q.Axis.HasStates() && len(q.Axis.Indexes[0]) == 1
+		if p.purpose == ForSampling && isFree && !isOfStates && (q.hasUnknownScale || q.isLatent) {
 			p.addEffects(scope, q, location, scale)
 			return
 		}
