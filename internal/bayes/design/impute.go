@@ -15,7 +15,7 @@ func (d *Design) findImputed() {
 	for _, v := range d.Model.Outcomes {
 		present := d.Data.presentRows(v.Formula, d.Rows(v))
 		canBeImputed := (v.IsPredictor || v.IsLagged) && !v.Law.Family().Discrete && !slices.ContainsFunc(v.Law.Tree(), needsOutcome) && !v.Formula.HasLag
-		canBeSummed := v.IsPredictor && !v.IsLagged && v.Lead == nil && v.Law.HasStates() && d.Categories(v) == nil
+		canBeSummed := v.IsPredictor && !v.IsLagged && v.Lead == nil && v.Law.HasStates()
 		// The first member of a joint distribution informs its correlations through the others.
 		leadsOthers := v.Law.Member != nil && v.Law.Member.Place == 0
 		clear(d.usesImputed)

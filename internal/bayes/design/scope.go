@@ -130,6 +130,9 @@ func (s *Scope) Known(e *graph.Expr) *ir.Expr {
 	if s.isConstant(e) {
 		return s.constant(e)
 	}
+	if holds := s.comparedCategory(e); holds != nil {
+		return holds
+	}
 	if condition := conditionOf(e); !condition.IsRandom && (e.IsComparison() || e.IsChoice()) && s.axis == nil &&
 		s.frame.design.Readings(condition) == nil && !condition.HasLag {
 		s.data.RequirePresent(condition, s.picked) // an imputed value would get no gradient from it
@@ -188,6 +191,9 @@ func (s *Scope) constant(e *graph.Expr) *ir.Expr {
 func (s *Scope) Reference(e *graph.Expr) *ir.Expr {
 	v := e.Variable
 	switch state := s.stateOf(v); {
+	case state != nil && s.frame.design.Categories(v) != nil:
+		fail(e.Errorf("%s holds labels and is missing in some rows, so can only stand last in an index, or be compared with a quoted label",
+			fault.Quote(v.Name)))
 	case state != nil:
 		return state
 	case v.Role == graph.Outcome:

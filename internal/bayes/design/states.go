@@ -52,6 +52,22 @@ func (d *Design) States(v *graph.Variable) States {
 	return States{lowest, int(highest-lowest) + 1}
 }
 
+// SeenStates are an outcome's in each row, and NaN where it is missing. Its categories, if it has any, count from 1.
+func (d *Design) SeenStates(v *graph.Variable) *ir.Expr {
+	if d.Categories(v) == nil {
+		return d.Data.Values(v.Formula)
+	}
+	codes := d.Data.labels(v.Formula).Codes
+	states := make([]float64, len(codes))
+	for row, code := range codes {
+		states[row] = float64(code + 1)
+		if code < 0 {
+			states[row] = math.NaN()
+		}
+	}
+	return d.Data.paid(ir.Column(states))
+}
+
 // rangeOf bounds an expression of data, or a discrete unknown.
 func (d *Design) rangeOf(e *graph.Expr) (least, greatest float64) {
 	if v, shift := e.State(); v != nil && e.IsRandom && e.Kind != graph.Lag {
@@ -110,10 +126,14 @@ func (d *Design) groupsBeforeState(index []*graph.Expr) table.Labels {
 
 // StateLabel is that of a state within a group, which may be empty.
 func StateLabel(group string, state float64) string {
+	return withinGroup(group, table.NumberLabel(state))
+}
+
+func withinGroup(group, label string) string {
 	if group == "" {
-		return table.NumberLabel(state)
+		return label
 	}
-	return group + "," + table.NumberLabel(state)
+	return group + "," + label
 }
 
 // byState is a reference whose index ends in a state.
@@ -123,18 +143,44 @@ func (s *Scope) byState(e *graph.Expr) *ir.Expr {
 	if unknown == nil || !d.IsSummedOut(unknown) {
 		s.data.RequirePresent(e.Args[last], nil) // an imputed value is no label
 	}
+	if place := s.categoryOf(e.Args[last]); place >= 0 {
+		return s.inState(e, d.Categories(unknown)[place])
+	}
 	states, state := d.States(unknown), s.Lower(e.Args[last])
 	if state.IsConstant() && state.Len == 1 {
-		return s.inState(e, state.Values[0])
+		return s.inState(e, table.NumberLabel(state.Values[0]))
 	}
 	options := make([]*ir.Expr, states.Count)
 	for k := range options {
-		options[k] = s.inState(e, states.At(k)+shift)
+		options[k] = s.inState(e, table.NumberLabel(states.At(k)+shift))
 	}
 	return ir.Pick(state.Plus(-states.Lowest-shift), options...)
 }
 
-func (s *Scope) inState(e *graph.Expr, state float64) *ir.Expr {
+// categoryOf is the place among its categories of the state that an outcome of labels is in. It is −1 if e is anything else.
+func (s *Scope) categoryOf(e *graph.Expr) int {
+	v := e.Variable
+	if v == nil || s.frame.design.Categories(v) == nil || s.stateOf(v) == nil {
+		return -1
+	}
+	return int(s.stateOf(v).At(0)) - 1
+}
+
+// comparedCategory is nil unless e compares a quoted label with an outcome of labels that is in a given state.
+func (s *Scope) comparedCategory(e *graph.Expr) *ir.Expr {
+	if !e.IsEquality() {
+		return nil
+	}
+	for k, side := range e.Args {
+		if place, quoted := s.categoryOf(side), e.Args[1-k]; place >= 0 && quoted.Kind == graph.Text {
+			isEqual := s.frame.design.Categories(side.Variable)[place] == s.data.labels(quoted).Levels[0]
+			return ir.Number(graph.Indicator(isEqual == e.Calls("==")))
+		}
+	}
+	return nil
+}
+
+func (s *Scope) inState(e *graph.Expr, state string) *ir.Expr {
 	d, v := s.frame.design, e.Variable
 	if d.elementOf[v.Axis] == nil {
 		d.elementOf[v.Axis] = d.Elements(v.Axis)
@@ -146,7 +192,7 @@ func (s *Scope) inState(e *graph.Expr, state float64) *ir.Expr {
 		if elements[code] >= 0 {
 			continue
 		}
-		label := StateLabel(groups.Levels[code], state)
+		label := withinGroup(groups.Levels[code], state)
 		element, exists := d.elementOf[v.Axis][label]
 		if !exists {
 			fail(e.Errorf("%s has no element %s, since the data never hold that", fault.Quote(v.Name), fault.Quote(label)))
