@@ -6,6 +6,8 @@ import "bayesd/internal/bayes/ir"
 // support, and that x is constant if the family is discrete.
 type Family struct {
 	Discrete bool
+	// IsSymmetric means that the density is the same on both sides of its location.
+	IsSymmetric bool
 	// Bounds gives the ends of the support. Either is nil where there is none, and Bounds itself is
 	// nil where there is neither.
 	Bounds func(p []*ir.Expr) (lower, upper *ir.Expr)

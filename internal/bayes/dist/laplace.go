@@ -61,6 +61,7 @@ func (d Laplace) highestDensity(level float64) (lower, upper float64) {
 }
 
 var laplaceFamily = &Family{
+	IsSymmetric: true,
 	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return ir.Abs.Of(x.Sub(p[0])).Div(p[1]).Neg().Sub(p[1].Log()).Plus(-math.Ln2)
 	},

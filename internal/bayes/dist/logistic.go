@@ -56,6 +56,7 @@ func (d Logistic) highestDensity(level float64) (lower, upper float64) {
 }
 
 var logisticFamily = &Family{
+	IsSymmetric: true,
 	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return standardLogistic(standardise(x, p), p).Sub(p[1].Log())
 	},

@@ -57,7 +57,8 @@ func (d Normal) highestDensity(level float64) (lower, upper float64) {
 
 // NormalFamily has the parameters μ and σ.
 var NormalFamily = &Family{
-	LogDensity: normalLogDensity,
+	IsSymmetric: true,
+	LogDensity:  normalLogDensity,
 	LogTail: func(x *ir.Expr, p []*ir.Expr, upper bool) *ir.Expr {
 		return ir.LogPhi.Of(mirror(standardise(x, p), upper))
 	},

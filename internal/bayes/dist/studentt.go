@@ -106,6 +106,7 @@ func (d StudentT) logPowerTailFactor() float64 {
 
 // studentTFamily has the parameters ν, μ and σ.
 var studentTFamily = &Family{
+	IsSymmetric: true,
 	LogDensity: func(x *ir.Expr, p []*ir.Expr) *ir.Expr {
 		return standardStudentT(standardise(x, p), p).Sub(p[2].Log())
 	},

@@ -36,7 +36,7 @@ func mergeAxes(a, b *graph.Variable) {
 // joinAxes gives v the axis of every variable that e uses with no index.
 func joinAxes(v *graph.Variable, e *graph.Expr) {
 	for inner := range graph.Walk(e) {
-		if inner.Kind == graph.Reference && inner.Axis != nil {
+		if inner.Kind == graph.Reference && inner.Args == nil && inner.Axis != nil {
 			mergeAxes(v, inner.Variable)
 		}
 	}
@@ -56,8 +56,11 @@ func checkIndex(index []*graph.Expr) {
 		switch state, _ := e.State(); {
 		case e.HasSlope:
 			fail(e.Errorf("an index must be data or a discrete unknown, not depend on a parameter"))
-		case e.IsRandom && (state == nil || place < len(index)-1):
-			fail(e.Errorf("a discrete unknown must stand last in an index, and by itself or plus a whole number, as in a[g, z + 1]"))
+		case e.IsRandom && state == nil:
+			fail(e.Errorf("a discrete unknown must stand in an index by itself, or plus a whole number; " +
+				"to choose by a condition, write ifelse(t < change, a[1], a[2])"))
+		case e.IsRandom && place < len(index)-1:
+			fail(e.Errorf("a discrete unknown must stand last in an index, as in a[g, z]"))
 		}
 	}
 }

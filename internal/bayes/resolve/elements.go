@@ -76,22 +76,33 @@ func (r *resolver) statesThatIndex(name string) (lowest, count int) {
 			if !isIndex || r.nameOf(index) != name || len(index.Indexes) != 1 {
 				continue
 			}
-			if law, isCall := r.writtenLawOf(r.nameOf(index.Indexes[0])).(*syntax.Call); isCall && len(law.Args) == 1 {
-				return r.statesOf(law)
+			if lowest, count := r.statesOf(r.writtenLawOf(r.nameOf(index.Indexes[0]))); count > 0 {
+				return lowest, count
 			}
 		}
 	}
 	return 0, 0
 }
 
-func (r *resolver) statesOf(law *syntax.Call) (lowest, count int) {
+// hasFewStates reports whether a law is written as a Bernoulli or a Categorical.
+func (r *resolver) hasFewStates(written syntax.Expr) bool {
+	law, isCall := written.(*syntax.Call)
+	if !isCall || len(law.Args) != 1 {
+		return false
+	}
+	_, form := r.formOf(law)
+	return form.Family == dist.BinomialFamily || form.Family == dist.SoftmaxFamily
+}
+
+func (r *resolver) statesOf(written syntax.Expr) (lowest, count int) {
+	if !r.hasFewStates(written) {
+		return 0, 0
+	}
+	law := written.(*syntax.Call)
 	_, form := r.formOf(law)
 	given := law.Args[0].Value
-	switch {
-	case form.Family == dist.BinomialFamily:
+	if form.Family == dist.BinomialFamily {
 		return 0, 2
-	case form.Family != dist.SoftmaxFamily:
-		return 0, 0
 	}
 	return 1, len(slices.Concat(listed(given, "c"), listed(given, "softmax"), r.concentrations(r.writtenLawOf(r.nameOf(given)))))
 }

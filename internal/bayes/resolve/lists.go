@@ -165,6 +165,11 @@ func (r *resolver) concentrations(law syntax.Expr) []syntax.Expr {
 
 func (r *resolver) cutpoints(form *dist.Form, given syntax.Expr) []*graph.Expr {
 	if items := listed(given, "c"); items != nil && len(items) < graph.MaxCategories {
+		for _, item := range items {
+			if v := r.expr(item).Variable; v == nil || v.Role != graph.Parameter {
+				fail(item.Position().Errorf("each cutpoint of %s must be a parameter with a prior of its own, as in k1 ~ Normal(0, 1.5)", form.Name))
+			}
+		}
 		isTheirOrder := func(order []syntax.Expr) bool { return slices.Equal(r.indexNames(order), r.indexNames(items)) }
 		if len(items) > 1 && !slices.ContainsFunc(r.orders, isTheirOrder) {
 			r.orders = append(r.orders, items)

@@ -38,6 +38,9 @@ func (r *resolver) resolveOrder(written []syntax.Expr) []*graph.Expr {
 	order := r.exprs(written)
 	for _, e := range order {
 		v := e.Variable
+		if v != nil && v.Law != nil && v.Law.HasStates() && v.Role != graph.Outcome {
+			fail(e.Errorf("%s is discrete, so is kept in order by its bounds, as in c2 ~ DiscreteUniform(c1 + 1, 100)", fault.Quote(v.Name)))
+		}
 		if v == nil || v.Role != graph.Parameter || (v.Axis != nil) != (e.Args != nil) || !graph.IsLiteralIndex(e.Args) || isListed[e.Text()] {
 			fail(e.Errorf("< as a statement keeps parameters in order, each named once, as in mu[1] < mu[2]; "+
 				"for a bound write Truncated(…), and for a probability give it a name, as in better = %s", e))

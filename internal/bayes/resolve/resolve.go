@@ -11,7 +11,7 @@
 //  4. types.go works out what each expression depends on, and axes.go which variables share their labels.
 //  5. uses.go, slips.go and lists.go refuse what was probably not meant.
 //  6. bounds.go truncates the priors of scales and probabilities.
-//  7. orders.go keeps parameters in order, and symmetry.go finds the states that need one.
+//  7. orders.go keeps parameters in order, and symmetry.go finds the states that need one, with orbits.go, chances.go and instate.go.
 //  8. questions.go resolves what is asked of the fit.
 package resolve
 

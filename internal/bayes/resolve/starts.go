@@ -72,6 +72,9 @@ func (r *resolver) checkStarts(v *graph.Variable) {
 			fail(start.Errorf("%s has a start, but nothing for the steps after it; add a statement such as %[1]s[t] = … %[1]s[t-1]", name))
 		case text.starts[start].Random && text.law == nil:
 			fail(start.Errorf("%s is a formula, so its start must be one too; write %s = x0, and give x0 the prior", name, startOf(v, step)))
+		case !text.starts[start].Random && text.law != nil && r.hasFewStates(text.law.Right):
+			fail(start.Errorf("%s has a distribution, so its start needs one too; for a known state, write %s ~ Categorical(c(1, 0)) or Bernoulli(0)",
+				name, startOf(v, step)))
 		case !text.starts[start].Random && text.law != nil:
 			fail(start.Errorf("%s has a distribution, so its start needs one too, as in %s ~ Normal(0, 10)", name, startOf(v, step)))
 		}

@@ -10,8 +10,8 @@ import (
 )
 
 // States are exchangeable if swapping them, along with the parameters that they choose, leaves the density as it was. That holds if
-// their own probabilities are treated alike, if what they choose among differs only in parameters that have like priors, and if no
-// law uses those parameters in any other way.
+// their own probabilities are treated alike (chances.go), if what they choose among differs only in parameters that have like priors
+// (orbits.go), and if no law uses those parameters in any other way.
 
 // findSymmetries looks at each discrete unknown, and at each mixture.
 func (r *resolver) findSymmetries() {
@@ -26,288 +26,119 @@ func (r *resolver) findSymmetries() {
 	}, inputs...)
 
 	for _, v := range r.model.Variables {
-		if v.Role == graph.Unknown {
-			o := newOrbits()
-			r.addSymmetry(o, o.ofUnknown(v, inLaws), inLaws)
-		}
-		if v.Role != graph.Outcome {
+		if v.Law == nil {
 			continue
+		}
+		if v.Role == graph.Unknown {
+			r.addSymmetry(r.orbitsOfUnknown(v, inLaws))
 		}
 		if mixture := v.Law.Within(dist.MixtureForm); mixture != nil {
-			o := newOrbits()
-			r.addSymmetry(o, o.ofMixture(mixture), inLaws)
+			r.addComponents(mixture, inLaws)
 		}
 	}
 }
 
-// orbits gathers the parameters that go with the states. Its methods report whether what they were given treats the states alike.
-type orbits struct {
-	graph.Symmetry
-	states int
-	// keys are those that could number the states, and isAccounted the references that swap along with them.
-	keys        []key
-	isAccounted map[*graph.Expr]bool
-	isMember    map[*graph.Variable]bool
-	steps       int
-}
-
-// key has an element for each state, and the texts that name them. Those are nil if only the data could say.
-type key struct {
-	at       syntax.Pos
-	elements []graph.Element
-	texts    []syntax.Expr
-}
-
-func newOrbits() *orbits {
-	return &orbits{isAccounted: map[*graph.Expr]bool{}, isMember: map[*graph.Variable]bool{}}
-}
-
-func (o *orbits) ofMixture(mixture *graph.Law) bool {
-	o.states = len(mixture.Inners)
-	first := mixture.Inners[0].Tree()
-	for _, component := range mixture.Inners {
-		isAlike := func(a, b *graph.Law) bool { return a.Form == b.Form }
-		if !slices.EqualFunc(component.Tree(), first, isAlike) || len(component.Expressions()) != len(mixture.Inners[0].Expressions()) {
-			return false
-		}
-	}
-	for i := range mixture.Inners[0].Expressions() {
-		var options []*graph.Expr
-		for _, component := range mixture.Inners {
-			options = append(options, component.Expressions()[i])
-		}
-		if !o.addOptions(options) {
-			return false
-		}
-	}
-	return o.addProbabilities(mixture.Args)
-}
-
-func (o *orbits) ofUnknown(z *graph.Variable, inLaws []*graph.Expr) bool {
-	o.isMember[z] = true
-	o.states = 2
-	lowest := 0.0
-	if z.Law.Family() == dist.SoftmaxFamily {
-		o.states, lowest = len(z.Law.Args), 1
-	}
-	for _, l := range z.Laws() {
-		isBernoulli := l.Family() == dist.BinomialFamily && len(l.Args) == 1
-		switch {
-		case l.Inners != nil:
-			return false
-		case isBernoulli && (l.Args[0].Literal() == 0.5 || o.addShare(l.Args[0])):
-		case l.Family() == dist.SoftmaxFamily && (o.addTransitions(z, l.Args) || o.addProbabilities(l.Args)):
-		default:
-			return false
-		}
-	}
-	isAlike := true
-	for _, e := range inLaws {
-		switch {
-		case o.isAccounted[e] || len(e.Args) == 0:
-		case e.Kind == graph.Reference && o.isState(e.Args[len(e.Args)-1], z):
-			_, shift := e.Args[len(e.Args)-1].State()
-			o.addRun(e, lowest+shift)
-		case e.Kind == graph.Pick && o.isState(e.Args[0], z):
-			isAlike = isAlike && len(e.Args) == 1+o.states && o.addOptions(e.Args[1:])
-		case e.IsChoice() && lowest == 0 && e.Args[0].Variable == z:
-			o.isAccounted[e.Args[0]] = true
-			isAlike = isAlike && o.addOptions([]*graph.Expr{e.Args[2], e.Args[1]})
-		}
-	}
-	return isAlike
-}
-
-// isState reports whether an index is z, and if so accounts for it.
-func (o *orbits) isState(index *graph.Expr, z *graph.Variable) bool {
-	if state, _ := index.State(); state != z {
-		return false
-	}
-	o.account(index)
-	return true
-}
-
-func (o *orbits) account(e *graph.Expr) {
-	graph.Reach(func(inner *graph.Expr) bool {
-		o.isAccounted[inner] = true
-		return true
-	}, e)
-}
-
-// addRun takes a reference to a variable with an element for each state, whose labels count from the lowest.
-func (o *orbits) addRun(e *graph.Expr, lowest float64) {
-	o.isAccounted[e] = true
-	for _, v := range e.Variable.Axis.Members {
-		if v.Role != graph.Parameter || o.isMember[v] {
-			o.isMember[v] = true
-			continue
-		}
-		o.isMember[v] = true
-		o.Runs = append(o.Runs, v)
-		k := key{at: e.Pos}
-		for state := range o.states {
-			k.elements = append(k.elements, graph.Element{Variable: v, Place: state})
-			if len(e.Args) == 1 {
-				label := &syntax.Number{Value: lowest + float64(state)}
-				k.texts = append(k.texts, &syntax.Index{Base: syntax.NameOf(v.Name), Indexes: []syntax.Expr{label}})
-			}
-		}
-		if v.Law.Family() != dist.DirichletFamily && lowest >= 0 {
-			o.keys = append(o.keys, k)
-		}
-	}
-}
-
-// addOptions takes an expression for each state.
-func (o *orbits) addOptions(options []*graph.Expr) bool {
-	const mostSteps = 10_000 // formulas that share their parts could otherwise take for ever
-	first := options[0]
-	all := func(holds func(k int, e *graph.Expr) bool) bool {
-		for k, e := range options {
-			if !holds(k, e) {
-				return false
-			}
-		}
-		return true
-	}
-	across := func(part func(*graph.Expr) *graph.Expr) (parts []*graph.Expr) {
-		for _, e := range options {
-			parts = append(parts, part(e))
-		}
-		return parts
-	}
-	o.steps++
-	switch v := first.Variable; {
-	case all(func(_ int, e *graph.Expr) bool { return e.Text() == first.Text() }):
-		return true
-	case o.steps > mostSteps || !all(func(_ int, e *graph.Expr) bool { return e.Kind == first.Kind && e.Function == first.Function }):
-		return false
-	case first.Kind == graph.Call:
-		for i := range first.Args {
-			if !o.addOptions(across(func(e *graph.Expr) *graph.Expr { return e.Args[i] })) {
-				return false
-			}
-		}
-		return true
-	case first.Kind != graph.Reference || !all(func(_ int, e *graph.Expr) bool { return e.Variable.Role == v.Role }):
-		return false
-	case all(func(k int, e *graph.Expr) bool {
-		return e.Variable == v && len(e.Args) == 1 && e.Args[0].Literal() == float64(k+1)
-	}):
-		for _, e := range options {
-			o.addRun(e, 1)
-		}
-		return !slices.ContainsFunc(v.Axis.Indexes, func(index []*graph.Expr) bool { return !(index[0].Literal() >= 1) })
-	case !all(func(_ int, e *graph.Expr) bool {
-		return graph.IndexKey(e.Args) == graph.IndexKey(first.Args) && e.Variable.Starts == nil
-	}):
-		return false
-	case v.Role == graph.Derived && all(func(_ int, e *graph.Expr) bool { return e.Variable.Link == v.Link }):
-		for _, e := range options {
-			o.isAccounted[e], o.isMember[e.Variable] = true, true
-		}
-		return o.addOptions(across(func(e *graph.Expr) *graph.Expr { return e.Variable.Formula }))
-	case v.Role == graph.Parameter && all(func(_ int, e *graph.Expr) bool { return e.Variable.Law.Text() == v.Law.Text() }):
-		return o.addSet(options, true)
-	}
-	return false
-}
-
-// addSet takes a reference to a parameter for each state.
-func (o *orbits) addSet(options []*graph.Expr, mayBeKey bool) bool {
-	var set []*graph.Variable
-	k := key{at: options[0].Pos}
-	for _, e := range options {
-		o.isAccounted[e] = true
-		set = append(set, e.Variable)
-		k.elements = append(k.elements, graph.Element{Variable: e.Variable})
-		k.texts = append(k.texts, e.Syntax())
-	}
-	if slices.ContainsFunc(o.Sets, func(known []*graph.Variable) bool { return slices.Equal(known, set) }) {
-		return true
-	}
-	for i, v := range set {
-		if o.isMember[v] || slices.Contains(set[:i], v) {
-			return false
-		}
-		o.isMember[v] = true
-	}
-	o.Sets = append(o.Sets, set)
-	if options[0].Args != nil && options[0].Args[0].Literal() != 1 {
-		k.texts = nil
-	}
-	if mayBeKey {
-		o.keys = append(o.keys, k)
-	}
-	return true
-}
-
-// addProbabilities takes those of the states: equal numbers, shares with a symmetric Dirichlet prior, or p and 1 − p.
-func (o *orbits) addProbabilities(p []*graph.Expr) bool {
-	if v := p[0].Variable; v != nil && v.Role == graph.Parameter && v.Law.Family() == dist.DirichletFamily {
-		return areAlike(v.Law.Args) && len(v.Law.Args) == len(p) && o.addOptions(p)
-	}
-	for k := range p {
-		if other := p[1-min(k, 1)]; len(p) == 2 && p[k].Calls("-") && p[k].Args[0].Literal() == 1 && p[k].Args[1].Text() == other.Text() {
-			o.isAccounted[p[k].Args[1]] = true
-			return o.addShare(other)
-		}
-	}
-	return areAlike(p)
-}
-
-func areAlike(list []*graph.Expr) bool {
-	return !slices.ContainsFunc(list, func(e *graph.Expr) bool { return e.Text() != list[0].Text() })
-}
-
-// addShare takes the probability of one of two states.
-func (o *orbits) addShare(p *graph.Expr) bool {
-	v := p.Variable
-	if v == nil || v.Role != graph.Parameter || v.Axis != nil || v.Law.Inners != nil {
-		return false
-	}
-	lower, upper := v.Law.LiteralBounds()
-	isBeta := v.Law.Family() == dist.BetaFamily && v.Law.Form.Convert == nil && areAlike(v.Law.Args)
-	if !isBeta && (v.Law.Family() != dist.UniformFamily || lower+upper != 1) {
-		return false
-	}
-	if !o.isMember[v] {
-		o.Shares = append(o.Shares, v)
-	}
-	o.isAccounted[p], o.isMember[v] = true, true
-	return true
-}
-
-// addTransitions takes the P[z[t-1]] of a chain. Its rows' priors must agree on staying, and on every way of leaving.
-func (o *orbits) addTransitions(z *graph.Variable, shares []*graph.Expr) bool {
-	first := shares[0]
-	if first.Kind != graph.Pick || len(first.Args) != 1+o.states || !o.isState(first.Args[0], z) {
-		return false
-	}
-	var staying, leaving []*graph.Expr
-	for from, row := range first.Args[1:] {
-		for to, concentration := range row.Variable.Law.Args {
-			if from == to {
-				staying = append(staying, concentration)
+// addComponents sorts a mixture's components into those that are alike.
+func (r *resolver) addComponents(mixture *graph.Law, inLaws []*graph.Expr) {
+	left := upTo(len(mixture.Inners))
+	for len(left) > 1 {
+		alike, others := []int{left[0]}, []int{}
+		for _, k := range left[1:] {
+			if orbitsOfMixture(mixture, []int{left[0], k}, inLaws) != nil {
+				alike = append(alike, k)
 			} else {
-				leaving = append(leaving, concentration)
+				others = append(others, k)
 			}
 		}
-		o.Runs = append(o.Runs, row.Variable)
+		if len(alike) > 1 {
+			r.addSymmetry(orbitsOfMixture(mixture, alike, inLaws))
+		}
+		left = others
 	}
-	for _, share := range shares {
-		o.account(share)
+}
+
+func upTo(count int) []int {
+	places := make([]int, count)
+	for k := range places {
+		places[k] = k
 	}
-	return areAlike(staying) && areAlike(leaving) && o.addSet(first.Args[1:], false)
+	return places
+}
+
+// orbitsOfMixture is nil unless the components in some places are alike.
+func orbitsOfMixture(mixture *graph.Law, places []int, inLaws []*graph.Expr) *orbits {
+	o := newOrbits(len(mixture.Inners), places)
+	first := mixture.Inners[places[0]]
+	options := make([][]*graph.Expr, len(first.Expressions()))
+	var weights []*graph.Expr
+	for _, k := range places {
+		component := mixture.Inners[k]
+		if !slices.EqualFunc(component.Tree(), first.Tree(), areSameForm) || len(component.Expressions()) != len(options) {
+			return nil
+		}
+		for i, e := range component.Expressions() {
+			options[i] = append(options[i], e)
+		}
+		weights = append(weights, mixture.Args[k])
+	}
+	if !all(options, o.addOptions) || !o.addChances(weights) || !o.isClosed(inLaws) {
+		return nil
+	}
+	return o
+}
+
+// areSameForm tells Truncated(d, lower = a) from Truncated(d, upper = a) too.
+func areSameForm(a, b *graph.Law) bool {
+	return a.Form == b.Form && slices.EqualFunc(a.Args, b.Args, func(x, y *graph.Expr) bool { return (x == nil) == (y == nil) })
+}
+
+// orbitsOfUnknown is nil unless all of z's states are alike.
+func (r *resolver) orbitsOfUnknown(z *graph.Variable, inLaws []*graph.Expr) *orbits {
+	lowest, count := writtenStates(z.Law)
+	if count < 2 {
+		return nil
+	}
+	o := newOrbits(count, upTo(count))
+	o.unknown, o.lowest, o.isMember[z] = z, lowest, true
+	if !all(z.Laws(), o.addOwnLaw) || !all(inLaws, o.addIndexed) || !all(r.formulasBeside(z), o.addInEachState) || !o.isClosed(inLaws) {
+		return nil
+	}
+	return o
+}
+
+// writtenStates has a count of 0 for a law whose states could not be alike, or that only the data could count.
+func writtenStates(l *graph.Law) (lowest float64, count int) {
+	switch {
+	case l.Inners != nil:
+	case l.Family() == dist.SoftmaxFamily:
+		return 1, len(l.Args)
+	case l.Family() == dist.BinomialFamily && len(l.Args) == 1:
+		return 0, 2
+	case l.Family() == dist.DiscreteUniformFamily && l.Args[1].Literal()-l.Args[0].Literal() < graph.MaxCategories:
+		return l.Args[0].Literal(), int(l.Args[1].Literal()-l.Args[0].Literal()) + 1
+	}
+	return 0, 0
+}
+
+// formulasBeside lists the arguments of every law but z's, and the formulas that they name but that are no mere aliases.
+func (r *resolver) formulasBeside(z *graph.Variable) (formulas []*graph.Expr) {
+	for _, v := range r.model.Variables {
+		if v != z {
+			formulas = append(formulas, v.Inputs()...)
+		}
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		if v := e.Variable; v != nil && v.Role == graph.Derived && e.Unaliased() == e && !slices.Contains(formulas, v.Formula) {
+			formulas = append(formulas, v.Definition()...)
+		}
+		return e.IsRandom
+	}, slices.Clone(formulas)...)
+	return formulas
 }
 
 // addSymmetry numbers the states by the order that the model gives them, or else by the first parameter that they choose.
-func (r *resolver) addSymmetry(o *orbits, isAlike bool, inLaws []*graph.Expr) {
-	isStray := func(e *graph.Expr) bool {
-		isElementwise := e.Variable != nil && e.Variable.Axis != nil && e.Args == nil && e.Variable.Role != graph.Unknown
-		return o.isMember[e.Variable] && !o.isAccounted[e] && !isElementwise
-	}
-	if !isAlike || len(o.keys) == 0 || slices.ContainsFunc(inLaws, isStray) {
+func (r *resolver) addSymmetry(o *orbits) {
+	if o == nil || len(o.keys) == 0 {
 		return
 	}
 	m := r.model
@@ -333,4 +164,8 @@ func (r *resolver) addSymmetry(o *orbits, isAlike bool, inLaws []*graph.Expr) {
 	}
 	o.Key = chosen.elements
 	m.Symmetries = append(m.Symmetries, &o.Symmetry)
+}
+
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }

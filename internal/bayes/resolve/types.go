@@ -154,15 +154,13 @@ func (r *resolver) typeLaw(v *graph.Variable, l *graph.Law) {
 // checkRole refuses a variable whose law does not suit its being in the data, or not.
 func (r *resolver) checkRole(v *graph.Variable) {
 	l := v.Law
-	needsOutcome := func(part *graph.Law) bool { return part.Inners != nil && part.Form.Wrapper.NeedsOutcome }
 	isLatentCount := v.Role == graph.Parameter && (l.Family().Discrete || slices.ContainsFunc(l.Tree(), needsOutcome))
 	hasData := len(r.schema.Columns) > len(r.model.Columns) || len(r.model.Outcomes) > 0
 	switch {
 	case v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor && !v.IsLagged || l.Family().IsImproper()):
 		fail(v.ErrUninformative()) // a predictor is spared, since it may have values to impute
 	case isLatentCount && hasData:
-		r.failNotInData(v, "a count can be unknown only if it has few possible values and an outcome depends on it, "+
-			"and a censored, weighted or zero-inflated value never")
+		r.failNotInData(v, r.whyNoUnknown(v))
 	case isLatentCount:
 		v.Role = graph.Simulated
 	}

@@ -32,6 +32,22 @@ func (r *resolver) findUnknowns() {
 	}
 }
 
+// whyNoUnknown says what keeps a count, or a value whose law needs an outcome, from being summed out.
+func (r *resolver) whyNoUnknown(v *graph.Variable) string {
+	isInput := slices.ContainsFunc(r.model.Variables, func(other *graph.Variable) bool { return other != v && graph.Uses(v, other.Inputs()...) })
+	switch {
+	case slices.ContainsFunc(v.Law.Tree(), needsOutcome):
+		return "a censored, weighted or zero-inflated value cannot be a parameter"
+	case !isInput:
+		return "a count that no outcome depends on cannot be a parameter"
+	case v.Law.HasStates():
+		return "its name is too like a column's to be taken for a discrete unknown without renaming"
+	}
+	return "a count can be unknown only if it has an upper bound, as in Truncated(Poisson(lambda), upper = 100)"
+}
+
+func needsOutcome(l *graph.Law) bool { return l.Inners != nil && l.Form.Wrapper.NeedsOutcome }
+
 // mayBeOutcome reports whether a discrete name is more likely a column that is misspelt, or that a simulation is to draw.
 func (r *resolver) mayBeOutcome(v *graph.Variable) bool {
 	if r.schema.IsStored || v.Law.Family() == dist.DiscreteUniformFamily {
