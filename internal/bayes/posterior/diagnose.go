@@ -1,6 +1,7 @@
 package posterior
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/marginal"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/fault"
 )
@@ -51,7 +53,21 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 			}
 		}
 	}
-	return fault.At("/model", noDensity, "the model")
+	return cmp.Or(t.whyNoState(x), error(fault.At("/model", noDensity, "the model")))
+}
+
+// whyNoState is nil unless a term from which discrete unknowns were summed out has no finite density.
+func (t *Target) whyNoState(x []float64) error {
+	unknowns := marginal.Unknowns(t.design)
+	isImpossible := func(in term) bool {
+		return in.scope == nil && slices.ContainsFunc(t.evaluate(in.logDensity, x), func(log float64) bool { return !special.IsFinite(log) })
+	}
+	if len(unknowns) == 0 || !slices.ContainsFunc(t.terms, isImpossible) {
+		return nil
+	}
+	v := unknowns[len(unknowns)-1]
+	return v.Law.Errorf("no values of the parameters were found at which the data are possible, in any state of %s; "+
+		"allow it more values, or look for an argument that leaves its range, such as a rate below 0", fault.Quote(v.Name))
 }
 
 // TooStiff refuses differential equations that the solver has given up on at some point so far. It is nil if there are none.
