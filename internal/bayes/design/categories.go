@@ -21,7 +21,7 @@ func (d *Design) findCategories() {
 			continue
 		}
 		labels := d.Data.labels(v.Formula).Levels
-		if count := len(v.Law.Args); len(labels) != count {
+		if count := len(v.Law.Base().Args); len(labels) != count {
 			fail(v.Law.Errorf("%s has %s (%s), but this distribution has %d categories; give it one for each label, in that order",
 				fault.Quote(v.Name), fault.Count(len(labels), "label"), fault.Some(labels, fault.Quote), count))
 		}
@@ -40,7 +40,7 @@ func (l *Layout) listLabels(axis *graph.Axis) []string {
 	labels, owner := axis.Labels, ""
 	for _, v := range l.Model.Outcomes {
 		categories := l.Categories(v)
-		if categories == nil || !isCategorical(v) || !isItemOf(axis, v.Law.Args[0]) || len(categories) != len(labels) {
+		if categories == nil || !isCategorical(v) || !isItemOf(axis, v.Law.Base().Args[0]) || len(categories) != len(labels) {
 			continue
 		}
 		if owner != "" && !slices.Equal(categories, labels) {

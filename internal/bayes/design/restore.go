@@ -53,7 +53,7 @@ func (l *Layout) hasSuitableLabels(v *graph.Variable) bool {
 
 func (l *Layout) hasSuitableCategories(v *graph.Variable) bool {
 	categories := l.Categories(v)
-	return categories == nil || isCategorical(v) && len(Positions(categories)) == len(v.Law.Args) && len(categories) == len(v.Law.Args)
+	return categories == nil || isCategorical(v) && len(Positions(categories)) == len(categories) && len(categories) == len(v.Law.Base().Args)
 }
 
 func (l *Layout) requireStatistics(v *graph.Variable) {

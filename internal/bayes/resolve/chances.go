@@ -33,11 +33,11 @@ func (o *orbits) addOwnLaw(l *graph.Law) bool {
 	return o.addChances(l.Args)
 }
 
-// addChances takes the probabilities of the states, whose parameters do not serve to number them.
+// addChances takes the probabilities of the states, whose parameters are not chosen to number them.
 func (o *orbits) addChances(p []*graph.Expr) bool {
 	keys := len(o.keys)
 	isAlike := o.addOptions(p)
-	o.keys = o.keys[:keys]
+	o.keys, o.spareKeys = o.keys[:keys], append(o.spareKeys, o.keys[keys:]...)
 	return isAlike
 }
 

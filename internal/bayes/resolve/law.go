@@ -15,7 +15,10 @@ import (
 func (r *resolver) lawOf(v *graph.Variable, s *syntax.Statement) (l *graph.Law, written *syntax.Statement) {
 	call, form := r.formOf(s.Right)
 	if !form.TakesLists() || form.Wrapper != nil {
-		return r.law(call, form), nil
+		if l = r.law(call, form); isOfCategories(l.Family()) {
+			return l, s
+		}
+		return l, nil
 	}
 	written = s
 	if m, isMember := r.members[s]; isMember {

@@ -16,6 +16,7 @@ type orbits struct {
 	lowest  float64
 	// keys are those that could number the states, and isAccounted the references that swap along with them.
 	keys        []key
+	spareKeys   []key // which serve only if an order names them
 	isAccounted map[*graph.Expr]bool
 	isMember    map[*graph.Variable]bool
 	firstLabels map[*graph.Axis]float64 // of the runs
@@ -121,7 +122,9 @@ func (o *orbits) addRun(e *graph.Expr, firstLabel float64) bool {
 		if v.IsJoint() && (v.Law.Family() != dist.DirichletFamily || !o.areAlike(v.Law.Args)) {
 			return false
 		}
-		if !v.IsJoint() && firstLabel >= 0 {
+		if v.IsJoint() {
+			o.spareKeys = append(o.spareKeys, k)
+		} else if firstLabel >= 0 {
 			o.keys = append(o.keys, k)
 		}
 	}

@@ -155,11 +155,12 @@ func (r *resolver) addSymmetry(o *orbits) {
 		isIt := func(k key) bool {
 			return slices.EqualFunc(k.texts, m.Orders[i], func(text syntax.Expr, e *graph.Expr) bool { return syntax.Print(text) == e.Text() })
 		}
-		k := slices.IndexFunc(o.keys, isIt)
+		keys := slices.Concat(o.keys, o.spareKeys)
+		k := slices.IndexFunc(keys, isIt)
 		if k < 0 || slices.ContainsFunc(m.Orders[i+1:], involves) {
 			return
 		}
-		chosen = o.keys[k]
+		chosen = keys[k]
 		m.Orders = slices.Delete(m.Orders, i, i+1)
 	}
 	o.Key = chosen.elements

@@ -119,15 +119,26 @@ func wrapperUsage(call *syntax.Call, form *dist.Form) string {
 }
 
 func (r *resolver) innerLaw(outer *dist.Form, e syntax.Expr) *graph.Law {
+	const refusal = "%s cannot be truncated or censored, or stand within %s"
 	call, form := r.formOf(e)
+	if form.Wrapper == nil && isOfCategories(form.Family) && outer == dist.WeightedForm {
+		return r.listLaw(r.current, nil, call, form)
+	}
 	if form.Wrapper == nil && (form.TakesLists() || form.Family.IsSmooth) {
-		fail(call.Errorf("%s cannot be truncated or censored, or stand within %s", form.Name, outer.Name))
+		fail(call.Errorf(refusal, form.Name, outer.Name))
 	}
 	l := r.law(call, form)
+	if isOfCategories(l.Family()) && outer != dist.WeightedForm {
+		fail(call.Errorf(refusal, l.Base().Form.Name, outer.Name))
+	}
 	if l.Family().IsImproper() && outer != dist.TruncatedForm {
 		fail(call.Errorf("%s has no finite mass, so cannot stand within %s", form.Name, outer.Name))
 	}
 	return l
+}
+
+func isOfCategories(family *dist.Family) bool {
+	return family == dist.SoftmaxFamily || family == dist.OrderedLogitFamily
 }
 
 // weights are those of a mixture's components: a list, or a parameter with a Dirichlet prior.
