@@ -7,6 +7,8 @@ import (
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/special"
+	"bayesd/internal/bayes/vector"
 )
 
 // Lone unknowns have one element each, but may have thousands of states. So their factors are columns with a row for each
@@ -78,40 +80,47 @@ func (f loneFactor) over(joint combinations) *ir.Expr {
 
 // logSumRuns is log Σ exp x over each run of that many rows.
 func logSumRuns(x *ir.Expr, length int) *ir.Expr {
-	block := &ir.Block{Name: "log_sum_runs", Len: x.Len / length, Cost: 20 * x.Len, Bytes: 8 * x.Len, New: func() ir.Kernel {
-		return runSummer{length: length, shares: make([]float64, x.Len)}
+	block := &ir.Block{Name: "log_sum_runs", Len: x.Len / length, Cost: 20 * x.Len, Bytes: 8 * (x.Len + 2*length), New: func() ir.Kernel {
+		return runSummer{length: length, shares: make([]float64, x.Len), shifted: make([]float64, length), spare: make([]float64, length)}
 	}}
 	return block.Of(x)
 }
 
 type runSummer struct {
-	length int
-	shares []float64 // each row's, of the sum of its run
+	length         int
+	shares         []float64 // each row's, of the sum of its run
+	shifted, spare []float64 // scratch for one run
 }
 
 func (r runSummer) Forward(out []float64, args [][]float64) {
-	const negligible = -50 // even design.MaxStates such terms would not change a sum's last digit
 	for j := range out {
-		run, shares := args[0][j*r.length:][:r.length], r.shares[j*r.length:][:r.length]
-		clear(shares)
-		greatest := slices.Max(run)
-		if math.IsInf(greatest, 0) || math.IsNaN(greatest) {
-			out[j] = greatest
-			continue
-		}
-		total := 0.0
-		for k, x := range run {
-			if x-greatest > negligible {
-				shares[k] = math.Exp(x - greatest)
-				total += shares[k]
-			}
-		}
-		scale := 1 / total
-		for k := range shares {
-			shares[k] *= scale
-		}
-		out[j] = greatest + math.Log(total)
+		out[j] = r.logSum(args[0][j*r.length:][:r.length], r.shares[j*r.length:][:r.length])
 	}
+}
+
+func (r runSummer) logSum(run, shares []float64) float64 {
+	const negligible = -50 // even design.MaxStates such terms would not change a sum's last digit
+	greatest := slices.Max(run)
+	if !special.IsFinite(greatest) {
+		clear(shares)
+		return greatest
+	}
+	for k, x := range run {
+		r.shifted[k] = max(x-greatest, negligible) // exp is slow near underflow
+	}
+	vector.Exp(shares, r.spare, r.shifted)
+	total := 0.0
+	for k, x := range r.shifted {
+		if x == negligible {
+			shares[k] = 0
+		}
+		total += shares[k]
+	}
+	scale := 1 / total
+	for k := range shares {
+		shares[k] *= scale
+	}
+	return greatest + math.Log(total)
 }
 
 func (r runSummer) Backward(_, outAdjoint []float64, _, adjoints [][]float64) {

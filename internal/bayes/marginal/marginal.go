@@ -3,7 +3,7 @@
 // It is variable elimination, for all of an unknown's elements at once:
 //
 //  1. Each statement that reads unknowns is lowered once for every combination of their states, which makes a factor (factor.go).
-//     A change point has so many states that it gets a shorter way (threshold.go).
+//     A change point has so many states that it gets a shorter way (threshold.go and stretches.go).
 //  2. The unknowns are taken from the finest to the coarsest. The factors that read one are added up for each of its elements, and
 //     the log of the sum over its states is a new factor, of the coarser unknowns alone (this file). A chain's sum is by the forward
 //     algorithm.

@@ -123,6 +123,11 @@ var cases = []struct {
 	{"a change point that the data bound", "k ~ Poisson(b * (x <= s)); s ~ DiscreteUniform(0, 11)", []int{12}, func(z []int) float64 {
 		return product(6, func(i int) float64 { return poisson(k[i], choose(x[i] <= float64(z[0]), b, 0)) }) / 12
 	}},
+	{"a change point on either side", "y ~ Normal(a * (s < x) + b * (s >= x) + c * (x <= r), 1); c(s, r) ~ DiscreteUniform(3, 7)", []int{5, 5},
+		func(z []int) float64 {
+			s, r := float64(3+z[0]), float64(3+z[1])
+			return product(6, func(i int) float64 { return normal(y[i], choose(s < x[i], a, b)+choose(x[i] <= r, c, 0)) }) / 25
+		}},
 	{"a bend", "y ~ Normal(a * max(x - s, 0), 1); s ~ DiscreteUniform(0, 5)", []int{6}, func(z []int) float64 {
 		return product(6, func(i int) float64 { return normal(y[i], a*max(x[i]-float64(z[0]), 0)) }) / 6
 	}},

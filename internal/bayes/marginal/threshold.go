@@ -1,7 +1,6 @@
 package marginal
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -11,126 +10,139 @@ import (
 )
 
 // A change point has about as many states as there are rows, so lowering every row in every state would take their square. If it
-// is only ever compared with one column, a row's likelihood has just three values: for a state below the row's, equal to it, and above.
-// Change points in given states cut that column's range into a few stretches, within each of which all the rows are on the same sides.
+// is only ever compared with one column, a row's likelihood has at most three values: for a state below the row's, equal to it, and
+// above. Change points in given states cut that column's range into a few stretches, within each of which all the rows are on the
+// same sides.
 
-// sides says, for each change point, whether it is below a row's value (−1), equal to it (0) or above (1).
+// sides says, for each change point, whether it counts as below a row's value (−1), equal to it (0) or above (1).
 type sides [mostThresholds]int8
 
 const mostThresholds = 6
+
+// threshold is how a change point is used.
+type threshold struct {
+	states   design.States
+	compared *graph.Expr
+	// These say whether any comparison tells a state that equals the row's value from one below it, and from one above.
+	partsBelow, partsAbove bool
+}
 
 // thresholds are change points along one column. Their states cut its range into bins: the values below the first, those equal to
 // it, those between it and the next, and so on.
 type thresholds struct {
 	combinations
-	states []design.States
-	cuts   []float64
+	each []threshold
+	cuts []float64
 }
 
 // addThresholds reports whether it could add a factor in that way.
 func (s *summer) addThresholds(block design.Block, logLikelihood func(*design.Frame, map[design.Reading]*ir.Expr) *ir.Expr) bool {
-	roots := block.Written().Expressions()
-	readings := s.design.Readings(roots...)
-	compared := comparedWithAll(readings, roots)
-	if compared == nil || len(readings) > mostThresholds || !s.design.Data.IsPresentThroughout(compared) {
+	t := s.thresholdsOf(block)
+	if t == nil {
 		return false
 	}
-	t := s.newThresholds(block.Owner, readings)
-	if float64(t.total) <= math.Pow(3, float64(len(readings))) { // it would lower the rows no less often
-		return false
-	}
-	x := s.design.Data.Values(compared)
+	x := s.design.Data.Values(t.each[0].compared)
 	bins := make([]int32, block.Size)
 	for i := range bins {
-		bins[i] = int32(t.binOf(x.At(block.Row(i))))
+		bins[i] = t.binOf(x.At(block.Row(i)))
 	}
-	totals := ir.Number(0)
-	for _, group := range t.stretchesBySides() {
+	groups, stretches := t.stretchesBySides()
+	var columns []*ir.Expr
+	for _, group := range groups {
 		states := map[design.Reading]*ir.Expr{}
-		for j, reading := range readings {
-			states[reading] = x.Plus(float64(group.sides[j]))
+		for j, reading := range t.readings {
+			states[reading] = x.Plus(float64(group[j]))
 		}
-		byBin := logLikelihood(s.frame.Given(states), nil).Scatter(bins, t.bins()).Spread(t.bins()).Whole()
-		totals = totals.Add(sumStretches(byBin, group.stretches).Scatter(group.places, t.total))
+		columns = append(columns, logLikelihood(s.frame.Given(states), nil).Scatter(bins, t.bins()).Spread(t.bins()))
 	}
-	s.loneFactors = append(s.loneFactors, loneFactor{t.combinations, totals.Spread(t.total).Whole()})
+	s.loneFactors = append(s.loneFactors, loneFactor{t.combinations, sumStretches(columns, stretches, t.total)})
 	return true
 }
 
-func (s *summer) newThresholds(outcome *graph.Variable, readings []design.Reading) thresholds {
-	t := thresholds{combinations: s.combine(outcome, readings)}
+// thresholdsOf is nil unless all the unknowns of some rows are change points along the same column.
+func (s *summer) thresholdsOf(block design.Block) *thresholds {
+	roots := block.Written().Expressions()
+	readings := s.design.Readings(roots...)
+	if len(readings) == 0 || len(readings) > mostThresholds {
+		return nil
+	}
+	t := &thresholds{}
 	for _, reading := range readings {
-		states := s.design.States(reading.Variable)
-		t.states = append(t.states, states)
-		for k := range states.Count {
-			t.cuts = append(t.cuts, states.At(k))
+		own := thresholdIn(reading.Variable, roots)
+		if !IsLone(reading.Variable) || own.compared == nil || t.each != nil && own.compared.Text() != t.each[0].compared.Text() {
+			return nil
+		}
+		own.states = s.design.States(reading.Variable)
+		t.each = append(t.each, own)
+		for k := range own.states.Count {
+			t.cuts = append(t.cuts, own.states.At(k))
 		}
 	}
 	slices.Sort(t.cuts)
-	t.cuts = slices.Compact(t.cuts)
+	t.cuts, t.combinations = slices.Compact(t.cuts), s.combine(block.Owner, readings)
+	savesWork := float64(t.total) > math.Pow(3, float64(len(readings)))
+	if !savesWork || !s.design.Data.IsPresentThroughout(t.each[0].compared) {
+		return nil
+	}
 	return t
 }
 
-func (t thresholds) bins() int { return 2*len(t.cuts) + 1 }
+func (t *thresholds) bins() int { return 2*len(t.cuts) + 1 }
 
-func (t thresholds) binOf(x float64) int {
+func (t *thresholds) binOf(x float64) int32 {
 	below, isCut := slices.BinarySearch(t.cuts, x)
 	if isCut {
-		return 2*below + 1
+		return int32(2*below + 1)
 	}
-	return 2 * below
+	return int32(2 * below)
 }
 
-// stretchGroup is the stretches of bins that are on the same sides, each with the place of its combination of states.
-type stretchGroup struct {
-	sides     sides
-	stretches []stretch
-	places    []int32
-}
-
-func (t thresholds) stretchesBySides() (groups []*stretchGroup) {
-	groupOf := map[sides]*stretchGroup{}
+// stretchesBySides lists the sides that occur, and for each its stretches of bins, placed by their combinations of states.
+func (t *thresholds) stretchesBySides() (groups []sides, stretches [][]stretch) {
 	for place := range t.total {
-		var own []int // each change point's bin
-		ends := []int{0, t.bins()}
+		var own []int32 // each change point's bin
+		ends := []int32{0, int32(t.bins())}
 		states := t.statesAt(place)
-		for j, reading := range t.readings {
-			bin := t.binOf(t.states[j].At(states[reading]))
-			own, ends = append(own, bin), append(ends, bin, bin+1)
+		for j, point := range t.each {
+			bin := t.binOf(point.states.At(states[t.readings[j]]))
+			own = append(own, bin)
+			if point.partsAbove {
+				ends = append(ends, bin)
+			}
+			if point.partsBelow {
+				ends = append(ends, bin+1)
+			}
 		}
 		slices.Sort(ends)
 		ends = slices.Compact(ends)
 		for k, from := range ends[:len(ends)-1] {
-			var key sides
-			for j, bin := range own {
-				key[j] = int8(cmp.Compare(bin, from))
+			var group sides
+			for j, point := range t.each {
+				group[j] = point.side(own[j], from)
 			}
-			if groupOf[key] == nil {
-				groupOf[key] = &stretchGroup{sides: key}
-				groups = append(groups, groupOf[key])
+			if !slices.Contains(groups, group) {
+				groups, stretches = append(groups, group), append(stretches, nil)
 			}
-			group := groupOf[key]
-			group.stretches = append(group.stretches, stretch{from, ends[k+1]})
-			group.places = append(group.places, int32(place))
+			i := slices.Index(groups, group)
+			stretches[i] = append(stretches[i], stretch{from, ends[k+1], int32(place)})
 		}
 	}
-	return groups
+	return groups, stretches
 }
 
-// comparedWithAll is nil unless the unknowns are all lone, and are all compared with the same expression of data and nothing else.
-func comparedWithAll(readings []design.Reading, roots []*graph.Expr) (compared *graph.Expr) {
-	for _, reading := range readings {
-		own := comparedWith(reading.Variable, roots)
-		if !IsLone(reading.Variable) || own == nil || compared != nil && own.Text() != compared.Text() {
-			return nil
-		}
-		compared = own
+// side is that of a state in one bin from the rows in another.
+func (t threshold) side(state, rows int32) int8 {
+	switch {
+	case state < rows || state == rows && !t.partsBelow:
+		return -1
+	case state > rows || !t.partsAbove:
+		return 1
 	}
-	return compared
+	return 0
 }
 
-// comparedWith is the one expression of data with which v is compared, if it is used in no other way. Otherwise it is nil.
-func comparedWith(v *graph.Variable, roots []*graph.Expr) (compared *graph.Expr) {
+// thresholdIn has nothing compared unless v is compared with one expression of data, and is used in no other way.
+func thresholdIn(v *graph.Variable, roots []*graph.Expr) (t threshold) {
 	isUsedOtherwise := false
 	graph.Reach(func(e *graph.Expr) bool {
 		other := e.Variable
@@ -140,15 +152,20 @@ func comparedWith(v *graph.Variable, roots []*graph.Expr) (compared *graph.Expr)
 			return true
 		}
 		for k, side := range e.Args {
-			if data := e.Args[1-k]; side.Variable == v && !data.IsRandom && data.ByRow && (compared == nil || data.Text() == compared.Text()) {
-				compared = data
-				return false
+			data := e.Args[1-k]
+			if side.Variable != v || data.IsRandom || !data.ByRow || t.compared != nil && data.Text() != t.compared.Text() {
+				continue
 			}
+			partsBelow := e.Calls("<", ">=") == (k == 0) // as v < x does
+			t.compared = data
+			t.partsBelow = t.partsBelow || partsBelow || e.IsEquality()
+			t.partsAbove = t.partsAbove || !partsBelow || e.IsEquality()
+			return false
 		}
 		return true
 	}, roots...)
 	if isUsedOtherwise {
-		return nil
+		return threshold{}
 	}
-	return compared
+	return t
 }
