@@ -57,11 +57,12 @@ func (d *Design) warnOfMissing() {
 	for _, o := range d.RowCounts() {
 		name, rows := fault.Quote(o.Name), fault.Count(o.Rows, "row")
 		isIt := func(v *graph.Variable) bool { return v.Name == o.Name }
-		if slices.ContainsFunc(d.Summed, isIt) {
+		switch {
+		case slices.ContainsFunc(d.Summed, isIt):
 			d.Data.Warn("imputed_values", "%s is missing in %d of %s, where its possible values are summed over", name, o.Missing, rows)
-		} else if slices.ContainsFunc(d.Imputed, isIt) {
+		case slices.ContainsFunc(d.Imputed, isIt):
 			d.Data.Warn("imputed_values", "%s is missing in %d of %s, where it is imputed", name, o.Missing, rows)
-		} else if o.Missing > 0 {
+		case o.Missing > 0:
 			d.Data.Warn("missing_outcomes", "%s is missing in %d of %s, which add nothing to the likelihood", name, o.Missing, rows)
 		}
 	}

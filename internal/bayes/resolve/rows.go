@@ -2,8 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/syntax"
@@ -98,7 +96,7 @@ func (r *resolver) checkGroupInName(v *graph.Variable, at syntax.Pos) {
 		base, group := v.Name[:i], v.Name[i+1:]
 		_, isColumn := fault.CaseTwin(group, r.schema.Columns)
 		isColumn = isColumn || r.isColumn(group)
-		isPlaceholder := utf8.RuneCountInString(group) == 1 && strings.Contains("jkgs", group)
+		isPlaceholder := slices.Contains([]string{"j", "k", "g", "s"}, group)
 		isByRow := v.Role == graph.Derived && hasRowIndex(r.sources[v].formula)
 		if isByRow || !isColumn && !isPlaceholder {
 			continue
