@@ -89,6 +89,7 @@ func (s *summer) checkReadings(v *graph.Variable) {
 // add lowers a log density at the positions of a scope, in each combination of the states that its law reads, and of any more.
 func (s *summer) add(scope *design.Scope, more []design.Reading, logDensity func(*design.Frame, map[design.Reading]*ir.Expr) *ir.Expr) *factor {
 	f := s.newFactor(scope.Owner, append(s.design.Readings(scope.Written().Expressions()...), more...), scope.Size)
+	checkCells(scope.Owner, f)
 	f.elementsOf = scope.ElementsOf
 	for i := range f.table {
 		values := map[design.Reading]*ir.Expr{}
@@ -99,6 +100,16 @@ func (s *summer) add(scope *design.Scope, more []design.Reading, logDensity func
 	}
 	s.factors = append(s.factors, f)
 	return f
+}
+
+// checkCells refuses, before the work is done, many states that each take all of many rows.
+func checkCells(v *graph.Variable, f *factor) {
+	const mostCells = 10_000_000 // in every gradient, of which a fit takes over 10,000
+	if f.total > graph.MaxCategories && f.total*f.size > mostCells {
+		const wording = "each of %s would be worked out for each of %d values of discrete unknowns, which is too many; allow fewer values, " +
+			"make the unknown continuous, or only compare it with one column, as in ifelse(t < change, a, b)"
+		bailout.Fail(v.Law.Errorf(wording, fault.Count(f.size, "row"), f.total).WithKind(fault.TooLarge))
+	}
 }
 
 func (s *summer) addOutcome(v *graph.Variable) {

@@ -5,9 +5,11 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"bayesd/internal/bayes/ancestral"
+	"bayesd/internal/bayes/bailout"
 	"bayesd/internal/bayes/density"
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
@@ -245,5 +247,20 @@ func TestProbabilitiesAgreeWithEnumeration(t *testing.T) {
 				t.Errorf("got %v\nwant %v", got, want)
 			}
 		})
+	}
+}
+
+func TestOnlyAComparisonMayHaveAStateForEachOfManyRows(t *testing.T) {
+	columns := `{"y": [` + strings.Repeat("1, ", 4999) + `2], "x": [` + strings.Repeat("3, ", 4999) + `4]}`
+	for mean, isRefused := range map[string]bool{"a * (x > s)": false, "a * max(x - s, 0)": true} {
+		d := modeltest.Bind(t, withPriors("y ~ Normal("+mean+", 1); s ~ DiscreteUniform(1, 5000)"), columns)
+		err := func() (err error) {
+			defer bailout.Catch(&err)
+			marginal.Terms(d, frameOfInputs(d), marginal.Options{})
+			return nil
+		}()
+		if (err != nil) != isRefused || isRefused && !strings.Contains(err.Error(), "only compare it with one column") {
+			t.Errorf("%s: %v", mean, err)
+		}
 	}
 }
