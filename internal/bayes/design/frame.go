@@ -48,6 +48,16 @@ func (f *Frame) Whole(v *graph.Variable) *ir.Expr {
 	return f.wholes[v]
 }
 
+// Strains counts the solves of a system, in all evaluations of this frame's expressions, that came near the limit on their steps.
+func (f *Frame) Strains(system *graph.System) (count int) {
+	for solver, solved := range f.solvers {
+		if solved == system {
+			count += solver.Strains()
+		}
+	}
+	return count
+}
+
 // GivenUp is a system that the solver has failed on in some evaluation of this frame's expressions, or nil.
 func (f *Frame) GivenUp() *graph.System {
 	for _, system := range f.design.Model.Systems {

@@ -129,8 +129,12 @@ func (f *Frame) solve(system *graph.System) {
 	problem := lower.System(system, f.InRows(system.States[0], earliest), len(earliest))
 	problem.Start = func(subject int) float64 { return courses.Subjects[subject].Start }
 	problem.Times = func(subject int) []float64 { return courses.Subjects[subject].Times }
-	solution, solver := ode.Solve(data.ctx, problem)
-	f.solvers[solver] = system
+	solution, isLinear := ode.SolveLinear(problem)
+	if !isLinear {
+		var solver *ode.Solver
+		solution, solver = ode.Solve(data.ctx, problem)
+		f.solvers[solver] = system
+	}
 	places := Pick(offsets, courses.Subject)
 	for row := range places {
 		places[row] += courses.Place[row]

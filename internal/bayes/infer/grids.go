@@ -40,7 +40,7 @@ func (c *chain) keepSome(x []float64, draw, draws int) {
 	if draw == 0 {
 		c.kept = nil
 	}
-	if c.IsInterpolated() && draw%(draws/most+1) == 0 {
+	if (c.IsInterpolated() || c.HasSystems()) && draw%(draws/most+1) == 0 {
 		c.kept = append(c.kept, slices.Clone(x))
 	}
 }

@@ -48,12 +48,15 @@ func (j job) sampleFrom(ctx context.Context, target *posterior.Posterior) (*Resu
 	if _, finer, err := search.checkGrids(nil); finer != nil || err != nil {
 		return nil, finer, err
 	}
+	if err := search.checkSolverAtMode(); err != nil {
+		return nil, nil, err
+	}
 	r, err := j.sampleModes(ctx, search)
 	if err != nil {
 		return nil, nil, err
 	}
 	if !r.Diagnostics.Converged && r.Diagnostics.Divergences > 0 {
-		if err := target.TooStiff(); err != nil {
+		if err := search.checkSolverAtDraws(); err != nil {
 			return nil, nil, err
 		}
 	}

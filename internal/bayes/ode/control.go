@@ -14,6 +14,7 @@ const (
 
 	extraSteps    = 5000 // beyond one for each output, counting those rejected
 	stepsPerCheck = 256  // of the context
+	strainedSteps = extraSteps * 4 / 5
 
 	// Where a rate jumps, or a state leaves 0 as a high power of time, no step is short enough for a small relative error.
 	// So a step this brief, as a share of the time between outputs, is held only to tolerance × peak.
@@ -81,6 +82,9 @@ func (k *kernel) advance(c *course, target float64) bool {
 		}
 		c.size = h * growth(ratio)
 		c.tries++
+		if c.tries == strainedSteps {
+			k.strains.Add(1)
+		}
 		if c.tries%stepsPerCheck == 0 && k.ctx.Err() != nil {
 			return false
 		}

@@ -7,6 +7,7 @@
 //   - ode.go makes the block, and runs it over the subjects.
 //   - step.go has one step of Dormand and Prince's method, and its adjoint.
 //   - control.go chooses the steps.
+//   - linear.go needs no steps, for the systems that allow it.
 package ode
 
 import (
@@ -39,6 +40,7 @@ type Solver struct {
 	outputs   int // of each state, over all subjects
 	keepSteps bool
 	failures  atomic.Int64
+	strains   atomic.Int64
 }
 
 type subject struct {
@@ -50,6 +52,9 @@ type subject struct {
 // Failures counts the solves of a subject that gave up for too many steps or a vanishing step, with finite rates.
 // That is the sign of a stiff system, or of a solution that blows up.
 func (s *Solver) Failures() int { return int(s.failures.Load()) }
+
+// Strains counts the solves of a subject that took nearly all the steps allowed, or more.
+func (s *Solver) Strains() int { return int(s.strains.Load()) }
 
 // Solve gives, for each state, its values, subject after subject, at each of the subject's Times.
 // They are NaN from where a subject's solve fails, and once ctx has ended.

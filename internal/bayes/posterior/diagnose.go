@@ -42,7 +42,9 @@ func (t *Target) WhyImpossible(x []float64) (err error) {
 			fail(in.scope.ErrorAt(law, i, advice, fault.Quote(v.Name)))
 		}
 	}
-	bailout.Check(t.TooStiff())
+	if system := t.frame.GivenUp(); system != nil {
+		fail(tooStiff(system))
+	}
 	for _, term := range t.terms {
 		refuse(term, t.evaluate(term.logDensity, x), noDensity)
 	}
@@ -70,12 +72,27 @@ func (t *Target) whyNoState(x []float64) error {
 		"allow it more values, or look for an argument that leaves its range, such as a rate below 0", fault.Quote(v.Name))
 }
 
-// TooStiff refuses differential equations that the solver has given up on at some point so far. It is nil if there are none.
-func (p *Posterior) TooStiff() error {
-	system := p.frame.GivenUp()
-	if system == nil {
-		return nil
+// TooStiff refuses differential equations that the solver can barely follow at some of the points, so that the posterior is cut off
+// where it fails. Failures elsewhere mean nothing, since searches and divergent trajectories go far afield. No other target of the
+// posterior may be in use.
+func (t *Target) TooStiff(points [][]float64) error {
+	for _, system := range t.design.Model.Systems {
+		before := t.frame.Strains(system)
+		for _, x := range points {
+			copy(t.density.Inputs, x)
+			t.density.Run()
+		}
+		if t.frame.Strains(system) > before {
+			return tooStiff(system)
+		}
 	}
+	return nil
+}
+
+// HasSystems reports whether the model has differential equations.
+func (p *Posterior) HasSystems() bool { return len(p.design.Model.Systems) > 0 }
+
+func tooStiff(system *graph.System) error {
 	v := system.States[0]
 	return v.Errorf("the equation of %s is too stiff for the solver, or its solution grows without bound, at values that the posterior "+
 		"allows; replace a state that settles much faster than the others by its steady value, or rule out such rates by their priors",
