@@ -119,6 +119,10 @@ func (p *Posterior) standardiseFields() (forValues ir.Substitution) {
 		if !p.readsField(t.logDensity) {
 			continue
 		}
+		inputs := ir.Inputs(t.logDensity)
+		for _, e := range p.effects {
+			e.isBesideField = e.isBesideField || slices.Contains(inputs, e.value)
+		}
 		t.logDensity = p.nudged(i, forDensity).In(t.logDensity)
 		if t.scaled != nil {
 			t.scaled = &scaledRows{y: t.scaled.y, location: forDensity.In(t.scaled.location), scale: forDensity.In(t.scaled.scale)}

@@ -19,6 +19,9 @@ type effects struct {
 	location, scale *ir.Expr   // of the prior
 	uses            []*effects // on which the prior depends
 
+	// isBesideField means that it shares rows with a field, which makes up for whatever all its elements have in common.
+	isBesideField bool
+
 	// above are the levels before this one in its hierarchy, and within gives for each the group that each element lies in.
 	above  []*effects
 	within [][]int32
@@ -123,8 +126,11 @@ func (p *Posterior) hierarchiesIn(roots ...*ir.Expr) []*hierarchy {
 	})
 }
 
-// interact reports whether a row may read two of the elements, as one of a[home] − a[away] does.
+// interact reports whether a row may read two of the elements, as one of a[home] − a[away] does, or as any does through a field.
 func (e *effects) interact() bool {
+	if e.isBesideField {
+		return true
+	}
 	if e.Axis == nil {
 		return false
 	}
