@@ -65,6 +65,10 @@ func (d *Design) warnOfMissing() {
 		case o.Missing > 0:
 			d.Data.Warn("missing_outcomes", "%s is missing in %d of %s, which add nothing to the likelihood", name, o.Missing, rows)
 		}
+		if o.Conditioned > 0 && o.Conditioned+o.Missing == o.Rows {
+			d.Data.Warn("missing_outcomes", "%s has no row for which all its lags exist, so adds nothing to the likelihood; "+
+				"use shorter lags or a longer series", name)
+		}
 	}
 }
 

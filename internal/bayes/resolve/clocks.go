@@ -44,6 +44,7 @@ func (r *resolver) findClocks() {
 		}
 	}
 	for _, s := range r.tree.Statements {
+		r.checkLags(s.Right)
 		for e := range syntax.Walk(s.Right) {
 			index, isIndex := e.(*syntax.Index)
 			if !isIndex {
@@ -71,7 +72,11 @@ func (r *resolver) mainLeft(v *graph.Variable) leftSide {
 }
 
 func (r *resolver) noteLagged(v *graph.Variable) {
-	if v != nil && v.Role == graph.Parameter && v.Clock == nil {
+	switch {
+	case v == nil || v.Role != graph.Parameter || v.Clock != nil:
+	case r.schema.IsOpen && r.mainLeft(v).indexes == nil && r.looksObserved(v):
+		v.Role = graph.Outcome
+	default:
 		r.defineBySteps(v)
 	}
 }
@@ -179,6 +184,31 @@ func (r *resolver) addClock(indexes []syntax.Expr) *graph.Clock {
 	r.clocks[r.clockKey(indexes)] = clock
 	r.model.Clocks = append(r.model.Clocks, clock)
 	return clock
+}
+
+// checkLags refuses an index of data that looks like a lag and is none.
+func (r *resolver) checkLags(root syntax.Expr) {
+	for e := range syntax.Walk(root) {
+		index, isIndex := e.(*syntax.Index)
+		if !isIndex || !r.isColumn(r.nameOf(index)) {
+			continue
+		}
+		steps, _ := splitLag(index)
+		if steps == 0 && slices.ContainsFunc(index.Indexes, isShifted) {
+			fail(index.Errorf("%s is no lag; a lag goes back a whole number of steps, with the time last, as in %s[t-1] or %[2]s[series, t-2]",
+				fault.Clip(syntax.Print(index)), fault.Clip(r.nameOf(index))))
+		}
+	}
+}
+
+// isShifted reports whether an index adds to a name, or takes from it, and is no start.
+func isShifted(e syntax.Expr) bool {
+	sum, isBinary := e.(*syntax.Binary)
+	if !isBinary || sum.Op != "+" && sum.Op != "-" {
+		return false
+	}
+	name, isName := sum.X.(*syntax.Name)
+	return isName && name.Text != firstStep
 }
 
 // isLag reports whether a name with such an index, but for some steps, is a real lag.

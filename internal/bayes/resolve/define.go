@@ -71,6 +71,7 @@ func (r *resolver) define() {
 		text := r.sources[v]
 		r.checkStarts(v)
 		if whole := r.variables[r.canonical(text.name)]; v.Element != nil && whole != nil {
+			r.checkNumberedStart(v, whole)
 			fail(v.Errorf("%s is defined twice, here and as part of %s on line %d; keep one", fault.Quote(v.Name), whole.Name, whole.Line))
 		}
 		if text.law != nil && slices.Contains(r.model.Absent, v.Name) { // simulated, so how it would be computed is moot
@@ -146,8 +147,9 @@ func (r *resolver) checkFormula(name string, left leftSide, right syntax.Expr) {
 
 func (r *resolver) resolveStatements() {
 	for _, s := range r.statements {
-		r.current = s.Variable
+		r.current, r.start = s.Variable, s.Start
 		r.resolveStatement(&s)
+		r.start = nil
 		isLaterMember := s.IsLaw && s.Start == nil && s.Variable.Law.Member != nil && s.Variable.Law.Member.Place > 0
 		if !isLaterMember {
 			r.model.Statements = append(r.model.Statements, s)

@@ -124,6 +124,7 @@ func (r *resolver) index(e *syntax.Index) *graph.Expr {
 	if !isName {
 		fail(e.Errorf("only a name can take an index"))
 	}
+	e = r.asSeenFromStart(e)
 	name := r.canonical(base)
 	if element, isElement := elementName(name, e.Indexes); isElement && r.variables[element] != nil {
 		return referenceTo(r.variables[element], e.Pos)

@@ -53,8 +53,12 @@ func withoutKernel(call *syntax.Call, form *dist.Form) (_ *syntax.Call, kernel s
 	}
 	name, isText := call.Args[i].Value.(*syntax.Text)
 	if !isText || !slices.Contains(dist.Kernels, name.Value) || len(form.Arguments) > 2 {
+		var quoted []string
+		for _, kernel := range dist.Kernels {
+			quoted = append(quoted, fault.Quote(kernel))
+		}
 		fail(call.Args[i].Value.Position().Errorf("the kernel of a GP is %s, in quotes; a periodic one takes period = in its place",
-			fault.Some(dist.Kernels, fault.Quote)))
+			fault.List(quoted, "or")))
 	}
 	return &syntax.Call{Pos: call.Pos, Name: call.Name, Args: slices.Delete(slices.Clone(call.Args), i, i+1)}, name.Value
 }

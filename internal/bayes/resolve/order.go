@@ -54,6 +54,8 @@ func hasStart(v *graph.Variable) bool {
 	return v.Role != graph.Outcome && (v.Starts != nil || v.IsChain())
 }
 
+func lacksStart(v *graph.Variable) bool { return v.Role != graph.Outcome && v.Starts == nil }
+
 func isState(v *graph.Variable) bool { return v.System != nil }
 
 // uses lists the references that a walk finds, but for those to some variables.
@@ -100,7 +102,7 @@ func cycle(closing *graph.Expr, path []*graph.Variable) error {
 	}
 	for _, v := range path {
 		for e := range graph.Walk(v.Definition()...) {
-			if e.Kind == graph.Lag && slices.Contains(path, e.Args[0].Variable) {
+			if e.Kind == graph.Lag && slices.Contains(path, e.Args[0].Variable) && lacksStart(e.Args[0].Variable) {
 				return e.Errorf("%s depends on its own past, so needs a statement for its first step, as in %s = 0",
 					fault.Quote(e.Name), startOf(e.Args[0].Variable, 0))
 			}

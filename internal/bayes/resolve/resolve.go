@@ -168,6 +168,7 @@ type resolver struct {
 	isInLag       bool
 	orders        [][]syntax.Expr
 	current       *graph.Variable // whose statement is being resolved
+	start         *graph.Start    // of current, if that is the statement being resolved
 }
 
 // source is the text of a variable.

@@ -1,8 +1,10 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/syntax"
@@ -23,11 +25,53 @@ func (r *resolver) stepOfStart(left leftSide) (step int, isStart bool) {
 	if r.hasDerivative[r.canonical(left.name)] {
 		return 0, true
 	}
-	last := left.indexes[len(left.indexes)-1]
+	return r.stepFromFirst(left.indexes)
+}
+
+// stepFromFirst is 0 for an index that ends in first, and 1 for one that ends in first + 1.
+func (r *resolver) stepFromFirst(indexes []syntax.Expr) (step int, isFromFirst bool) {
+	last := indexes[len(indexes)-1]
 	if sum, isBinary := last.(*syntax.Binary); isBinary && sum.Op == "+" {
 		last, step = sum.X, stepsOf(sum.Y)
 	}
 	return step, r.isFirst(last)
+}
+
+// asSeenFromStart turns x[first] on the right of a start into x in that step, or into a lag. Any other index stays as it is.
+func (r *resolver) asSeenFromStart(e *syntax.Index) *syntax.Index {
+	step, isFromFirst := r.stepFromFirst(e.Indexes)
+	if !isFromFirst || r.start == nil || r.current.Clock == nil {
+		return e
+	}
+	indexes := slices.Clone(r.mainLeft(r.current).indexes)
+	time := len(indexes) - 1
+	if panel := e.Indexes[:len(e.Indexes)-1]; len(panel) > 0 && r.clockKey(panel) != r.clockKey(indexes[:time]) {
+		return e
+	}
+	switch back := slices.Index(r.current.Starts, r.start) - step; {
+	case back < 0:
+		fail(e.Errorf("%s lies after the step that this statement is for, which can use only its own and earlier ones",
+			fault.Clip(syntax.Print(e))))
+	case back > 0:
+		indexes[time] = &syntax.Binary{Pos: e.Pos, Op: "-", X: indexes[time], Y: &syntax.Number{Pos: e.Pos, Value: float64(back)}}
+	}
+	return &syntax.Index{Pos: e.Pos, Base: e.Base, Indexes: indexes}
+}
+
+// checkNumberedStart refuses x[1] or x[0] beside a statement that lags x, where x[first] is meant.
+func (r *resolver) checkNumberedStart(element, whole *graph.Variable) {
+	text := cmp.Or(r.sources[whole].law, r.sources[whole].formula)
+	if text == nil {
+		return
+	}
+	for e := range syntax.Walk(text.Right) {
+		if index, isIndex := e.(*syntax.Index); isIndex && r.nameOf(index) == whole.Name {
+			if steps, _ := splitLag(index); steps > 0 {
+				fail(element.Errorf("%s goes by steps, so its starts are written %s and %s, not by their numbers",
+					fault.Quote(whole.Name), startOf(whole, 0), startOf(whole, 1)))
+			}
+		}
+	}
 }
 
 func (r *resolver) isFirst(e syntax.Expr) bool {
