@@ -57,7 +57,8 @@ func (s *Solver) Failures() int { return int(s.failures.Load()) }
 func (s *Solver) Strains() int { return int(s.strains.Load()) }
 
 // Solve gives, for each state, its values, subject after subject, at each of the subject's Times.
-// They are NaN from where a subject's solve fails, and once ctx has ended.
+// They are NaN from where a subject's solve fails, and once ctx has ended. If they depend on parameters, so are those of the subjects
+// after one that ran out of steps.
 func Solve(ctx context.Context, p Problem) (solution []*ir.Expr, s *Solver) {
 	s = &Solver{ctx: ctx, states: len(p.States), rates: tape.Compile(append(slices.Clone(p.States), p.Time), p.Rates)}
 	for i := range p.Subjects {
@@ -68,13 +69,15 @@ func Solve(ctx context.Context, p Problem) (solution []*ir.Expr, s *Solver) {
 	args := slices.Concat(p.Initial, s.rates.Args)
 	s.keepSteps = slices.ContainsFunc(args, func(arg *ir.Expr) bool { return !arg.IsConstant() })
 
-	// The steps are not known in advance. This many a subject is typical, and extraSteps is the most.
-	const typicalSteps = 200
-	steps := typicalSteps*p.Subjects + s.outputs
+	// The steps are not known in advance. One dose or one epidemic takes 25 to 100, and no output is reached in less than one.
+	// The cost counts few, since too high a cost denies a fit the further tries that it can afford.
+	const fewSteps, ampleSteps = 25, 200
+	steps := max(fewSteps*p.Subjects, s.outputs)
+	kept := ampleSteps*p.Subjects + s.outputs
 	block := &ir.Block{
 		Name: "ode", Len: s.states * s.outputs, New: s.newKernel,
 		Cost:  steps * stages * (3*s.rates.Cost()/2 + 20*s.states),
-		Bytes: steps*(24+8*s.states) + s.rates.Bytes() + 8*stages*s.rates.RecordLen + 160*s.states + 16*p.Subjects,
+		Bytes: kept*(24+8*s.states) + s.rates.Bytes() + 8*stages*s.rates.RecordLen + 160*s.states + 16*p.Subjects,
 	}
 	all := block.Of(args...)
 	for state := range s.states {
@@ -114,13 +117,15 @@ func (k *kernel) Forward(out []float64, args [][]float64) {
 	}
 	k.keepFirst(0)
 	k.machine.Bind(args[k.states:])
+	isWorthSolving := true
 	for i, subject := range k.subjects {
-		if len(subject.times) > 0 && k.ctx.Err() == nil {
+		if len(subject.times) > 0 && isWorthSolving && k.ctx.Err() == nil {
 			for state, initial := range args[:k.states] {
 				k.y[state] = initial[min(i, len(initial)-1)]
 			}
 			k.machine.Seek(i)
-			k.solve(subject, out)
+			// A density is lost with any one subject, and each of the others could take as long to fail.
+			isWorthSolving = k.solve(subject, out) < extraSteps || !k.keepSteps
 		}
 		k.firstStep[i+1] = len(k.steps)
 	}
@@ -132,17 +137,17 @@ func (k *kernel) keepFirst(steps int) {
 	k.origins = k.origins[:steps*k.states]
 }
 
-// solve sets the outputs of a subject, as far as it can reach from y.
-func (k *kernel) solve(s subject, out []float64) {
+// solve sets the outputs of a subject, as far as it can reach from y. It returns the steps that it tried beyond one for each.
+func (k *kernel) solve(s subject, out []float64) (tries int) {
 	c := k.begin(s)
 	for j, target := range s.times {
 		if (j+1)%stepsPerCheck == 0 && k.ctx.Err() != nil {
-			return
+			break
 		}
 		kept := len(k.steps)
 		if !k.advance(&c, target) {
 			k.keepFirst(kept)
-			return
+			break
 		}
 		if len(k.steps) > kept {
 			k.steps[len(k.steps)-1].output = s.firstOutput + j
@@ -151,6 +156,7 @@ func (k *kernel) solve(s subject, out []float64) {
 			out[state*k.outputs+s.firstOutput+j] = y
 		}
 	}
+	return c.tries
 }
 
 func (k *kernel) Backward(_, outAdjoint []float64, _, adjoints [][]float64) {
