@@ -152,7 +152,7 @@ func (p *Posterior) systemOfTerm(t term) *system {
 // groupFields orders each clock's values by panel, step and field, so that H is a band.
 func (p *Posterior) groupFields() {
 	for _, clock := range append(slices.Clone(p.design.Model.Clocks), nil) {
-		s := &system{isExact: !p.keepsAll}
+		s := &system{isExact: true}
 		s.fields = slices.DeleteFunc(slices.Clone(p.fields), func(f *field) bool { return f.Clock != clock })
 		for k, f := range s.fields {
 			places := make([]int32, f.latent.Len)

@@ -51,8 +51,7 @@ type Posterior struct {
 	design      *design.Design
 	purpose     Purpose
 	frame       *design.Frame
-	knots       int  // the most that a GP may have
-	keepsAll    bool // whether fields are sampled even where they could be integrated out
+	knots       int // the most that a GP may have
 	fields      []*field
 	systems     []*system
 	sites       []*site
