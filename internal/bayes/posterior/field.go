@@ -34,7 +34,7 @@ type field struct {
 	sd, length, period *ir.Expr
 }
 
-// system is fields that are standardised together: the chains of one clock, or all the smooth functions.
+// system is fields that are standardised together: chains of one clock, or smooth functions.
 type system struct {
 	fields []*field
 	// places gives, for each field, the place of each of its latent values in u.
@@ -86,21 +86,21 @@ func (p *Posterior) standardiseFields() (forValues ir.Substitution) {
 		return forValues
 	}
 	p.groupFields()
-	isInSquares := make([]bool, len(p.terms))
+	squaredIn := make([]*system, len(p.terms))
 	for _, s := range p.systems {
 		p.addSteps(s)
 	}
 	for i, t := range p.terms {
-		isInSquares[i] = p.addRows(t)
+		squaredIn[i] = p.addRows(t)
 	}
 	for i, t := range p.terms {
 		isOwnPrior := t.scope != nil && p.isField(t.scope.Owner) || t.scope == nil && p.isJacobian(t)
 		for _, s := range p.systems {
-			s.isExact = s.isExact && (isInSquares[i] || isOwnPrior && p.systemOfTerm(t) == s || !reads(s.fields, t.logDensity))
+			s.isExact = s.isExact && (squaredIn[i] == s || isOwnPrior && p.systemOfTerm(t) == s || !reads(s.fields, t.logDensity))
 		}
 	}
 	p.placeFields()
-	p.addSites(isInSquares)
+	p.addSites(squaredIn)
 
 	var added []term
 	for k, s := range p.systems {
@@ -149,28 +149,41 @@ func (p *Posterior) systemOfTerm(t term) *system {
 	return nil
 }
 
-// groupFields orders each clock's values by panel, step and field, so that H is a band.
+// groupFields puts first the fields that set the scale of others, since those are normal once these are known.
 func (p *Posterior) groupFields() {
-	for _, clock := range append(slices.Clone(p.design.Model.Clocks), nil) {
-		s := &system{isExact: true}
-		s.fields = slices.DeleteFunc(slices.Clone(p.fields), func(f *field) bool { return f.Clock != clock })
-		for k, f := range s.fields {
-			places := make([]int32, f.latent.Len)
-			for j := range places {
-				places[j] = int32(s.size + j)
-			}
-			if clock != nil {
-				for step, element := range slices.Concat(p.design.Paths(f.Variable)...) {
-					places[element] = int32(step*len(s.fields) + k)
-				}
-			}
-			s.places = append(s.places, places)
-			s.size += len(places)
-		}
-		if len(s.fields) > 0 {
-			p.systems = append(p.systems, s)
+	var scales []*ir.Expr
+	for _, t := range p.terms {
+		if t.scaled != nil && t.scaled.isNormal && p.readsField(t.scaled.location) {
+			scales = append(scales, t.scaled.scale)
 		}
 	}
+	for _, setsScale := range []bool{true, false} {
+		for _, clock := range append(slices.Clone(p.design.Model.Clocks), nil) {
+			isOther := func(f *field) bool { return f.Clock != clock || reads([]*field{f}, scales...) != setsScale }
+			if fields := slices.DeleteFunc(slices.Clone(p.fields), isOther); len(fields) > 0 {
+				p.systems = append(p.systems, p.newSystem(fields))
+			}
+		}
+	}
+}
+
+// newSystem orders a clock's values by panel, step and field, so that H is a band.
+func (p *Posterior) newSystem(fields []*field) *system {
+	s := &system{fields: fields, isExact: true}
+	for k, f := range fields {
+		places := make([]int32, f.latent.Len)
+		for j := range places {
+			places[j] = int32(s.size + j)
+		}
+		if f.Clock != nil {
+			for step, element := range slices.Concat(p.design.Paths(f.Variable)...) {
+				places[element] = int32(step*len(fields) + k)
+			}
+		}
+		s.places = append(s.places, places)
+		s.size += len(places)
+	}
+	return s
 }
 
 // addSteps adds the squares of the chains' priors. A step whose location is not linear is taken for one of a random walk.
@@ -212,18 +225,24 @@ func (p *Posterior) elementsBefore(f *field, scope *design.Scope) []int32 {
 	return design.Pick(before, scope.Rows())
 }
 
-// addRows adds the square of a normal term whose mean is linear in one system, and reports whether it could.
-func (p *Posterior) addRows(t term) bool {
-	if t.scaled == nil || !t.scaled.isNormal || p.readsField(t.scaled.scale) {
-		return false
+// addRows adds the square of a normal term whose mean is linear in one system, and whose scale reads only those before it. It returns
+// that system, or nil if there is none.
+func (p *Posterior) addRows(t term) *system {
+	if t.scaled == nil || !t.scaled.isNormal {
+		return nil
 	}
 	read := slices.DeleteFunc(slices.Clone(p.systems), func(s *system) bool { return !reads(s.fields, t.scaled.location) })
 	if _, isLinear := t.scaled.location.LinearIn(latentsOf(p.fields)...); !isLinear || len(read) != 1 {
-		return false
+		return nil
+	}
+	for _, s := range p.systems[slices.Index(p.systems, read[0]):] {
+		if reads(s.fields, t.scaled.scale) {
+			return nil
+		}
 	}
 	rows := square{t.scaled.location.Sub(t.scaled.y), t.scaled.scale.Reciprocal().Square(), ir.Number(0), t.rows}
 	read[0].squares = append(read[0].squares, rows)
-	return true
+	return read[0]
 }
 
 // placeFields puts their coordinates after all others, and then the noise of those that are integrated out.

@@ -19,8 +19,9 @@ type site struct {
 	linear        []*ir.Expr // for each system
 }
 
-// addSites looks in the arguments of each likelihood for the largest parts that are linear in the fields.
-func (p *Posterior) addSites(isInSquares []bool) {
+// addSites looks in the arguments of each likelihood for the largest parts that are linear in the fields. It leaves out
+// those that are already a square of some system.
+func (p *Posterior) addSites(squaredIn []*system) {
 	for i, t := range p.terms {
 		isSeen := map[*ir.Expr]bool{}
 		var search func(e *ir.Expr)
@@ -38,7 +39,7 @@ func (p *Posterior) addSites(isInSquares []bool) {
 			}
 		}
 		for _, arg := range t.arguments {
-			if !isInSquares[i] {
+			if squaredIn[i] == nil || !reads(squaredIn[i].fields, arg) {
 				search(arg)
 			}
 		}

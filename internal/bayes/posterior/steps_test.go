@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"bayesd/internal/bayes/dist"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/table"
 )
 
@@ -133,6 +134,18 @@ var seriesCases = []seriesCase{
 	{"a level that is integrated out", "y ~ Normal(level[g, t], s); level[g, t] ~ Normal(level[g, t-1], b); level[first] ~ Normal(0, 2)",
 		func(series []observation, b, s float64, _ values) float64 {
 			return logJointNormal(series, s, func(p, q observation) float64 { return 4 + b*b*float64(min(p.t, q.t)-1) })
+		}},
+	{"a level that is integrated out, given its rows' volatility", "y ~ Normal(m[g, t], exp(level[g, t]))\n" +
+		"m[g, t] ~ Normal(m[g, t-1], b); m[first] ~ Normal(0, 2); level[g, t] ~ Normal(level[g, t-1], s); level[first] ~ Normal(0, s)",
+		func(series []observation, b, s float64, v values) (sum float64) {
+			before := 0.0
+			for _, o := range series {
+				sum += logPDF(normal(before, s), levelOf(v, o))
+				before = levelOf(v, o)
+			}
+			return sum + logJointNormal(series, 0, func(p, q observation) float64 {
+				return 4 + b*b*float64(min(p.t, q.t)-1) + graph.Indicator(p == q)*math.Exp(2*levelOf(v, p))
+			})
 		}},
 	{"compartments", "y ~ Normal(B, s); d(A)/d(t) = -2 * A; d(B)/d(t) = 2 * A - b * B; A[g, 0] = 1 + g; B[g, 0] = 0",
 		aboutCurve(func(o observation, b float64) float64 {
