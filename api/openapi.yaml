@@ -2409,8 +2409,9 @@ components:
       enum: [continuous, count, binary]
     Draft:
       type: object
-      required: [model, family, warnings]
+      required: [formula, model, family, warnings]
       properties:
+        formula: {type: string, description: "The regression in one line, with a statement for each predictor that is imputed."}
         model: {$ref: "#/components/schemas/ModelText"}
         family: {$ref: "#/components/schemas/OutcomeFamily"}
         warnings: {$ref: "#/components/schemas/Warnings"}

@@ -44,10 +44,10 @@ func send(w http.ResponseWriter, ticket *budget.Ticket, v view, reply document) 
 		ticket.Finish(cap(body))
 		write(w, http.StatusOK, mediaType, body)
 	}
-	switch fit, isFit := reply.(*fitReply); {
-	case isFit && mediaType == mediaCSV:
+	switch rows, isTabular := reply.(tabular); {
+	case isTabular && mediaType == mediaCSV:
 		mediaType += utf8Suffix
-		finish(fit.csv(w.Header()))
+		finish(rows.csv(w.Header()))
 	case mediaType == mediaSVG:
 		picture, _ := reply.(drawable) // the spec offers SVG only for these
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")

@@ -17,10 +17,15 @@ type moments map[string][2]float64
 
 func (m moments) check(t *testing.T, got reply) {
 	t.Helper()
+	m.checkUnder(t, "/predictions/", got)
+}
+
+func (m moments) checkUnder(t *testing.T, pointer string, got reply) {
+	t.Helper()
 	const standardErrors = 5 / 44.0 // of a mean, in sds, where 2,000 draws are effective
 	for name, want := range m {
-		got.within(t, "/predictions/"+name+"/mean", want[0], standardErrors*want[1]+1e-4)
-		got.within(t, "/predictions/"+name+"/sd", want[1], standardErrors*want[1]+1e-4)
+		got.within(t, pointer+name+"/mean", want[0], standardErrors*want[1]+1e-4)
+		got.within(t, pointer+name+"/sd", want[1], standardErrors*want[1]+1e-4)
 	}
 }
 

@@ -105,7 +105,7 @@ func Check(
 				"%s is left out of the checks, since a censored outcome's bounds are not its values", fault.Quote(name)))
 			continue
 		}
-		rows, isWhole := repeated(o)
+		rows, isWhole := repeated(o.Without(fit.RowsWithoutLabels()))
 		if !isWhole {
 			warnings = append(warnings, fault.Warn("not_checked", "%s is left out of the checks, since its weights are not whole numbers "+
 				"that add up to %d or less, and so stand for no data set that can be replicated", fault.Quote(name), mostRepeats))

@@ -12,7 +12,7 @@ import (
 
 func fitOf(t *testing.T, model string, newData *table.Table, columns ...*table.Column) *bayes.Result {
 	t.Helper()
-	request := bayes.Request{Model: model, Data: table.New(columns...), NewData: newData, Settings: bayes.DefaultSettings()}
+	request := bayes.Request{Model: model, Data: table.New(columns...), Asking: bayes.Asking{NewData: newData}, Settings: bayes.DefaultSettings()}
 	result, err := bayes.Fit(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)

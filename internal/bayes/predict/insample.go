@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/ancestral"
@@ -41,6 +42,17 @@ func (s *InSample) Draws() int { return s.predictor.draws.Count() }
 
 // Design is the fit's.
 func (s *InSample) Design() *design.Design { return s.predictor.rows.fitted }
+
+// RowsWithoutLabels are those in which a predictor of labels is summed over. Nothing can be replicated there.
+func (s *InSample) RowsWithoutLabels() (rows []int32) {
+	d := s.Design()
+	for _, o := range s.Outcomes {
+		if d.IsSummedOut(o.Variable) && d.Categories(o.Variable) != nil {
+			rows = append(rows, design.RowsWhere(len(o.Values), func(row int) bool { return math.IsNaN(o.Values[row]) })...)
+		}
+	}
+	return rows
+}
 
 // SumRows is the log likelihood of those of the outcomes that read discrete unknowns of rows, groups or steps. No other method may
 // be running.

@@ -37,13 +37,16 @@ func (r row) courses(system *graph.System) *design.Courses {
 
 // solve gives the values by state, then by draw, and then by time.
 func (r row) solve(system *graph.System, course design.Course) *ir.Expr {
-	const copies = 3 // the solver's, those of each state, and these
+	copies := 3 + 2*len(system.States) // a linear system squares a matrix for each value
 	ctx, count := r.rows.data.Context(), r.draws.Count()
 	bailout.Check(budget.Spend(ctx, copies*8*len(system.States)*count*len(course.Times), "its predictions"))
 	problem := lower.System(system, r, count)
 	problem.Start = func(int) float64 { return course.Start }
 	problem.Times = func(int) []float64 { return course.Times }
-	solution, _ := ode.Solve(ctx, problem)
+	solution, isLinear := ode.SolveLinear(problem)
+	if !isLinear {
+		solution, _ = ode.Solve(ctx, problem)
+	}
 	r.rows.data.CheckContext()
 	var all []float64
 	for _, state := range solution {

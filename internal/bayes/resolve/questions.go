@@ -148,7 +148,9 @@ func (r *resolver) questionCall(call *syntax.Call) *graph.Expr {
 		if inner.Variable == nil || inner.Variable.Role != graph.Outcome {
 			fail(inner.Errorf("observed takes an outcome, and gives its value in the data in place of its prediction"))
 		}
-		return inner.Variable.Formula
+		observed := *inner.Variable.Formula
+		observed.Pos = call.Pos
+		return &observed
 	case graph.SD:
 		one := apply("^", inner, number(0, call.Pos)) // which has the shape of what is counted
 		squares := reduce(graph.Sum, apply("^", apply("-", inner, reduce(graph.Mean, inner)), number(2, call.Pos)))

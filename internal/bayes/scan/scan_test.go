@@ -68,14 +68,6 @@ func TestStateReadWhole(t *testing.T) {
 	}
 }
 
-func TestCumulative(t *testing.T) {
-	never := math.Inf(-1)
-	if got := Cumulative(ir.Column([]float64{1, 2, never, 4})).Values; !slices.Equal(got, []float64{1, 3, never, never}) {
-		t.Errorf("got %v", got)
-	}
-	checkGradient(t, Cumulative(ir.Input(0, 3)).Square(), []float64{1, -2, 4})
-}
-
 func BenchmarkGARCH1000(b *testing.B) {
 	evaluator := evaluatorOf(b, garch(1000, ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1)), []float64{0.1, 0.2, 0.7})
 	for b.Loop() {

@@ -132,7 +132,7 @@ func TestPositionsCountCharacters(t *testing.T) {
 	right := mustParse(t, "# μ\r\nμ = (α + β) * -f(x)[1]").Statements[0].Right.(*Binary)
 	negated := right.Y.(*Unary)
 	got := []Pos{right.Position(), right.X.Position(), negated.Position(), negated.X.Position()}
-	if want := []Pos{{2, 5}, {2, 6}, {2, 15}, {2, 16}}; !slices.Equal(got, want) {
+	if want := []Pos{{Line: 2, Column: 5}, {Line: 2, Column: 6}, {Line: 2, Column: 15}, {Line: 2, Column: 16}}; !slices.Equal(got, want) {
 		t.Errorf("positions are %v, want %v", got, want)
 	}
 }

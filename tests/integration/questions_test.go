@@ -1,0 +1,162 @@
+package integration
+
+import (
+	"encoding/csv"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// known is a model whose parameters are as good as known: mu = 1 + 2 x + a[g], where a is 10 in the north and 20 in the south.
+const (
+	known = "y ~ Normal(mu, 3); mu = c + 2 * x + a[g]; c ~ Normal(1, 1e-7); a[g] ~ Normal(ifelse(g == 'north', 10, 20), 1e-7)"
+
+	knownRows = `{"y":[11,13,27,29],"x":[0,1,3,4],"g":["north","north","south","south"],"size":[1,1,1,5]}`
+	otherRows = `{"x":[1,2,2],"g":["north","south","north"],"N":[100,300,100],"state":["NY","TX","TX"]}`
+)
+
+func derive(t *testing.T, questions string) string { return `"derive":` + encode(t, questions) }
+
+func TestQuestionsAgreeWithClosedFormsAndWithTheStoredFit(t *testing.T) {
+	s := start(t)
+	for _, c := range []struct {
+		questions, rows string
+		want            moments
+	}{
+		{"all = sum(N * mu) / sum(N); by[state] = sum(N * mu) / sum(N); gap = by['TX'] - by['NY']; rel[state] = by[state] / all", otherRows,
+			moments{"all": {20.6, 0}, "by[NY]": {13, 0}, "by[TX]": {22.5, 0}, "gap": {9.5, 0}, "rel[NY]": {13 / 20.6, 0}}},
+		{"total = sum(y); each[state, g] = sum(y)", otherRows, moments{"total": {53, math.Sqrt(27)}, "each[TX,south]": {25, 3}}},
+		{"m = mean(mu); w = sum(size * mu); s = sd(mu); error = mean(observed(y) - mu)", "",
+			moments{"m": {20, 0}, "w": {196, 0}, "s": {math.Sqrt(260.0 / 3), 0}, "error": {0, 0}}},
+		{"total = sum(y)", "", moments{"total": {80, 6}}},
+		{"lift = given(mu, x = x + 1) - mu; effect = mean(lift); moved = mean(given(y, g = 'south') - y)", "", moments{"effect": {2, 0}, "moved": {5, 0}}},
+		{"both = given(sum(given(mu, x = 0)), g = 'north')", otherRows, moments{"both": {33, 0}}},
+		{"d = a['south'] - a['north']; twice = 2 * a; middle = mean(a); off[j] = a[j] - middle; big = d > 5", "",
+			moments{"d": {10, 0}, "twice[south]": {40, 0}, "middle": {15, 0}, "off[north]": {-5, 0}, "big": {1, 0}}},
+		{"share = N / sum(N); top[g] = sum(share); texans = sum(N * (state == 'TX'))", otherRows, moments{"top[north]": {0.4, 0}, "texans": {400, 0}}},
+	} {
+		t.Run(c.questions, func(t *testing.T) {
+			members := []string{`"include":["fit"]`, derive(t, c.questions)}
+			if c.rows != "" {
+				members = append(members, `"predict":{"data":`+c.rows+`}`)
+			}
+			got := s.answer(fitRoute, modelRequest(t, known, knownRows, members...))
+			c.want.checkUnder(t, "/derived/", got)
+			if c.rows == "" {
+				return
+			}
+			later := s.answer(predictRoute, fmt.Sprintf(`{"fit":%s,"data":%s,%s}`, encode(t, got.at("/fit")), c.rows, members[1]))
+			if encode(t, later.at("/derived")) != encode(t, got.at("/derived")) {
+				t.Errorf("the stored fit answers %v, and the fit %v", later.at("/derived"), got.at("/derived"))
+			}
+		})
+	}
+}
+
+func TestQuestionsOfOtherKindsOfModel(t *testing.T) {
+	s := start(t)
+	for _, c := range []struct {
+		route, model, data, rows, questions string
+		want                                [2]float64
+	}{
+		// The sum is 1.75 × 4 + 1.75 e₁ + 1.5 e₂ + e₃.
+		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", `{"t":[1,2],"y":[1,8]}`, `{"t":[3,4,5]}`, "q = sum(y)", [2]float64{7, math.Sqrt(6.3125)}},
+		{fitRoute, "y[t] ~ Normal(m, 1); m = h * y[t-1]", `{"y":[2,4,9]}`, "", "q = sum(m)", [2]float64{3, 0}},
+		{fitRoute, "y ~ Normal(20 * z_i, 1); z_i ~ Bernoulli(h)", `{"y":[0,20,20]}`, "", "q = sum(z_i)", [2]float64{2, 0}},
+		{fitRoute, "y_i ~ Normal(theta_i, 2 * h); theta_i ~ Normal(0, 1)", `{"y":[2,6]}`, "", "q = sum(theta_i)", [2]float64{4, 1}},
+		{fitRoute, "m ~ Categorical(softmax(0, h - 0.5))", `{"m":["bus","car"]}`, "", "q = sum(m == 'bus')", [2]float64{1, math.Sqrt(0.5)}},
+		{fitRoute, "k ~ Bernoulli(h); y ~ Normal(4, 2 * h); r = k * y", `{"k":[0,1],"y":[3,4]}`, `{"u":[1]}`, "q = sum(r)", [2]float64{2, math.Sqrt(4.5)}},
+		{fitRoute, "y ~ CompleteRows(Normal(m, 1)); m = h * x", `{"x":[2,null,4],"y":[1,2,3]}`, "", "q = mean(m)", [2]float64{1.5, 0}},
+		{fitRoute, "y ~ Normal(a[g], 1); a[g] = h * w", `{"g":[1,2],"w":[2,4],"y":[1,2]}`, "", "q = sum(given(a[g], w = 10))", [2]float64{10, 0}},
+		{"/v1/models/simulate", "y ~ Normal(h * x, 1)", `{"x":[2,4]}`, "", "q = sum(y)", [2]float64{3, math.Sqrt2}},
+	} {
+		t.Run(c.model, func(t *testing.T) {
+			members := []string{derive(t, c.questions)}
+			if c.rows != "" {
+				members = append(members, `"predict":{"data":`+c.rows+`}`)
+			}
+			moments{"q": c.want}.checkUnder(t, "/derived/", s.answer(c.route, modelRequest(t, c.model+half, c.data, members...)))
+		})
+	}
+}
+
+func TestMistakesInQuestionsHaveTheirPlaceAndRemedy(t *testing.T) {
+	s := start(t)
+	for questions, words := range map[string]string{
+		"q = sum(mu":                      "not closed",
+		"q = sum(M * mu)":                 `\"M\" is neither`,
+		"q = mu":                          "within sum",
+		"q[state] = mu":                   "can differ among",
+		"q[region] = sum(mu)":             `no column \"region\"`,
+		"q = mean(given(mu, N = 1))":      "would change nothing",
+		"q = mean(given(mu, g = 'Nrth'))": `did you mean \"north\"`,
+		"q = a['nrth']":                   `did you mean \"north\"`,
+		"q = sum(state == 'tx')":          "never holds",
+		"q = sum(N * a)":                  "say which",
+		"q = c[1]":                        "one number",
+		"mu = 1":                          "choose another",
+		"q ~ Normal(0, 1)":                "belongs in the model",
+		"a['north'] > a['south']":         "needs a name",
+		"q = sum(observed(y))":            `column \"y\"`,
+		"p[state] = sum(N); q = p['CA']":  "no element",
+	} {
+		got := s.post(fitRoute, modelRequest(t, known, knownRows, derive(t, questions), `"predict":{"data":`+otherRows+`}`))
+		if got.status != 422 || got.at("/errors/0/pointer") != "/derive" || !strings.Contains(string(got.body), words) {
+			t.Errorf("%s: %d %.400s", questions, got.status, got.body)
+		}
+	}
+}
+
+func TestQuestionsLeaveTheFitAsItWas(t *testing.T) {
+	s := start(t)
+	plain := s.answer(fitRoute, modelRequest(t, known, knownRows, `"include":["fit"]`))
+	asked := s.answer(fitRoute, modelRequest(t, known, knownRows, `"include":["fit"]`, derive(t, "q[g] = sum(size * a[g]) + a['north']")))
+	if encode(t, plain.at("/fit")) != encode(t, asked.at("/fit")) {
+		t.Error("the stored fits differ")
+	}
+	later := s.answer(predictRoute, `{"fit":`+encode(t, plain.at("/fit"))+`,`+derive(t, "q = a['south'] - c")+`}`)
+	later.within(t, "/derived/q/mean", 19, 1e-4)
+}
+
+func TestRowsThatCannotBePredictedStillServeQuestions(t *testing.T) {
+	got := start(t).answer(fitRoute, modelRequest(t, "k ~ Binomial(n, p); logit(p) = x + h"+half, `{"k":[1],"n":[2],"x":[0]}`,
+		derive(t, "q = mean(p)"), `"predict":{"data":{"x":[-0.5]}}`))
+	got.within(t, "/derived/q/mean", 0.5, 1e-5)
+	if !got.mentions("not_predicted") {
+		t.Errorf("%s", got.body)
+	}
+}
+
+func TestDrawsGoOutToOtherTools(t *testing.T) {
+	got := start(t).answer(fitRoute, modelRequest(t, known, knownRows, derive(t, "total = sum(y)"), `"predict":{"data":`+otherRows+`}`,
+		`"chains":2,"draws":50,"include":["prediction_draws","derived_draws","log_likelihood"]`))
+	total := 0.0
+	for row := range 3 {
+		chains := decodeAt[[][]float64](t, got, fmt.Sprintf("/prediction_draws/%d/y", row))
+		got.within(t, fmt.Sprintf("/predictions/%d/y/mean", row), stat.Mean(append(chains[0], chains[1]...), nil), 1e-9)
+		total += chains[1][49]
+	}
+	got.within(t, "/derived_draws/total/1/49", total, 1e-9)
+	got.within(t, "/log_likelihood/3/1/49", -math.Log(3*math.Sqrt(2*math.Pi)), 1e-6)
+}
+
+func TestPredictionsAsCSV(t *testing.T) {
+	s := start(t)
+	fit := encode(t, s.answer(fitRoute, modelRequest(t, known, knownRows, `"include":["fit"]`)).at("/fit"))
+	request := `{"fit":` + fit + `,"data":` + otherRows + `,"summary":{"thresholds":[20]}}`
+	got, want := s.post(predictRoute, request, "Accept", "text/csv"), s.answer(predictRoute, request)
+	records, err := csv.NewReader(strings.NewReader(string(got.body))).ReadAll()
+	if err != nil || len(records) != 4 || got.header.Get("Bayesd-Converged") != "true" {
+		t.Fatalf("%v: %s", err, got.body)
+	}
+	cells := map[string]string{}
+	for i, name := range records[0] {
+		cells[name] = records[2][i]
+	}
+	if cells[".row"] != "2" || cells["mu.above_20"] != "1" || cells["y.upper"] != encode(t, want.at("/predictions/1/y/interval/upper")) {
+		t.Error(cells)
+	}
+}
