@@ -22,7 +22,9 @@ const (
 )
 
 // tabular is a reply that can be written as CSV. What that has no place for goes in headers.
-type tabular interface{ csv(headers http.Header) []byte }
+type tabular interface {
+	csv(headers http.Header) []byte
+}
 
 // formulaStart finds what a spreadsheet would run: a cell that starts with one of these, where a semicolon or a tab
 // also starts a cell in some locales.

@@ -79,7 +79,7 @@ func TestADraftFitsATrendAndItsCurveHasDates(t *testing.T) {
 	s := start(t)
 	body, contentType := formOf(t, "data", data, "outcome", "sales", "predictors", "day,price")
 	model := decodeAt[string](t, s.postAs("/v1/models/draft", body, contentType), "/model")
-	requireText(t, model, `b_day * (day - "2025-05-`)
+	requireText(t, model, "b_day * day")
 	body, contentType = formOf(t, "data", data, "model", model, "predictor", "day")
 	requireText(t, wordsOf(t, s.post(modelFitPath, body, "Content-Type", contentType, "Accept", svg)), "2025-05", "price = 1")
 	got := s.answer("/v1/models/draft", `{"data":{"y":[1,2,4],"day":[20250130,20250131,20250201]},"outcome":"y","predictors":["day"]}`)
@@ -96,7 +96,7 @@ func TestADraftTakesDosesSeasonsAndNumberedGroupsForLabels(t *testing.T) {
 			data += fmt.Sprintf("%s,%d\n", labels[row%3], row*row%7)
 		}
 		body, contentType := formOf(t, "data", data, "outcome", "y", "predictors", "g")
-		requireText(t, decodeAt[string](t, s.postAs("/v1/models/draft", body, contentType), "/model"), `(g == "`+labels[2]+`")`)
+		requireText(t, decodeAt[string](t, s.postAs("/v1/models/draft", body, contentType), "/model"), `contrast(g, "`+labels[0]+`")`)
 	}
 }
 

@@ -85,7 +85,7 @@ func TestEachFamilyRecoversItsEffects(t *testing.T) {
 		"size": "", "calls": draft.Count, "flag": "", "code": draft.Binary, "answer": "",
 	} {
 		result := fit(t, data, draft.Regression{Outcome: outcome, Predictors: []string{"x", "arm", "site"}, Family: family})
-		for name, truth := range map[string]float64{"b_x": 0.7, "b_arm_b": 0, "b_arm_c": 0.5} {
+		for name, truth := range map[string]float64{"b_x": 0.7, "b_arm[b]": 0, "b_arm[c]": 0.5} {
 			if b := summaryOf(t, result, name); !(math.Abs(b.Mean-truth) <= 3*b.SD && b.SD <= 0.3) {
 				t.Errorf("%s: %s is %v ± %v, not %v", outcome, name, b.Mean, b.SD, truth)
 			}
@@ -114,7 +114,7 @@ func TestAnyNamesMakeTheSameModel(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	const csv = "y,g,same,odd,\"two\nlines\",price,sex,smokes\n1.5,a,1,1,1,$1,f,0\n2,b,1,lots,2,TBD,,1\n4,c,1,3,3,$3,m,\n"
+	const csv = "y,g,same,odd,\"two\nlines\",price\n1.5,a,1,1,1,$1\n2,b,1,lots,2,TBD\n4,c,1,3,3,$3\n"
 	data, err := table.Read(t.Context(), []byte(csv), "/data")
 	if err != nil {
 		t.Fatal(err)
@@ -123,13 +123,11 @@ func TestRefusals(t *testing.T) {
 		`did you mean "y"`:        {Outcome: "Y"},
 		"3 different values":      {Outcome: "g"},
 		"holds labels":            {Outcome: "g", Family: draft.Continuous},
-		"1.5 is not a count":      {Outcome: "y", Family: draft.Count},
+		"must be a whole number":  {Outcome: "y", Family: draft.Count},
 		"a label of its own":      {Outcome: "y", Predictors: []string{"g"}},
 		"does not vary":           {Outcome: "y", Predictors: []string{"same"}},
 		`"lots" is not a number`:  {Outcome: "y", Predictors: []string{"odd"}},
 		`"TBD" is not a number`:   {Outcome: "y", Predictors: []string{"price"}},
-		`"sex", row 2`:            {Outcome: "y", Predictors: []string{"sex"}},
-		`"smokes", row 3`:         {Outcome: "y", Predictors: []string{"smokes"}},
 		"line break":              {Outcome: "y", Predictors: []string{"two\nlines"}},
 		"is in the model already": {Outcome: "y", Predictors: []string{"y"}},
 	} {

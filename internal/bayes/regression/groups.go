@@ -40,7 +40,7 @@ func (p *predictor) groupTerms() (terms []string) {
 func (w *writer) groupsOf(bar *syntax.Binary) []term {
 	var asFactors func(e syntax.Expr) syntax.Expr
 	asFactors = func(e syntax.Expr) syntax.Expr {
-		if b, isBinary := e.(*syntax.Binary); isBinary && strings.Contains("+*/:", b.Op) {
+		if b, isBinary := e.(*syntax.Binary); isBinary && slices.Contains([]string{"+", "*", "/", ":"}, b.Op) {
 			return &syntax.Binary{Pos: b.Pos, Op: b.Op, X: asFactors(b.X), Y: asFactors(b.Y)}
 		}
 		if call, isCall := e.(*syntax.Call); isCall && isTermFunction(call.Name) {

@@ -33,11 +33,11 @@ func linkScale(centre string) scale { return scale{centre, "1", linkReach} }
 
 // per is so many units for each sd of the numbers in a term.
 func (s scale) per(units float64, p powers) string {
-	text := product(fault.Number(units), s.unit)
+	parts := []string{product(fault.Number(units), s.unit)}
 	for _, base := range slices.Sorted(maps.Keys(p)) {
-		text += " / " + power("sd("+base+")", p[base])
+		parts = append(parts, power("sd("+base+")", p[base]))
 	}
-	return text
+	return strings.Join(parts, " / ")
 }
 
 // coefficient is a term's parameter.
