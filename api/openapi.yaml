@@ -2866,6 +2866,7 @@ components:
         min_ess_tail: {$ref: "#/components/schemas/Figure"}
         min_ebfmi: {$ref: "#/components/schemas/Figure"}
         max_depth_hits: {type: integer}
+        trajectories: {type: string, enum: [quarter_turns, no_u_turn]}
         tries: {type: integer}
         warmup: {type: integer}
         thin: {type: integer}

@@ -30,7 +30,7 @@ var layers = []string{
 	"bayes/plan",
 	"bayes/compare bayes/pool bayes/elicit",
 	"bayes/conjugate",
-	"bayes/summary bayes/loo bayes/nuts bayes/mode",
+	"bayes/summary bayes/loo bayes/hmc bayes/mode",
 	"bayes/dist bayes/density bayes/metric bayes/ir/irtest bayes/metric/metrictest",
 	"bayes/smooth bayes/scan bayes/ode",
 	"bayes/tape bayes/markov bayes/envelope",

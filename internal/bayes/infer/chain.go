@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"bayesd/internal/bayes/hmc"
 	"bayesd/internal/bayes/metric"
-	"bayesd/internal/bayes/nuts"
 	"bayesd/internal/bayes/posterior"
 )
 
@@ -50,13 +50,16 @@ func newChain(ctx context.Context, p *posterior.Posterior, rng *rand.Rand) *chai
 }
 
 // startAt puts the chain at a typical point about a mode. The curvature at one that did not settle is not to be trusted.
-func (c *chain) startAt(s *localMode) error {
+func (c *chain) startAt(s *localMode, isForTurns bool) error {
 	c.Restore(s.settings)
 	if !s.Settled {
 		return c.wander(s.metric.Centre)
 	}
 	c.metric = s.metric.CopyFor(c)
 	c.metric.FitShears(c.Transforms())
+	if isForTurns { // long trajectories reach the ends of a skew, and diverge there
+		c.metric.FitSkews(c.Transforms())
+	}
 	c.disperse()
 	return nil
 }
@@ -68,8 +71,8 @@ func (c *chain) wander(x []float64) error {
 	for _, iterations := range []int{100, 300} {
 		c.Tune(x, c.Gradient)
 		c.metric = metric.NewDiagonal(c, x, c.Blocks, c.rng)
-		settings := nuts.Settings{WarmUp: iterations, Accept: firstTry.Accept, MaxDepth: waryDepth}
-		if _, err := nuts.Run(c.ctx, c.metric, c.rng, settings, nuts.Observer{}); err != nil {
+		settings := hmc.Settings{WarmUp: iterations, Accept: firstNUTS.Accept, MaxDepth: waryDepth}
+		if _, err := hmc.Run(c.ctx, c.metric, c.rng, settings, hmc.Observer{}); err != nil {
 			return err
 		}
 		copy(x, c.metric.Centre)
@@ -79,9 +82,9 @@ func (c *chain) wander(x []float64) error {
 
 // sample runs the chain. If it stalls, it starts again from a random point. If it stalls from there too, it only goes through
 // the motions, so that the verdict comes soon and has draws to describe.
-func (c *chain) sample(settings nuts.Settings, observer nuts.Observer) (nuts.Stats, error) {
-	stats, err := nuts.Run(c.ctx, c.metric, c.rng, settings, observer)
-	if !errors.Is(err, nuts.ErrStalled) {
+func (c *chain) sample(settings hmc.Settings, observer hmc.Observer) (hmc.Stats, error) {
+	stats, err := hmc.Run(c.ctx, c.metric, c.rng, settings, observer)
+	if !errors.Is(err, hmc.ErrStalled) {
 		return stats, err
 	}
 	c.timesStalled++

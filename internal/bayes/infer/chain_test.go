@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"bayesd/internal/bayes/hmc"
 	"bayesd/internal/bayes/metric"
-	"bayesd/internal/bayes/nuts"
 	"bayesd/internal/bayes/posterior"
 	"bayesd/internal/bayes/vector"
 )
@@ -29,7 +29,7 @@ func TestChainsStartAtDrawsAndNotAtTheMode(t *testing.T) {
 	c, gradient, sum := s.chains[0], make([]float64, 2), 0.0
 	const starts = 400
 	for range starts {
-		if err := c.startAt(s.modes[0]); err != nil {
+		if err := c.startAt(s.modes[0], false); err != nil {
 			t.Fatal(err)
 		}
 		c.metric.Gradient(make([]float64, 2), gradient)
@@ -46,7 +46,7 @@ func TestAStalledChainStartsAgain(t *testing.T) {
 	c, settings := s.chains[0], firstTry
 	c.metric = metric.New(c, s.modes[0].metric.Centre, nil) // the two scales differ by a factor of 60,000
 	settings.Draws = 1000
-	stats, err := c.sample(settings, nuts.Observer{Keep: func(int, []float64) {}})
+	stats, err := c.sample(settings, hmc.Observer{Keep: func(int, []float64) {}})
 	if err != nil || c.timesStalled != 1 || stats.Saturated > 0 || !(stats.StepSize >= 0.3) || c.gradients > 40_000 {
 		t.Errorf("%v: stalled %d times, with a step of %v after %d gradients", err, c.timesStalled, stats.StepSize, c.gradients)
 	}
@@ -77,7 +77,7 @@ func TestTheMetricOfAModeThatDidNotSettleIsNotUsed(t *testing.T) {
 	s := searchOf(t, "noise ~ Normal(a, 500); a ~ Flat()", people, 1)
 	c, unsettled := s.chains[0], *s.modes[0]
 	unsettled.Settled, unsettled.metric = false, metric.New(nil, unsettled.metric.Centre, nil)
-	if err := c.startAt(&unsettled); err != nil || !(math.Abs(c.metric.SD(0)/(500/math.Sqrt(150))-1) < 0.01) {
+	if err := c.startAt(&unsettled, false); err != nil || !(math.Abs(c.metric.SD(0)/(500/math.Sqrt(150))-1) < 0.01) {
 		t.Errorf("%v: the width is %v", err, c.metric.SD(0))
 	}
 }
@@ -100,14 +100,14 @@ func TestEachFaultHasItsRemedy(t *testing.T) {
 	healthy.rhat.value, healthy.bulk.value, healthy.tail.value = 1, 2000, 2000
 	for name, c := range map[string]struct {
 		fault  func(*verdict)
-		remedy func(*nuts.Settings)
+		remedy func(*hmc.Settings)
 	}{
-		"none":           {func(*verdict) {}, func(*nuts.Settings) {}},
-		"divergences":    {func(v *verdict) { v.divergences = 1 }, func(s *nuts.Settings) { s.Accept = 0.95 }},
-		"a low ESS":      {func(v *verdict) { v.tail.value = 300 }, func(s *nuts.Settings) { s.WarmUp, s.Thin = 600, 3 }},
-		"a low E-BFMI":   {func(v *verdict) { v.ebfmi = 0.1 }, func(s *nuts.Settings) { s.WarmUp = 600 }},
-		"chains apart":   {func(v *verdict) { v.rhat.value, v.isUnmixed = 2, true }, func(s *nuts.Settings) { s.WarmUp = 600 }},
-		"an endless one": {func(v *verdict) { v.improper.exactFit, v.divergences = &posterior.Collapse{}, 1 }, func(*nuts.Settings) {}},
+		"none":           {func(*verdict) {}, func(*hmc.Settings) {}},
+		"divergences":    {func(v *verdict) { v.divergences = 1 }, func(s *hmc.Settings) { s.Accept = 0.95 }},
+		"a low ESS":      {func(v *verdict) { v.tail.value = 300 }, func(s *hmc.Settings) { s.WarmUp, s.Thin = 600, 3 }},
+		"a low E-BFMI":   {func(v *verdict) { v.ebfmi = 0.1 }, func(s *hmc.Settings) { s.WarmUp = 600 }},
+		"chains apart":   {func(v *verdict) { v.rhat.value, v.isUnmixed = 2, true }, func(s *hmc.Settings) { s.WarmUp = 600 }},
+		"an endless one": {func(v *verdict) { v.improper.exactFit, v.divergences = &posterior.Collapse{}, 1 }, func(*hmc.Settings) {}},
 	} {
 		v, want := healthy, firstTry
 		c.fault(&v)

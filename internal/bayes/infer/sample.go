@@ -3,28 +3,33 @@ package infer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"bayesd/internal/bayes/design"
-	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/bayes/hmc"
 	"bayesd/internal/bayes/posterior"
 	"bayesd/internal/bayes/progress"
 	"bayesd/internal/budget"
 	"bayesd/internal/parallel"
 )
 
-// firstTry suits a posterior that its normal approximation describes fairly. The acceptance and the depth are Stan's. The warm-up
-// is far shorter than Stan's 1,000, since the metric starts from the curvature at the mode.
-var firstTry = nuts.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, StopIfStalled: true}
+// firstNUTS has Stan's acceptance and depth. The warm-up is far shorter than Stan's 1,000, since the metric starts from the
+// curvature at the mode.
+var firstNUTS = hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, StopIfStalled: true}
+
+// turns are tried before that, on a posterior with one mode. A rejection wastes a whole turn, so they aim for few. Over 30 models,
+// 0.95 gave a tenth more effective draws a second than 0.9.
+var turns = hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.95, StopIfStalled: true, Turns: true}
 
 // waryDepth holds where trajectories would be as long as they may be, and lead nowhere. It costs a sixteenth of the full depth.
 const waryDepth = 6
 
-// maxTries lets the acceptance rise to its greatest, and the thinning grow after that.
-const maxTries = 5
+// maxTries lets NUTS follow the turns, the acceptance rise to its greatest, and the thinning grow after that.
+const maxTries = 6
 
-// sample runs NUTS, and tries again as an expert would until the verdict is good or the budget is spent.
+// sample runs the chains, and tries again as an expert would until the verdict is good or the budget is spent.
 func (j job) sample(ctx context.Context) (*Result, error) {
 	target, err := posterior.Compile(j.design, posterior.ForSampling)
 	if err != nil {
@@ -73,8 +78,10 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 	if err != nil {
 		return nil, err
 	}
-	next := attempt{Settings: firstTry, number: 1}
-	next.Draws = j.settings.Draws
+	next := attempt{Settings: j.withDraws(firstNUTS), number: 1, startsAtModes: true}
+	if search.hasOneMode() && !improper.isFound() {
+		next.Settings = j.withDraws(turns)
+	}
 	if improper.isFound() {
 		next.MaxDepth = waryDepth
 		next.StopIfStalled = false
@@ -85,6 +92,9 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 		stats, err := j.runChains(ctx, search, next, draws)
 		if err != nil {
 			return nil, err
+		}
+		if !slices.ContainsFunc(stats, func(s hmc.Stats) bool { return s.Turns }) && next.Turns {
+			next.Settings = j.withDraws(firstNUTS)
 		}
 		table, err := j.summarise(ctx, draws, nil)
 		if err != nil {
@@ -99,19 +109,26 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 			warnings := slices.Concat(v.warnings(), v.pileUps(), undefinedQuantities(table))
 			return &Result{Method: NUTS, Draws: draws, Summary: table, Diagnostics: v.diagnostics(next), Warnings: warnings}, nil
 		}
-		next = attempt{Settings: remedy, number: next.number + 1, leastGradients: spent}
+		next = attempt{Settings: remedy, number: next.number + 1, leastGradients: spent, startsAtModes: next.Turns}
 	}
+}
+
+func (j job) withDraws(s hmc.Settings) hmc.Settings {
+	s.Draws = j.settings.Draws
+	return s
 }
 
 // attempt is one run of all the chains.
 type attempt struct {
-	nuts.Settings
+	hmc.Settings
 	number         int // from 1
 	leastGradients int // that it is expected to take
+	// Unless it startsAtModes, the chains go on from where they are.
+	startsAtModes bool
 }
 
-// runChains fills the draws of the parameters. After the first attempt the chains go on from where they are.
-func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws design.Draws) ([]nuts.Stats, error) {
+// runChains fills the draws of the parameters.
+func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws design.Draws) ([]hmc.Stats, error) {
 	const gradientsPerIteration = 7 // a trajectory of depth 3, which is usual under a good metric
 	iterations := j.settings.Chains * a.Iterations()
 	expected := max(iterations*gradientsPerIteration, a.leastGradients)
@@ -119,31 +136,48 @@ func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws
 		return nil, err
 	}
 	progress.Of(ctx).SetPhase("sampling")
-	stats := make([]nuts.Stats, j.settings.Chains)
+	stats := make([]hmc.Stats, j.settings.Chains)
 	return stats, parallel.For(ctx, len(stats), func(i int) (err error) {
-		if a.number == 1 {
-			if err := search.start(i); err != nil {
+		if a.startsAtModes {
+			if err := search.start(i, a.Turns); err != nil {
 				return err
 			}
 		}
 		c := search.chains[i]
-		stats[i], err = c.sample(a.Settings, nuts.Observer{
+		observer := hmc.Observer{
 			Keep: func(draw int, x []float64) {
 				c.Store(x, draws, i*a.Draws+draw, c.rng)
 				c.keepSome(x, draw, a.Draws)
 			},
 			Tick: progress.Of(ctx).Chain(a.number, i, a.WarmUp, a.Iterations()),
-		})
+		}
+		settings := a.Settings
+		if settings.Turns {
+			if stats[i], err = hmc.Run(ctx, c.metric, c.rng, settings, observer); !errors.Is(err, hmc.ErrStalled) {
+				return err
+			}
+			settings = j.withDraws(firstNUTS)
+			if err := search.start(i, false); err != nil {
+				return err
+			}
+		}
+		stats[i], err = c.sample(settings, observer)
 		return err
 	})
 }
 
 // remedy is what to try next, and about how many times the gradients it will take. That is 0 if there is nothing to mend, or
 // nothing that could.
-func (v verdict) remedy(last nuts.Settings) (next nuts.Settings, growth float64) {
+func (v verdict) remedy(last hmc.Settings) (next hmc.Settings, growth float64) {
 	const longWarmUp = 600 // which has room for the metric to be learned from the draws twice over
 	isHopeless := v.improper.isFound() || slices.ContainsFunc(v.search.chains, func(c *chain) bool { return c.timesStalled > 1 })
 	if v.converged() || isHopeless {
+		return last, 0
+	}
+	if last.Turns && (v.hasEnoughDraws() || v.divergences > 0) {
+		return v.withDraws(firstNUTS), 1
+	}
+	if last.Turns {
 		return last, 0
 	}
 	next = last

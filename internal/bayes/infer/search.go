@@ -270,7 +270,7 @@ func (s *modeSearch) record(found []*localMode) {
 
 // start puts the i-th chain at a typical point. The chains take the main modes in turn, so that R-hat sees them. A chain in a
 // minor mode would stay there, and give it far more than its share of the draws.
-func (s *modeSearch) start(i int) error {
+func (s *modeSearch) start(i int, isForTurns bool) error {
 	const mainShare = 0.01
 	if s.isMisled {
 		return s.chains[i].startAfresh()
@@ -278,8 +278,11 @@ func (s *modeSearch) start(i int) error {
 	main := slices.DeleteFunc(slices.Clone(s.modes), func(other *localMode) bool {
 		return other.Settled && other.logMass < s.modes[0].logMass+math.Log(mainShare)
 	})
-	return s.chains[i].startAt(main[i%len(main)])
+	return s.chains[i].startAt(main[i%len(main)], isForTurns)
 }
+
+// hasOneMode reports whether a normal distribution may describe the posterior.
+func (s *modeSearch) hasOneMode() bool { return len(s.modes) == 1 && s.modes[0].Settled && !s.isMisled }
 
 // rival is a mode other than the best.
 type rival struct {

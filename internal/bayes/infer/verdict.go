@@ -6,7 +6,7 @@ import (
 
 	"bayesd/internal/bayes/design"
 	"bayesd/internal/bayes/graph"
-	"bayesd/internal/bayes/nuts"
+	"bayesd/internal/bayes/hmc"
 	"bayesd/internal/bayes/summary"
 )
 
@@ -38,11 +38,13 @@ type Diagnostics struct {
 
 // Sampling describes the last try of a sampled fit.
 type Sampling struct {
-	MaxRHat      float64   `json:"max_rhat"`
-	MinESSBulk   float64   `json:"min_ess_bulk"`
-	MinESSTail   float64   `json:"min_ess_tail"`
-	MinEBFMI     float64   `json:"min_ebfmi"`
-	MaxDepthHits int       `json:"max_depth_hits"`
+	MaxRHat      float64 `json:"max_rhat"`
+	MinESSBulk   float64 `json:"min_ess_bulk"`
+	MinESSTail   float64 `json:"min_ess_tail"`
+	MinEBFMI     float64 `json:"min_ebfmi"`
+	MaxDepthHits int     `json:"max_depth_hits"`
+	// Trajectories are "quarter_turns" or "no_u_turn".
+	Trajectories string    `json:"trajectories"`
 	Tries        int       `json:"tries"`
 	WarmUp       int       `json:"warmup"`
 	Thin         int       `json:"thin"`
@@ -64,7 +66,7 @@ type verdict struct {
 	draws    design.Draws
 	summary  summary.Table
 
-	stats                              []nuts.Stats
+	stats                              []hmc.Stats
 	divergences, saturated, iterations int
 	ebfmi                              float64
 	rhat, bulk, tail, monteCarlo       worst
@@ -73,7 +75,7 @@ type verdict struct {
 }
 
 // judged fills in the figures.
-func (v verdict) judged(stats []nuts.Stats) verdict {
+func (v verdict) judged(stats []hmc.Stats) verdict {
 	v.stats = stats
 	v.ebfmi = math.Inf(1)
 	for _, s := range stats {
@@ -153,10 +155,14 @@ func (v verdict) diagnostics(last attempt) Diagnostics {
 		MinESSTail:   v.tail.value,
 		MinEBFMI:     v.ebfmi,
 		MaxDepthHits: v.saturated,
+		Trajectories: "no_u_turn",
 		Tries:        last.number,
 		WarmUp:       last.WarmUp,
 		Thin:         last.Thin,
 		TargetAccept: last.Accept,
+	}
+	if last.Turns {
+		sampling.Trajectories = "quarter_turns"
 	}
 	for _, s := range v.stats {
 		sampling.StepSizes = append(sampling.StepSizes, s.StepSize)

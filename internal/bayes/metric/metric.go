@@ -10,6 +10,7 @@
 //   - curvature.go fits F to the second derivatives at a point, before any sampling.
 //   - lowrank.go stretches a few directions among the coordinates that are not dense.
 //   - shear.go adds a nonlinear step, which straightens ridges that a log or logit transform has curved.
+//   - skew.go adds another, which evens out the two tails of a bounded parameter's coordinate.
 //   - draws.go refits F to draws and their gradients, during the warm-up.
 package metric
 
@@ -43,6 +44,7 @@ type Metric struct {
 	scales  []float64   // F's diagonal, for the rest
 	blocks  []int
 	lowRank lowRank
+	skews   []skew
 	shears  []shear
 	x, g    []float64
 }
@@ -65,7 +67,7 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 	return m
 }
 
-// CopyFor is a copy of m for another target, without its auxiliary blocks and its shears.
+// CopyFor is a copy of m for another target, without its auxiliary blocks, its skews and its shears.
 func (m *Metric) CopyFor(target Target) *Metric {
 	blocks := m.blocks[:len(m.blocks)-m.Auxiliary]
 	dimension := m.Dense()
@@ -118,6 +120,9 @@ func (m *Metric) apply(x, u []float64) {
 func (m *Metric) Position(u []float64) []float64 {
 	m.apply(m.x, u)
 	vector.AddScaled(m.x, 1, m.Centre)
+	for i := range m.skews {
+		m.skews[i].apply(m.x)
+	}
 	for i := range m.shears {
 		m.shears[i].apply(m.x)
 	}
@@ -131,6 +136,14 @@ func (m *Metric) Gradient(u, gradient []float64) float64 {
 	for i := range m.shears {
 		b := &m.shears[i]
 		m.g[b.Coordinate] += b.steepness * vector.Dot(b.direction, m.g)
+	}
+	if len(m.skews) > 0 {
+		jacobian := 1.0
+		for i := range slices.Backward(m.skews) {
+			m.skews[i].pullBack(m.g)
+			jacobian *= m.skews[i].steepness
+		}
+		density += math.Log(jacobian)
 	}
 	vector.Dots(gradient[:dense], m.g, m.columns)
 	if len(m.scales) > 0 {

@@ -1,16 +1,17 @@
-// Package nuts takes a log density, seen through a metric, and gives one chain of draws from it. It is the no-U-turn
-// sampler (Hoffman and Gelman 2014), with multinomial sampling of each trajectory (Betancourt 2017).
+// Package hmc takes a log density, seen through a metric, and gives one chain of draws from it, by Hamiltonian Monte Carlo.
 //
-//   - nuts.go runs the warm-up, in windows after which the metric is refitted, and then the iterations that are
-//     kept.
+//   - hmc.go runs the warm-up, in windows after which the metric is refitted, and then the iterations that are kept.
 //   - stepsize.go tunes the step size during the warm-up.
-//   - trajectory.go makes one iteration.
-package nuts
+//   - turn.go makes one iteration of a set length, which is all that a nearly normal posterior needs.
+//   - trajectory.go makes one of the no-U-turn sampler (Hoffman and Gelman 2014), with multinomial sampling (Betancourt 2017), which
+//     finds its own length.
+package hmc
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -26,6 +27,8 @@ type Settings struct {
 	MaxDepth int     // a trajectory has fewer than 2^MaxDepth steps
 	// StopIfStalled means to give up with ErrStalled if the warm-up is getting nowhere.
 	StopIfStalled bool
+	// Turns means quarter turns in place of no-U-turn trajectories.
+	Turns bool
 }
 
 // ErrStalled means that the metric is so far from the target's shape that the chain hardly moves.
@@ -47,6 +50,7 @@ func (s Settings) Iterations() int { return s.WarmUp + s.Draws*s.Thin }
 
 // Stats describe the iterations after the warm-up.
 type Stats struct {
+	Turns       bool // as in Settings
 	Divergences int
 	DivergedAt  [][]float64 // the positions at which the first few diverged
 	Saturated   int         // trajectories that were cut short at the greatest depth
@@ -77,12 +81,16 @@ func (o Observer) tick(done int) {
 func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Settings, observer Observer) (Stats, error) {
 	s := newSampler(m, rng, settings.MaxDepth)
 	s.reevaluate()
-	step := newStepSize(s.firstStepSize(), settings.Accept)
+	transition, least, greatest := s.transition, leastStep, math.Inf(1)
+	if settings.Turns {
+		transition, least, greatest = s.turn, greatestTurn/mostTurnSteps, greatestTurn
+	}
+	step := newStepSize(s.firstStepSize(), settings.Accept, greatest)
 	done, stalled := 0, 0
 	warmUp := func(until float64, window *metric.Window) error {
 		for ; done < int(until*float64(settings.WarmUp)) && ctx.Err() == nil; done++ {
-			t := s.transition(step.current)
-			if t.saturated || step.current < leastStep {
+			t := transition(step.current)
+			if t.saturated || step.current < least {
 				stalled++
 			} else {
 				stalled = max(stalled-1, 0)
@@ -109,17 +117,17 @@ func Run(ctx context.Context, m *metric.Metric, rng *rand.Rand, settings Setting
 		m.Recentre(s.current.u)
 		m.FitDraws(window)
 		s.reevaluate()
-		step = newStepSize(s.firstStepSize(), settings.Accept)
+		step = newStepSize(s.firstStepSize(), settings.Accept, greatest)
 	}
 	if err := warmUp(1, nil); err != nil {
 		return Stats{}, err
 	}
 
-	stats := Stats{StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
+	stats := Stats{Turns: settings.Turns, StepSize: step.final(), Energy: make([]float64, settings.Draws*settings.Thin)}
 	for i := 0; i < len(stats.Energy) && ctx.Err() == nil; i++ {
 		// The step varies by ±5%, so that it cannot keep resonating with the period of a normal target.
 		const jitter = 0.1
-		t := s.transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
+		t := transition(stats.StepSize * (1 + jitter*(rng.Float64()-0.5)))
 		stats.Energy[i] = t.energy
 		observer.tick(done + i + 1)
 		if t.diverged != nil {

@@ -1,4 +1,4 @@
-package nuts
+package hmc
 
 import "math"
 
@@ -7,12 +7,12 @@ import "math"
 // warm-up is short.
 type stepSize struct {
 	current                  float64
-	target, centre           float64
+	target, centre, greatest float64
 	shortfall, average, seen float64
 }
 
-func newStepSize(guess, target float64) stepSize {
-	return stepSize{current: guess, target: target, centre: math.Log(guess), average: math.Log(guess)}
+func newStepSize(guess, target, greatest float64) stepSize {
+	return stepSize{current: guess, target: target, greatest: math.Log(greatest), centre: math.Log(guess), average: math.Log(guess)}
 }
 
 func (s *stepSize) learn(accept float64) {
@@ -21,6 +21,7 @@ func (s *stepSize) learn(accept float64) {
 	s.seen++
 	s.shortfall += (s.target - accept - s.shortfall) / (s.seen + delay)
 	logStep := s.centre - math.Sqrt(s.seen)/damping*s.shortfall
+	logStep = min(logStep, s.greatest)
 	s.average += math.Pow(s.seen, -forgetting) * (logStep - s.average)
 	s.current = math.Exp(logStep)
 }

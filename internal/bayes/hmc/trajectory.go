@@ -1,4 +1,4 @@
-package nuts
+package hmc
 
 import (
 	"math"
@@ -116,11 +116,14 @@ func (s *sampler) drawMomentum() {
 }
 
 // leapfrog moves an edge by one step, and returns its energy.
-func (s *sampler) leapfrog(e *edge, step float64) float64 {
-	vector.AddScaled(e.momentum, step/2, e.gradient)
-	vector.AddScaled(e.u, step, e.momentum)
+func (s *sampler) leapfrog(e *edge, step float64) float64 { return s.move(e, step/2, step) }
+
+// move is reversible and keeps volume, whatever its kick and its drift.
+func (s *sampler) move(e *edge, kick, drift float64) float64 {
+	vector.AddScaled(e.momentum, kick, e.gradient)
+	vector.AddScaled(e.u, drift, e.momentum)
 	e.density = s.Gradient(e.u, e.gradient)
-	vector.AddScaled(e.momentum, step/2, e.gradient)
+	vector.AddScaled(e.momentum, kick, e.gradient)
 	e.energy = vector.Dot(e.momentum, e.momentum)/2 - e.density
 	return e.energy
 }

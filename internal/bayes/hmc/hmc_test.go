@@ -1,4 +1,4 @@
-package nuts
+package hmc
 
 import (
 	"context"
