@@ -43,7 +43,7 @@ func TestChainsStartAtDrawsAndNotAtTheMode(t *testing.T) {
 
 func TestAStalledChainStartsAgain(t *testing.T) {
 	s := searchOf(t, salaryModel, people, 1)
-	c, settings := s.chains[0], firstTry
+	c, settings := s.chains[0], firstNUTS
 	c.metric = metric.New(c, s.modes[0].metric.Centre, nil) // the two scales differ by a factor of 60,000
 	settings.Draws = 1000
 	stats, err := c.sample(settings, hmc.Observer{Keep: func(int, []float64) {}})
@@ -109,10 +109,10 @@ func TestEachFaultHasItsRemedy(t *testing.T) {
 		"chains apart":   {func(v *verdict) { v.rhat.value, v.isUnmixed = 2, true }, func(s *hmc.Settings) { s.WarmUp = 600 }},
 		"an endless one": {func(v *verdict) { v.improper.exactFit, v.divergences = &posterior.Collapse{}, 1 }, func(*hmc.Settings) {}},
 	} {
-		v, want := healthy, firstTry
+		v, want := healthy, firstNUTS
 		c.fault(&v)
 		c.remedy(&want)
-		if got, growth := v.remedy(firstTry); got != want || (growth == 0) != (want == firstTry) {
+		if got, growth := v.remedy(firstNUTS); got != want || (growth == 0) != (want == firstNUTS) {
 			t.Errorf("%s: %+v at %v times the cost, want %+v", name, got, growth, want)
 		}
 	}
