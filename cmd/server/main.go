@@ -1,4 +1,4 @@
-// Command server runs bayesd, the Bayesian inference service.
+// Command server runs bayesd, the Bayesian inference service, or with a subcommand one fit or prediction.
 package main
 
 import (
@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"bayesd/internal/cli"
 	"bayesd/internal/handlers"
 )
 
@@ -26,6 +27,10 @@ var version string
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills
+
+	if args := os.Args[1:]; len(args) > 0 && cli.IsCommand(args[0]) {
+		os.Exit(int(cli.Run(ctx, args, cli.StandardStreams(), limitMemory(0))))
+	}
 
 	// The collector runs when the heap doubles, which for so small a heap is every few hundred
 	// requests. Pages that are never touched count towards it, and take no memory.

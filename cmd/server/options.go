@@ -25,12 +25,24 @@ type options struct {
 	showVersion                bool
 }
 
+const usage = `Usage:
+  bayesd [flags]                      serve the API and the workbench
+  bayesd fit MODEL [DATA] [flags]     fit a model; see bayesd fit --help
+  bayesd predict FIT [DATA] [flags]   predict from a saved fit; see bayesd predict --help
+
+Flags of the server:
+`
+
 // parseOptions reads flags over environment variables over defaults, and reports errors to output.
 func parseOptions(args []string, getenv func(string) string, output io.Writer) (options, error) {
 	o := options{Config: handlers.DefaultConfig()}
 	o.Version = buildVersion()
 	flags := flag.NewFlagSet("bayesd", flag.ContinueOnError)
 	flags.SetOutput(output)
+	flags.Usage = func() {
+		fmt.Fprint(output, usage)
+		flags.PrintDefaults()
+	}
 	flags.StringVar(&o.addr, "addr", "127.0.0.1:8080", "`host:port` to listen on")
 	flags.Int64Var(&o.MaxBodyBytes, "max-body-bytes", o.MaxBodyBytes, "size of the largest request body")
 	flags.IntVar(&o.MaxBatch, "max-batch", o.MaxBatch, "most requests in one batch")

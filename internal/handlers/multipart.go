@@ -92,6 +92,10 @@ func readForm(ctx context.Context, schema contract.Schema, body unpack.File, bou
 	if err != nil {
 		return form, err
 	}
+	return formOf(ctx, schema, parts)
+}
+
+func formOf(ctx context.Context, schema contract.Schema, parts []part) (form input, err error) {
 	var names []string
 	texts := map[string][][]byte{}
 	for _, p := range parts {

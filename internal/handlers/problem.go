@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"bayesd/internal/budget"
 	"bayesd/internal/fault"
@@ -82,13 +83,19 @@ func writeProblem(w http.ResponseWriter, r *http.Request, p *problem, err error)
 		writeJSON(w, p.Status, mediaProblem, p)
 		return
 	}
-	text := fmt.Appendf(nil, "%d %s\n", p.Status, p.Title)
+	text := fmt.Appendf(nil, "%d %s\n\n%s", p.Status, p.Title, p.inWords(err))
+	write(w, p.Status, mediaText+utf8Suffix, text)
+}
+
+// inWords is a paragraph for each fault, with its line of any model that err carries.
+func (p *problem) inWords(err error) string {
+	var paragraphs []string
 	for _, f := range p.Errors {
 		model := ""
 		if source, ok := errors.AsType[modelError](err); ok {
 			model = source.modelAt(f.Pointer)
 		}
-		text = fmt.Append(text, "\n", terminal.Fault(f, model))
+		paragraphs = append(paragraphs, terminal.Fault(f, model))
 	}
-	write(w, p.Status, mediaText+utf8Suffix, text)
+	return strings.Join(paragraphs, "\n")
 }

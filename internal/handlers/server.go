@@ -8,6 +8,8 @@
 //  3. post (endpoint.go) decodes the body into the endpoint's request, and calls the endpoint: a plain function from a request to a
 //     reply. Those of models are in models.go, and most other files hold those of the exact routes.
 //  4. reply.go writes the reply, stream.go writes it as events, or problem.go writes the error.
+//
+// local.go takes the same steps for the command line, with no HTTP.
 package handlers
 
 import (

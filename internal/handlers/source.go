@@ -1,6 +1,10 @@
 package handlers
 
-import "fmt"
+import (
+	"fmt"
+
+	"bayesd/internal/bayes/syntax"
+)
 
 // holdsModels is a request with the text of one model or more.
 type holdsModels interface {
@@ -19,6 +23,20 @@ func (e modelError) Unwrap() error { return e.error }
 func (r *checkRequest) modelAt(pointer string) string {
 	if pointer == "/model" {
 		return r.Model
+	}
+	return ""
+}
+
+func (r *fitRequest) modelAt(pointer string) string {
+	if pointer == syntax.QuestionsPointer {
+		return r.Derive
+	}
+	return r.checkRequest.modelAt(pointer)
+}
+
+func (r *predictRequest) modelAt(pointer string) string {
+	if pointer == syntax.QuestionsPointer {
+		return r.Derive
 	}
 	return ""
 }

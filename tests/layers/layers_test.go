@@ -15,6 +15,7 @@ import (
 
 // layers has every package under internal. Each may import only those on later lines.
 var layers = []string{
+	"cli",
 	"handlers",
 	"terminal workbench",
 	"chart contract unpack",
