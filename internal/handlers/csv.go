@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/contract"
@@ -49,12 +51,22 @@ func appendCell(text []byte, x float64) []byte {
 	return contract.AppendDraw(append(text, ','), x)
 }
 
+// appendFigure writes the fewest digits that read back exactly, so that a share of 0.38 looks like one.
+func appendFigure(text []byte, x float64) []byte {
+	if !special.IsFinite(x) {
+		return appendCell(text, x)
+	}
+	return jsontext.AppendFloat(append(text, ','), x, 64)
+}
+
 // csv gives a row for each new row, with the figures of each of its summaries. The fit's verdict goes in a header.
 func (r *predictReply) csv(headers http.Header) []byte {
 	names := []string{".row"}
-	for _, entry := range r.Predictions[0] {
-		for figure := range figuresOf(entry.Summary) {
-			names = append(names, entry.Name+"."+figure)
+	if len(r.Predictions) > 0 {
+		for _, entry := range r.Predictions[0] {
+			for figure := range figuresOf(entry.Summary) {
+				names = append(names, entry.Name+"."+figure)
+			}
 		}
 	}
 	text := csvHeader(names)
@@ -62,7 +74,7 @@ func (r *predictReply) csv(headers http.Header) []byte {
 		text = strconv.AppendInt(text, int64(row+1), 10)
 		for _, entry := range table {
 			for _, x := range figuresOf(entry.Summary) {
-				text = appendCell(text, x)
+				text = appendFigure(text, x)
 			}
 		}
 		text = append(text, '\n')

@@ -71,8 +71,10 @@ func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, erro
 	switch {
 	case r.Data.Table == nil && r.Derive == "":
 		return nil, fault.At("/data", "give data, the rows to predict, or derive, questions about the fit")
-	case r.view.mediaType == mediaCSV && (r.Derive != "" || r.Include != nil):
-		return nil, fault.At("/derive", "CSV holds the summaries of predictions alone; for questions or draws, ask for JSON")
+	case r.view.mediaType == mediaCSV && r.Derive != "":
+		return nil, fault.At("/derive", "CSV holds the summaries of predictions alone; for questions, ask for JSON")
+	case r.view.mediaType == mediaCSV && len(r.Include) > 0:
+		return nil, fault.At("/include", "CSV holds the summaries of predictions alone; for draws, ask for JSON")
 	}
 	replies, warnings, err := bayes.Predict(ctx, &r.Fit, r.of(r.Data.Table), sampling{reporting: r.reporting}.settings())
 	if err != nil {

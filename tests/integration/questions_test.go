@@ -159,4 +159,12 @@ func TestPredictionsAsCSV(t *testing.T) {
 	if cells[".row"] != "2" || cells["mu.above_20"] != "1" || cells["y.upper"] != encode(t, want.at("/predictions/1/y/interval/upper")) {
 		t.Error(cells)
 	}
+	for _, figure := range []string{"mean", "sd", "median"} {
+		if cell := cells["y."+figure]; cell != encode(t, want.at("/predictions/1/y/"+figure)) {
+			t.Errorf("the %s is %s", figure, cell)
+		}
+	}
+	if got := s.post(predictRoute, `{"fit":`+fit+`,"data":{"x":[],"g":[]}}`, "Accept", "text/csv"); string(got.body) != ".row\n" {
+		t.Errorf("with no rows: %s", got.body)
+	}
 }
