@@ -60,3 +60,20 @@ func TestTheReadmeStartsTheWorkbench(t *testing.T) {
 		t.Errorf("%v: %.300s", err, page)
 	}
 }
+
+func TestTheCommandLinesExamplesRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it links the server")
+	}
+	commands, scratch := commandsOf(t, "/docs/cli.md"), t.TempDir()
+	if err := os.CopyFS(scratch+"/examples", os.DirFS(root+"/examples")); err != nil {
+		t.Fatal(err)
+	}
+	// The first builds, in the repository. The others leave their files in the scratch folder.
+	commands[0] = strings.Replace(commands[0], "-o bayesd", `-o "$1/bayesd"`, 1) + `; cd "$1"`
+	shell := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(commands, "\n"), "sh", scratch)
+	shell.Dir = root
+	if output, err := shell.CombinedOutput(); err != nil || !strings.Contains(string(output), `"derived":{"total":`) {
+		t.Errorf("%v: %.500s", err, output)
+	}
+}
