@@ -39,7 +39,7 @@ func TestEveryExampleGivesAPictureThatCurlReproduces(t *testing.T) {
 			title, says string
 			plots       [][2]string // each tab, and words of its picture's description
 		}{
-			{"Linear regression", "The fit converged", [][2]string{{"Fitted curve", "x"}, {"Intervals"}, {"Traces"}, {"Predictive check"}}},
+			{"Linear regression", "The fit converged", [][2]string{{"Fitted curve", "x"}, {"Intervals"}, {"Traces"}, {"Ranks"}, {"Predictive check"}}},
 			{"Logistic regression", "odds_ratio", [][2]string{{"Fitted curve", "income"}}},
 			{"Eight schools", "theta[H]", [][2]string{{"Intervals"}}},
 			{"Asthma rate", "gamma with shape 6, rate 7", [][2]string{{"Posterior", "gamma"}, {"Future deaths", "negative binomial with size 6"}}},

@@ -59,7 +59,7 @@ func (p *page) fitTheLine(predictor string) {
 	p.click("button.primary", "Fit")
 	p.see(".verdict", converged)
 	p.seePlot("Fitted curve " + predictor)
-	if slope := evaluate[float64](p, "+"+visible(".summary tbody tr", "b_")+".cells[1].textContent"); slope < 1.999 || slope > 2.001 {
+	if slope := evaluate[float64](p, "+"+visible(".summary tbody tr:nth-child(2)", "b_")+".cells[1].textContent"); slope < 1.999 || slope > 2.001 {
 		p.t.Errorf("the slope is %v", slope)
 	}
 	p.requireReproduced()
@@ -73,7 +73,7 @@ func TestAnUploadedTableBecomesAPlottedRegression(t *testing.T) {
 	p.look("upload")
 
 	p.click("button", "Download the draws")
-	if draws := p.take("draws.csv"); !strings.HasPrefix(draws, ".chain,.iteration,.draw,a,b_Rainfall_mm,sigma\n") || strings.Count(draws, "\n") != 4001 {
+	if draws := p.take("draws.csv"); !strings.HasPrefix(draws, ".chain,.iteration,.draw,b_Intercept,b_Rainfall_mm,sigma\n") || strings.Count(draws, "\n") != 4001 {
 		t.Errorf("%.300s", draws)
 	}
 	p.click("button", "Download the portable fit")

@@ -20,8 +20,10 @@ const titles = new Map([
   ["series", "Series"],
   ["mixture", "Components"],
   ["curve", "Fitted curve"],
+  ["derived", "Answers"],
   ["forest", "Intervals"],
   ["trace", "Traces"],
+  ["rank", "Ranks"],
   ["checks", "Predictive check"],
 ]);
 
