@@ -114,7 +114,7 @@ func (p *page) walk(v reflect.Value, at place) {
 		for _, w := range x {
 			p.warnings = append(p.warnings, fmt.Sprintf("%sWarning (%s): %s", about(at.label), w.Code, fault.Visible(w.Detail)))
 		}
-	case contract.Draws, *portable.Fit, chart.Picture:
+	case contract.Draws, []contract.Draws, [][][]float64, *portable.Fit, chart.Picture:
 		p.leaveOut(at.title)
 	case float64:
 		at.put(at.name, figure(x, 4))
