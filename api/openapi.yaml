@@ -1090,7 +1090,7 @@ paths:
       summary: Draw from the prior and the prior predictive
       description: |
         As `fit`, but the outcomes may be absent, and any that are given are ignored. `predictions` is for the data's rows.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -1113,6 +1113,8 @@ paths:
               schema: {$ref: "#/components/schemas/FitReply"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
             text/csv:
@@ -1127,7 +1129,7 @@ paths:
       description: |
         `fit` is what `"include": ["fit"]` returned, from this release or any earlier one. Give `data` to predict, `derive` to
         ask questions, or both.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -1157,6 +1159,8 @@ paths:
               schema: {$ref: "#/components/schemas/PredictionsTable"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
@@ -1168,7 +1172,7 @@ paths:
       summary: Compare models by how they predict
       description: |
         Fits 2 to 20 models of the same outcomes, and ranks them by PSIS-LOO.
-      parameters: [$ref: "#/components/parameters/Timeout"]
+      parameters: [$ref: "#/components/parameters/Timeout", $ref: "#/components/parameters/Width"]
       requestBody:
         required: true
         content:
@@ -1191,6 +1195,8 @@ paths:
               schema: {$ref: "#/components/schemas/ModelsReply"}
             text/plain:
               schema: {$ref: "#/components/schemas/Text"}
+            image/svg+xml:
+              schema: {$ref: "#/components/schemas/Picture"}
             text/event-stream:
               schema: {$ref: "#/components/schemas/Events"}
         default: {$ref: "#/components/responses/Problem"}
@@ -2469,9 +2475,11 @@ components:
         predictor: {$ref: "#/components/schemas/Predictor"}
         predict: {$ref: "#/components/schemas/TableFile"}
     Plot:
-      description: "What a fit draws for `Accept: image/svg+xml`. The default is `forest`, or `curve` if there is a `predictor`."
+      description: |
+        What is drawn for `Accept: image/svg+xml`. The default is `curve` if there is a `predictor`, and otherwise `forest` for a fit
+        and `predictive` for a simulation. Only a simulation has `predictive`, and it has no `trace`, `rank`, `checks` or `mixture`.
       type: string
-      enum: [forest, trace, checks, curve, series, mixture]
+      enum: [forest, trace, rank, checks, curve, series, mixture, derived, predictive]
     Predictor:
       description: The column along which the curve runs.
       type: string

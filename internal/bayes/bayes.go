@@ -53,6 +53,8 @@ type Request struct {
 	ReturnsDraws bool
 	// LOO, Checks, States and LogLikelihood ask for those parts of the result.
 	LOO, Checks, States, LogLikelihood bool
+	// SkipsRows spares a simulation the summaries of the data's rows.
+	SkipsRows bool
 	// Vet, if not nil, may refuse the model once it has its data, and so spare a fit that is of no use.
 	Vet func(*design.Design) error
 
@@ -71,6 +73,8 @@ type Result struct {
 	Design       *design.Design
 	Settings     infer.Settings
 	Observations []design.RowCount
+	// IsPrior marks a simulation.
+	IsPrior bool
 	Replies
 	// LogLikelihood is by what LOO leaves out, and then by draw.
 	LogLikelihood [][]float64
@@ -111,13 +115,21 @@ func Simulate(ctx context.Context, request Request) (_ *Result, err error) {
 	}
 	schema.IsSimulation = len(schema.Columns) > 0
 	d, err := bind(ctx, request.Model, request.Data, schema)
+	if err == nil && request.Vet != nil {
+		err = request.Vet(d)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if request.NewData == nil && len(d.Model.Outcomes) > 0 {
+	if request.NewData == nil && len(d.Model.Outcomes) > 0 && !request.SkipsRows {
 		request.NewData = request.Data
 	}
-	return drawAndReport(ctx, d, request, infer.Prior)
+	r, err := drawAndReport(ctx, d, request, infer.Prior)
+	if err != nil {
+		return nil, err
+	}
+	r.IsPrior = true
+	return r, nil
 }
 
 type inference func(context.Context, *design.Design, infer.Settings) (*infer.Result, error)

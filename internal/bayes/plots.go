@@ -3,6 +3,7 @@ package bayes
 import (
 	"context"
 
+	"bayesd/internal/bayes/ancestral"
 	"bayesd/internal/bayes/assess"
 	"bayesd/internal/bayes/curve"
 	"bayesd/internal/bayes/design"
@@ -17,6 +18,9 @@ func (r *Result) Curves(ctx context.Context, data *table.Table) (*curve.Tracer, 
 	draws, err := r.thinned(ctx, curve.Draws(r.Design.Model))
 	if err != nil {
 		return nil, err
+	}
+	if r.IsPrior {
+		return curve.NewPriorTracer(ctx, r.Design, data, draws, r.Settings.Seed, r.Settings.Summary)
 	}
 	return curve.NewTracer(ctx, r.Design, data, draws, r.Settings.Seed, r.Settings.Summary)
 }
@@ -38,6 +42,42 @@ func (r *Result) Series(ctx context.Context, newData *table.Table) (*curve.Serie
 		return nil, err
 	}
 	return curve.NewSeries(ctx, fit, curve.Future{Rows: newData, Predictions: r.Predictions.Tables}, r.Settings.Summary)
+}
+
+// Outlook takes the rows that were predicted.
+func (r Replies) Outlook(ctx context.Context, rows *table.Table) (*curve.Outlook, error) {
+	return curve.NewOutlook(ctx, r.model, curve.Future{Rows: rows, Predictions: r.Predictions.Tables})
+}
+
+// PriorSeries takes the rows that were simulated.
+func (r *Result) PriorSeries(ctx context.Context, rows *table.Table) (*curve.Outlook, error) {
+	if r.Predictions.Tables == nil {
+		return nil, fault.At("/plot", "a series needs its rows predicted, and they were not; leave out derive")
+	}
+	return curve.NewPriorSeries(ctx, r.Design.Layout, curve.Future{Rows: rows, Predictions: r.Predictions.Tables})
+}
+
+// Spreads simulates the outcomes of some of the new rows, or if those are nil, of the data.
+func (r *Result) Spreads(ctx context.Context, data, newData *table.Table) (*curve.Spreads, error) {
+	draws, err := r.thinned(ctx, curve.Draws(r.Design.Model))
+	if err != nil {
+		return nil, err
+	}
+	if newData == nil {
+		if newData, err = curve.CompleteRows(ctx, r.Design, data); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := predict.NewRows(ctx, r.Design.Layout, newData)
+	if err != nil {
+		return nil, err
+	}
+	carry, err := ancestral.Carry(r.Design, draws, r.Settings.Seed)
+	if err != nil {
+		return nil, err
+	}
+	source := rows.Predictor(draws, carry, r.Settings.Seed)
+	return curve.NewSpreads(ctx, r.Design.Model, rows, source, draws.Count(), r.Settings.Summary.Level)
 }
 
 // Mixture takes apart the first outcome that has components.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/design"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/resolve"
 	"bayesd/internal/bayes/syntax"
 
@@ -48,6 +49,8 @@ type Asking struct {
 type Replies struct {
 	Predictions predict.Predictions
 	Derived     predict.Answers
+
+	model *graph.Model
 }
 
 // parseQuestions is nil if there are none. They range over the rows of that table.
@@ -65,6 +68,7 @@ func (a Asking) parseQuestions(ctx context.Context, rows *table.Table) (*resolve
 // asked is an Asking that has been checked, and has its memory. Either part may be nil.
 type asked struct {
 	Asking
+	model     *graph.Model
 	forecast  *predict.Forecast
 	questions *predict.Questions
 	warnings  []fault.Warning
@@ -77,7 +81,7 @@ const mostBesideQuestions = 50_000
 func (a Asking) check(
 	ctx context.Context, layout *design.Layout, d *design.Design, fitted *table.Table, options summary.Options, draws int,
 ) (checked asked, err error) {
-	checked.Asking = a
+	checked.Asking, checked.model = a, layout.Model
 	hasQuestions, most := len(layout.Model.Questions) > 0, predict.MaxSummaries
 	if a.DerivedDraws && !hasQuestions {
 		return checked, fault.At("/include", "derived_draws need questions, in derive")
@@ -117,6 +121,7 @@ func (a Asking) check(
 
 // run gives the predictions and the questions the same random numbers, so that a total is that of the rows' own draws.
 func (a asked) run(ctx context.Context, draws design.Draws, carry design.Carry, seed uint64) (r Replies, warnings []fault.Warning, err error) {
+	r.model = a.model
 	if a.forecast != nil {
 		r.Predictions, err = a.forecast.Run(ctx, draws, carry, seed)
 	}

@@ -20,13 +20,18 @@ type Periods struct {
 	Alert            *pool.Alert
 }
 
-// Alert draws the past periods with their incidents, and then the current ones against their predictive intervals.
+// Alert draws the past periods with their expected range and their incidents, and then the current ones against their intervals.
 func Alert(periods Periods) *Figure {
 	f := &Figure{}
 	p := f.addPanel("period", periods.Quantity, panelHeight)
 	p.X.Tick.Marker = roundTicks{whole: true}
 	ordinary, incidents := periods.past()
 	current, lower, upper := periods.present()
+	level := periods.Alert.Current[0].Summary[0].Interval.Level
+	least, greatest, isExact := periods.usualRange(level)
+	if !isExact {
+		f.Caption = append(f.Caption, "The range of the past periods follows their sizes approximately.")
+	}
 	if len(ordinary) > mostDots || len(incidents) > mostDots {
 		f.Caption = append(f.Caption, "Only some of the past periods are drawn, picked at random.")
 	}
@@ -58,12 +63,18 @@ func Alert(periods Periods) *Figure {
 		}
 	}
 
+	for i := range greatest { // nor may the wide range of one tiny period
+		if isOffScale(greatest[i]) {
+			greatest[i].Y = ceiling
+		}
+	}
+	p.name(fault.Percent(level)+" expected range", p.addBand(least, greatest, faded(palette[0], 0.12)))
 	mark("past", thinned(ordinary), 6, 0.45, 2)
 	mark("incident", thinned(incidents), 3, 1, 3)
 	for i := range lower {
 		line := p.addLine(plotter.XYs{lower[i], upper[i]}, faded(palette[0], 0.35), 6)
 		if i == 0 {
-			p.name(fault.Percent(periods.Alert.Current[0].Summary[0].Interval.Level)+" interval if ordinary", line)
+			p.name(fault.Percent(level)+" interval if ordinary", line)
 		}
 	}
 	mark("current", current, 0, 1, 3)

@@ -45,7 +45,7 @@ func (p *panel) markX(xs []float64, isDates bool) {
 }
 
 // addFitted draws the data over the bands of an outcome's centre and of a new value, and the centre's line over all.
-func (p *panel) addFitted(xs []float64, b curve.Bands, data []curve.Dot, thickness vg.Length) {
+func (p *panel) addFitted(source string, xs []float64, b curve.Bands, data []curve.Dot, thickness vg.Length) {
 	if len(xs) == 0 {
 		p.addData(data)
 		return
@@ -61,7 +61,7 @@ func (p *panel) addFitted(xs []float64, b curve.Bands, data []curve.Dot, thickne
 	inner := band(b.Fitted, 0.35)
 	p.addData(data)
 	level := fault.Percent(b.Fitted[0].Interval.Level)
-	p.name("fitted "+b.Centre, p.addLine(paired(xs, b.Line), palette[0], thickness))
+	p.name(source+" "+b.Centre, p.addLine(paired(xs, b.Line), palette[0], thickness))
 	p.name(level+" for the "+b.Centre, inner)
 	if outer != nil {
 		p.name(level+" for a new value", outer)

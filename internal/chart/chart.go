@@ -55,6 +55,12 @@ type Figure struct {
 	panels []*panel
 }
 
+// Append puts another figure's panels and caption under its own.
+func (f *Figure) Append(other *Figure) {
+	f.panels = append(f.panels, other.panels...)
+	f.Caption = append(f.Caption, other.Caption...)
+}
+
 type panel struct {
 	*plot.Plot
 	height vg.Length

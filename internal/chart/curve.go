@@ -17,8 +17,14 @@ func Curve(c *curve.Curve) *Figure {
 	}
 	p := f.addPanel(c.Predictor, outcome, 1.2*panelHeight)
 	p.markX(c.Observed, c.IsDates)
-	p.addFitted(c.Grid, c.Bands, c.Dots, 1.8)
+	source := "fitted"
+	if c.IsPrior {
+		source = "prior"
+	}
+	p.addFitted(source, c.Grid, c.Bands, c.Dots, 1.8)
 	switch {
+	case c.IsPrior && c.Held != nil:
+		f.Caption = append(f.Caption, "The curve holds "+heldValues(c)+".")
 	case c.Subject != nil:
 		f.Caption = append(f.Caption, "The curve and the dots are of one subject, with "+heldValues(c)+".")
 	case c.Held != nil:

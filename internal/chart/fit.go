@@ -15,30 +15,40 @@ import (
 	"bayesd/internal/fault"
 )
 
-// variableOf is the a of a[north].
-func variableOf(e summary.Entry) string {
-	name, _, _ := strings.Cut(e.Name, "[")
-	return name
+// tierOf puts coefficients and scales before long lists, and a formula's group effects last. It goes by the names that formulas give.
+func tierOf(variable string, elements int) int {
+	const mostInAShortList = 6
+	switch {
+	case strings.HasPrefix(variable, "r_") && elements > 1:
+		return 2
+	case elements > mostInAShortList && !strings.HasPrefix(variable, "b_"):
+		return 1
+	}
+	return 0
 }
 
-// foremost picks the entries to draw where not all fit, and keeps their order. The one that mixed worst comes first, and
-// then the variables with the fewest elements, since slopes and scales matter more than one group among many.
+// foremost picks the entries to draw where not all fit: the one that mixed worst, and then by tier the variables with the fewest
+// elements, since slopes and scales matter more than one group among many. Within a tier they keep their order.
 func foremost(entries summary.Table, most int) []int {
 	order, elements, worst, worstRHat := make([]int, len(entries)), map[string]int{}, -1, infer.GreatestRHat
 	for i, e := range entries {
 		order[i] = i
-		if elements[variableOf(e)]++; e.Convergence != nil && e.RHat > worstRHat {
+		if elements[e.Variable()]++; e.Convergence != nil && e.RHat > worstRHat {
 			worst, worstRHat = i, e.RHat
 		}
 	}
-	rank := func(i int) int {
-		if i == worst {
-			return 0
-		}
-		return elements[variableOf(entries[i])]
+	tiers, sizes := make([]int, len(entries)), make([]int, len(entries))
+	for i, e := range entries {
+		sizes[i] = elements[e.Variable()]
+		tiers[i] = tierOf(e.Variable(), sizes[i])
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(rank(i), rank(j)) })
-	return slices.Sorted(slices.Values(order[:min(most, len(order))]))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(tiers[i], tiers[j]), cmp.Compare(sizes[i], sizes[j])) })
+	kept := order[:min(most, len(order))]
+	if worst >= 0 && !slices.Contains(kept, worst) {
+		kept[len(kept)-1] = worst
+	}
+	slices.SortFunc(kept, func(i, j int) int { return cmp.Or(cmp.Compare(tiers[i], tiers[j]), cmp.Compare(i, j)) })
+	return kept
 }
 
 // noQuantities stands for a plot of a model whose only unknowns are summed out.

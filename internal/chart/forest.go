@@ -40,7 +40,7 @@ func Coefficients(all summary.Table) *Figure {
 	}
 	top, start := 0, 0 // of the panel, and of the variable
 	for end := 1; end <= len(entries); end++ {
-		if end < len(entries) && variableOf(entries[end]) == variableOf(entries[start]) {
+		if end < len(entries) && entries[end].Variable() == entries[start].Variable() {
 			continue
 		}
 		if start > top && !shareAnAxis(entries[top:end]) {
@@ -67,18 +67,39 @@ func shareAnAxis(entries summary.Table) bool {
 }
 
 func (f *Figure) addForest(quantity string, entries summary.Table) {
-	p := f.addPanel(quantity, "", 45+16*vg.Length(len(entries)))
-	var names plot.ConstantTicks
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	p := f.addRows(quantity, names)
 	for i, e := range entries {
-		y := -float64(i)
-		names = append(names, plot.Tick{Value: y, Label: label(e.Name)})
-		line := p.addLine(plotter.XYs{{X: e.Interval.Lower, Y: y}, {X: e.Interval.Upper, Y: y}}, palette[0], 1.8)
-		if dot := p.addDots(plotter.XYs{{X: e.Median, Y: y}}, palette[0], 3); i == 0 && len(f.panels) == 1 {
+		if dot, line := p.addInterval(i, e.Median, e.Interval); i == 0 && len(f.panels) == 1 {
 			p.name("median", dot)
 			p.name(fault.Percent(e.Interval.Level)+" interval", line)
 		}
 	}
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = 0.5-float64(len(entries)), 0.5, names, 0, 0
+	p.markZero()
+}
+
+// addRows adds a panel whose named rows are at 0, −1, −2 and so on.
+func (f *Figure) addRows(quantity string, names []string) *panel {
+	p := f.addPanel(quantity, "", 45+16*vg.Length(len(names)))
+	var ticks plot.ConstantTicks
+	for i, name := range names {
+		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: label(name)})
+	}
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = 0.5-float64(len(names)), 0.5, ticks, 0, 0
+	return p
+}
+
+func (p *panel) addInterval(row int, centre float64, interval summary.Interval) (*plotter.Scatter, *plotter.Line) {
+	y := -float64(row)
+	line := p.addLine(plotter.XYs{{X: interval.Lower, Y: y}, {X: interval.Upper, Y: y}}, palette[0], 1.8)
+	return p.addDots(plotter.XYs{{X: centre, Y: y}}, palette[0], 3), line
+}
+
+// markZero pads the range, and draws a line at zero if that is in it.
+func (p *panel) markZero() {
 	if p.pad(0.04); p.X.Min < 0 && p.X.Max > 0 {
 		p.addLine(plotter.XYs{{Y: p.Y.Min}, {Y: p.Y.Max}}, grey, 0.6, 3, 3)
 	}

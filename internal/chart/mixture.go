@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"image/color"
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -15,7 +16,7 @@ func Mixture(m *curve.Mixture) *Figure {
 	f, isDiscrete := &Figure{}, m.Outcome.Law.Family().Discrete
 	p := f.addPanel(m.Outcome.Name, "density", 1.2*panelHeight)
 	p.X.Tick.Marker = roundTicks{whole: isDiscrete}
-	p.name("data", p.addBars(m.Histogram))
+	p.name("data", p.addBars(m.Histogram, faded(grey, 0.3)))
 	middles := make([]float64, m.Cells.Count)
 	for i := range middles {
 		middles[i] = m.Cells.Middle(i)
@@ -43,11 +44,11 @@ func Mixture(m *curve.Mixture) *Figure {
 	return f
 }
 
-func (p *panel) addBars(h curve.Histogram) *plotter.Polygon {
+func (p *panel) addBars(h curve.Histogram, c color.Color) *plotter.Polygon {
 	var tops plotter.XYs
 	for i, height := range h.Heights {
 		tops = append(tops, plotter.XY{X: h.Bins.Edge(i), Y: height}, plotter.XY{X: h.Bins.Edge(i + 1), Y: height})
 	}
 	floor := plotter.XYs{{X: h.Bins.Edge(0)}, {X: h.Bins.Edge(h.Bins.Count)}}
-	return p.addBand(floor, tops, faded(grey, 0.3))
+	return p.addBand(floor, tops, c)
 }

@@ -24,7 +24,7 @@ func Series(s *curve.Series) *Figure {
 		}
 		p := f.addPanel(t.Time, name, height)
 		p.markX(t.Times, t.IsDates)
-		p.addFitted(t.Times, t.Bands, t.Data, 1.2)
+		p.addFitted("fitted", t.Times, t.Bands, t.Data, 1.2)
 		if len(t.Forecast) > 0 {
 			p.addForecast(t)
 		}

@@ -19,7 +19,11 @@ type anomalyRequest[Data any] struct {
 	History Data `json:"history"`
 	Current Data `json:"current"`
 	reporting
+
+	view view
 }
+
+func (r *anomalyRequest[Data]) prepareFor(v view) { r.view = v }
 
 type periodReply struct {
 	summarised
@@ -53,7 +57,7 @@ func poissonAlert(ctx context.Context, r *anomalyRequest[countData]) (*anomalyRe
 	if r.History.Exposures == nil {
 		periods.Quantity = "count"
 	}
-	if err := admitAlert(ctx, periods, "counts", timePerPeriod, r.Summary); err != nil {
+	if err := admitAlert(ctx, periods, "counts", timePerPeriod, r.Summary, r.view); err != nil {
 		return nil, err
 	}
 	alert, err := pool.PoissonAlert(ctx, periods.History, periods.Current, r.Summary, r.seed())
@@ -69,7 +73,7 @@ func binomialAlert(ctx context.Context, r *anomalyRequest[trialData]) (*anomalyR
 		return nil, err
 	}
 	periods := chart.Periods{Quantity: "share", History: r.History.series(), Current: r.Current.series()}
-	if err := admitAlert(ctx, periods, "successes", timePerPeriod, r.Summary); err != nil {
+	if err := admitAlert(ctx, periods, "successes", timePerPeriod, r.Summary, r.view); err != nil {
 		return nil, err
 	}
 	alert, err := pool.BinomialAlert(ctx, periods.History, periods.Current, r.Summary, r.seed())
@@ -107,7 +111,7 @@ func checkPeriods(field string, periods countedRows) error {
 
 // admitAlert bounds the periods, whose counts are in the named list, and asks for what they take, as measured by BenchmarkAlert.
 func admitAlert(
-	ctx context.Context, periods chart.Periods, list string, timePerCurrent time.Duration, options summary.Options,
+	ctx context.Context, periods chart.Periods, list string, timePerCurrent time.Duration, options summary.Options, v view,
 ) error {
 	const (
 		gridBytes, pastBytes, currentBytes = 1 << 20, 400, 6 << 10
@@ -125,6 +129,9 @@ func admitAlert(
 	if past < pool.LongHistory {
 		learning = gridTime
 		timePerCurrent = gridSlowdown * timePerCurrent
+	}
+	if v.mediaType == mediaSVG {
+		current += min(past, chart.MostSizes)
 	}
 	figures := time.Duration(current*options.Evaluations()) / time.Duration(summary.Options{}.Evaluations())
 	return budget.Admit(ctx, learning+figures*timePerCurrent)

@@ -17,14 +17,17 @@ import (
 	"bayesd/internal/table"
 )
 
-// The plots of a fit.
+// The plots of a fit or a simulation.
 const (
-	plotForest  = "forest"
-	plotTrace   = "trace"
-	plotChecks  = "checks"
-	plotCurve   = "curve"
-	plotSeries  = "series"
-	plotMixture = "mixture"
+	plotForest     = "forest"
+	plotTrace      = "trace"
+	plotChecks     = "checks"
+	plotCurve      = "curve"
+	plotSeries     = "series"
+	plotMixture    = "mixture"
+	plotRank       = "rank"
+	plotDerived    = "derived"
+	plotPredictive = "predictive"
 )
 
 // plotChoice names one of them.
@@ -51,6 +54,8 @@ func (r *fitRequest) checkPlot() error {
 		return fault.At("/plot", "a plot needs the header Accept: %s", mediaSVG)
 	case (r.Plot == plotCurve) != (r.Predictor != ""):
 		return fault.At("/predictor", "the curve needs a predictor, and no other plot takes one")
+	case r.Plot == plotDerived && r.Derive == "":
+		return fault.At("/plot", `the plot "derived" needs questions, in derive`)
 	}
 	return nil
 }
@@ -77,12 +82,41 @@ func objection(plot string, model *graph.Model) (err error) {
 // painter draws the plots of one fit.
 type painter struct {
 	result  *bayes.Result
+	data    *table.Table
 	newData *table.Table
 	curves  func() (*curve.Tracer, error)
 }
 
-func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, err error) {
+func (p painter) draw(ctx context.Context, choice plotChoice) (*chart.Figure, error) {
+	f, err := p.figure(ctx, choice)
+	if err != nil {
+		return nil, err
+	}
+	if !p.result.Diagnostics.Converged {
+		f.Caption = append(f.Caption, "The fit did NOT converge, so do not rely on this plot.")
+	}
+	return captioned(f, p.result.Warnings), nil
+}
+
+func (p painter) hasChains() bool { return p.result.Diagnostics.Sampling != nil }
+
+func (p painter) ranks(ctx context.Context) (*chart.Figure, error) {
+	const bytesPerDraw = 24 // sorted in a buffer that doubles
+	if !p.hasChains() {
+		return nil, fault.At("/plot", `this fit needed no Markov chains, so it has no ranks to compare; "method": "nuts" would run some`)
+	}
+	if err := budget.Spend(ctx, bytesPerDraw*p.result.Settings.Total(), "its plot"); err != nil {
+		return nil, err
+	}
+	return chart.Ranks(p.result), nil
+}
+
+func (p painter) figure(ctx context.Context, choice plotChoice) (f *chart.Figure, err error) {
 	switch choice.Plot {
+	case plotRank:
+		return p.ranks(ctx)
+	case plotDerived:
+		f = chart.Coefficients(p.result.Derived.Summary)
 	case plotTrace:
 		f = chart.Traces(p.result)
 	case plotChecks:
@@ -120,10 +154,7 @@ func (p painter) draw(ctx context.Context, choice plotChoice) (f *chart.Figure, 
 	default:
 		f = chart.Coefficients(p.result.Summary)
 	}
-	if !p.result.Diagnostics.Converged {
-		f.Caption = append(f.Caption, "The fit did NOT converge, so do not rely on this plot.")
-	}
-	return captioned(f, p.result.Warnings), nil
+	return f, nil
 }
 
 // suitable lists the plots that suit the fit, with those that show its data first.
@@ -136,8 +167,14 @@ func (p painter) suitable(predictors []string) (choices []plotChoice) {
 	for _, predictor := range predictors {
 		choices = append(choices, plotChoice{plotCurve, predictor})
 	}
+	if len(p.result.Derived.Summary) > 0 {
+		choices = append(choices, plotChoice{Plot: plotDerived})
+	}
 	if len(p.result.Summary) > 0 {
 		choices = append(choices, plotChoice{Plot: plotForest}, plotChoice{Plot: plotTrace})
+	}
+	if len(p.result.Summary) > 0 && p.hasChains() {
+		choices = append(choices, plotChoice{Plot: plotRank})
 	}
 	if len(p.result.Observations) > 0 {
 		choices = append(choices, plotChoice{Plot: plotChecks})

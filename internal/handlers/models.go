@@ -117,14 +117,19 @@ type fitReply struct {
 	settings infer.Settings
 }
 
-func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) { return r.answer(ctx, bayes.Fit) }
+func fitModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
+	if r.Plot == plotPredictive {
+		return nil, fault.At("/plot", `the plot "predictive" is of a simulation; for a fit, ask for "checks"`)
+	}
+	return r.answer(ctx, bayes.Fit)
+}
 
 func simulateModel(ctx context.Context, r *fitRequest) (*fitReply, error) {
 	if slices.ContainsFunc(r.Include, func(part string) bool { return !strings.HasSuffix(part, "draws") }) {
 		return nil, fault.At("/include", "a simulation can include only draws, prediction_draws and derived_draws; the rest need a fit to data")
 	}
-	if r.Plot != "" || r.Predictor != "" {
-		return nil, fault.At("/plot", "plots need a fit to data")
+	if err := checkPriorPlot(r.Plot); err != nil {
+		return nil, err
 	}
 	return r.answer(ctx, bayes.Simulate)
 }
@@ -143,6 +148,7 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 		LOO:           r.includes("loo"),
 		Checks:        r.includes("checks"),
 		States:        r.includes("states"),
+		SkipsRows:     r.view.mediaType == mediaSVG && r.Plot != plotSeries && r.Derive == "",
 		Vet:           r.vetPlot,
 	})
 	if err != nil {
@@ -175,10 +181,14 @@ func (r *fitRequest) answer(ctx context.Context, fit func(context.Context, bayes
 			return nil, err
 		}
 	}
-	paint := painter{result, r.Predict.Data.Table, sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })}
-	if r.view.mediaType == mediaSVG {
+	curves := sync.OnceValues(func() (*curve.Tracer, error) { return result.Curves(ctx, r.Data.Table) })
+	paint := painter{result, r.Data.Table, r.Predict.Data.Table, curves}
+	switch {
+	case r.view.mediaType == mediaSVG && result.IsPrior:
+		reply.plot, err = paint.drawPrior(ctx, r.plotChoice)
+	case r.view.mediaType == mediaSVG:
 		reply.plot, err = paint.draw(ctx, r.plotChoice)
-	} else if r.includes("plots") {
+	case r.includes("plots"):
 		reply.Plots, err = paint.drawAll(ctx, r.view.plotWidth)
 	}
 	return reply, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/compare"
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/summary"
@@ -79,4 +80,35 @@ func (r *poolReply) figure() *chart.Figure {
 		return cmp.Compare(a.Median, b.Median)
 	})
 	return captioned(chart.Forest(r.Units[0].Summary[0].Name, rows), r.Warnings)
+}
+
+func (r *modelsReply) figure() *chart.Figure {
+	f := captioned(chart.Standings(r.Models), r.Warnings)
+	for _, m := range r.Models {
+		for _, w := range m.Warnings {
+			f.Caption = append(f.Caption, "Warning, of "+fault.Quote(m.Name)+": "+w.Detail)
+		}
+	}
+	return f
+}
+
+func (r *predictReply) figure() *chart.Figure { return captioned(r.plot, r.Warnings) }
+
+// draw puts the predictions above the answers to questions. The figure is empty unless a plot was asked for.
+func (r *predictRequest) draw(ctx context.Context, replies bayes.Replies) (*chart.Figure, error) {
+	f := &chart.Figure{}
+	if r.view.mediaType != mediaSVG {
+		return f, nil
+	}
+	if len(replies.Predictions.Tables) > 0 {
+		outlook, err := replies.Outlook(ctx, r.Data.Table)
+		if err != nil {
+			return nil, err
+		}
+		f.Append(chart.Outlook(outlook))
+	}
+	if len(replies.Derived.Summary) > 0 {
+		f.Append(chart.Coefficients(replies.Derived.Summary))
+	}
+	return f, nil
 }

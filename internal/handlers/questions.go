@@ -7,6 +7,7 @@ import (
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/portable"
 	"bayesd/internal/bayes/summary"
+	"bayesd/internal/chart"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
@@ -65,6 +66,7 @@ type predictReply struct {
 	Warnings []fault.Warning `json:"warnings"`
 
 	isConverged bool
+	plot        *chart.Figure
 }
 
 func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, error) {
@@ -80,5 +82,6 @@ func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, erro
 	if err != nil {
 		return nil, err
 	}
-	return &predictReply{r.answersOf(replies, r.Fit.Draws), warnings, r.Fit.Converged}, nil
+	plot, err := r.draw(ctx, replies)
+	return &predictReply{r.answersOf(replies, r.Fit.Draws), warnings, r.Fit.Converged, plot}, err
 }

@@ -19,10 +19,10 @@ const (
 func TestEachKindOfModelListsThePlotsThatSuitIt(t *testing.T) {
 	s := start(t)
 	for model, want := range map[string][]string{
-		lagged:    {"series", "forest", "trace", "checks"},
+		lagged:    {"series", "forest", "trace", "rank", "checks"},
 		twoStates: {"mixture", "checks"},
-		decaying:  {"curveday", "forest", "trace", "checks"},
-		splined:   {"curveday", "forest", "trace", "checks"},
+		decaying:  {"curveday", "forest", "trace", "rank", "checks"},
+		splined:   {"curveday", "forest", "trace", "rank", "checks"},
 	} {
 		var names []string
 		for _, p := range decodeAt[[]includedPlot](t, s.answer(fitRoute, modelRequest(t, model, datedRows, `"include":["plots"]`)), "/plots") {

@@ -63,6 +63,8 @@ func TestPlotsSurviveExtremeNumbers(t *testing.T) {
 			legend := "% interval"
 			if strings.HasPrefix(path, "/v1/plan/") {
 				legend = "planned"
+			} else if path == compareModelsRoute {
+				legend = "standard error"
 			}
 			requireText(t, wordsOf(t, s.accepting(svg, path, example)), legend)
 			for range 20 {
@@ -162,7 +164,7 @@ func TestIncludedPlotsAreThoseAskedForByName(t *testing.T) {
 			t.Errorf("%s: %.300s, but alone %.300s", p.Plot, p.SVG, alone.body)
 		}
 	}
-	if !slices.Equal(names, []string{"curvex", "forest", "trace", "checks"}) {
+	if !slices.Equal(names, []string{"curvex", "forest", "trace", "rank", "checks"}) {
 		t.Errorf("plots %q", names)
 	}
 	many := `{"y":[` + strings.Repeat("0,1,", 10_000) + `1]}`

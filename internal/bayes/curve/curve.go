@@ -2,6 +2,7 @@
 //
 // This file gives an outcome along one predictor, with the others held at typical values, in the new rows that sweep.go makes.
 // series.go follows an outcome through time, and mixture.go takes one apart into its components. kinds.go says which suits what.
+// outlook.go lays predictions along an axis, and spread.go pools simulated outcomes.
 package curve
 
 import (
@@ -26,7 +27,9 @@ import (
 type Curve struct {
 	Predictor string
 	Sweep
-	Data design.Observed
+	// IsPrior means that there are no Data.
+	IsPrior bool
+	Data    design.Observed
 	// Dots are the rows that the curve describes.
 	Dots []Dot
 	// Bands are at each point of the grid.
@@ -45,7 +48,7 @@ type Tracer struct {
 	carry    design.Carry
 	seed     uint64
 	options  summary.Options
-	observed []design.Observed
+	observed []design.Observed // nil for a prior
 }
 
 // More points or draws would not show in a plot. A smooth function or a solution needs more points, and each draw of it is costly.
@@ -76,6 +79,16 @@ func observationsOf(outcome *graph.Variable, all []design.Observed) design.Obser
 // NewTracer does the work that all of a fit's curves share. The data are those that the design was bound to, and there may be up
 // to MaxDraws draws.
 func NewTracer(ctx context.Context, d *design.Design, data *table.Table, draws design.Draws, seed uint64, options summary.Options) (*Tracer, error) {
+	t, err := NewPriorTracer(ctx, d, data, draws, seed, options)
+	if err != nil {
+		return nil, err
+	}
+	t.observed, err = d.Observed()
+	return t, err
+}
+
+// NewPriorTracer makes curves with no dots, and so needs no outcome in the data.
+func NewPriorTracer(ctx context.Context, d *design.Design, data *table.Table, draws design.Draws, seed uint64, options summary.Options) (*Tracer, error) {
 	const bytesPerRow = 100
 	options = summary.Options{Level: options.Level}
 	if err := budget.Spend(ctx, d.OutcomeRows()*bytesPerRow, "its plot"); err != nil {
@@ -84,12 +97,8 @@ func NewTracer(ctx context.Context, d *design.Design, data *table.Table, draws d
 	if err := options.ReserveForDraws(ctx, 2*pointsFor(d.Model), draws.Count(), d.Model.Size()*combinations(d)); err != nil {
 		return nil, err
 	}
-	observed, err := d.Observed()
-	if err != nil {
-		return nil, err
-	}
 	carry, err := ancestral.Carry(d, draws, seed)
-	return &Tracer{newSweeper(d, data), draws, carry, seed, options, observed}, err
+	return &Tracer{newSweeper(d, data), draws, carry, seed, options, nil}, err
 }
 
 // Cost is about the processor time of one curve.
@@ -112,10 +121,12 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 		return nil, err
 	}
 	c := &Curve{Predictor: predictor, Sweep: sweep}
-	c.Data = observationsOf(c.Outcome, t.observed)
+	if c.IsPrior = t.observed == nil; !c.IsPrior {
+		c.Data = observationsOf(c.Outcome, t.observed)
+	}
 	c.Averaged = names(variablesOf(c.Outcome, func(v *graph.Variable) bool { return v.Role == graph.Unknown }))
 	c.Spread = names(variablesOf(c.Outcome, func(v *graph.Variable) bool { return v.Role == graph.Parameter && v.IsPerRow() }))
-	if len(c.Observed) != len(c.Data.Values) {
+	if !c.IsPrior && len(c.Observed) != len(c.Data.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
 	rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), c.Rows)
@@ -136,7 +147,7 @@ func names(variables []*graph.Variable) (all []string) {
 func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (err error) {
 	divisor := t.makeRates(ctx, c)
 	for row, x := range c.Observed {
-		if c.Subject == nil || c.Subject[row] {
+		if !c.IsPrior && (c.Subject == nil || c.Subject[row]) {
 			c.Dots = append(c.Dots, Dot{x, c.Data.Values[row], c.Data.IsBound(row)})
 		}
 	}
@@ -154,7 +165,7 @@ func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (er
 // data by it, and returns the value at which it is held; otherwise 1.
 func (t *Tracer) makeRates(ctx context.Context, c *Curve) float64 {
 	const mostTried = 100
-	if !c.Data.IsDiscrete() {
+	if c.IsPrior || !c.Data.IsDiscrete() {
 		return 1
 	}
 	oneDraw := t.draws.Thinned(1)

@@ -53,8 +53,8 @@ func weightOf(o design.Observed, row int) float64 {
 	return o.Weights[row]
 }
 
-func newHistogram(o design.Observed, rows []int32) Histogram {
-	h := Histogram{Bins: binsOver(design.SortedPresent(design.Pick(o.Values, rows)), o.IsDiscrete())}
+func newHistogram(o design.Observed, rows []int32, isDiscrete bool) Histogram {
+	h := Histogram{Bins: binsOver(design.SortedPresent(design.Pick(o.Values, rows)), isDiscrete)}
 	h.Heights = make([]float64, h.Bins.Count)
 	total := 0.0
 	for _, row := range rows {

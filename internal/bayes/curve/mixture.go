@@ -78,7 +78,7 @@ func NewMixture(ctx context.Context, fit *predict.InSample) (*Mixture, error) {
 	if len(rows) == 0 {
 		return nil, fault.At("/plot", "%s has no value to draw", fault.Quote(outcome.Name))
 	}
-	m := &Mixture{Outcome: outcome, Histogram: newHistogram(observed, rows)}
+	m := &Mixture{Outcome: outcome, Histogram: newHistogram(observed, rows, observed.IsDiscrete())}
 	m.Cells = m.Bins.finer(observed.IsDiscrete())
 	m.VariesByRow = slices.ContainsFunc(graph.Sources(inputsOf(outcome.Law)...), func(name string) bool { return !d.Data.Column(name).Bare })
 	rows = spaced(rows, mostRows)

@@ -147,6 +147,13 @@ func newTracker(ctx context.Context, fit *predict.InSample, outcome *graph.Varia
 	return t, err
 }
 
+func timeName(clock *graph.Clock) string {
+	if clock.Time().Kind == graph.Row {
+		return "step"
+	}
+	return clock.Time().Text()
+}
+
 // track keeps at most so many of a panel's fitted steps, and as many of its new ones.
 func (t *tracker) track(ctx context.Context, path []int32, most int) (_ Track, err error) {
 	const pastPerStepAhead = 30 // beside a longer past, a forecast would be a sliver
@@ -154,14 +161,11 @@ func (t *tracker) track(ctx context.Context, path []int32, most int) (_ Track, e
 	track := Track{
 		Outcome:    t.outcome,
 		Panel:      t.past.Panel(int(path[0])),
-		Time:       "step",
+		Time:       timeName(t.clock),
 		IsDates:    time.Kind == graph.Column && t.design.Data.Column(time.Name).IsDates(),
 		IsSmoothed: variablesOf(t.outcome, (*graph.Variable).IsChain) != nil,
 		Steps:      len(path),
 		End:        t.past.Times[path[len(path)-1]],
-	}
-	if time.Kind != graph.Row {
-		track.Time = time.Text()
 	}
 	if ahead := t.rowsAhead(track.Panel); len(ahead) > 0 {
 		path = path[max(len(path)-max(most, pastPerStepAhead*len(ahead)), 0):]

@@ -35,6 +35,8 @@ type Alert struct {
 	Current   []Period
 	Incidents []Incident
 	Warnings  []fault.Warning
+	// Ordinary is the distribution of the count in an ordinary period of that size.
+	Ordinary func(size float64) dist.Distribution
 }
 
 // PoissonAlert judges counts over exposures.
@@ -80,7 +82,9 @@ func alert[D dist.Distribution](ctx context.Context, f counting[D], history Seri
 	if err != nil {
 		return nil, err
 	}
-	a := new(Alert)
+	a := &Alert{Ordinary: func(size float64) dist.Distribution {
+		return outcomeDistribution(f, usual.value, size, options.IntervalLevel())
+	}}
 	if a.Current, err = scorePeriods(ctx, f, usual.value, current, options); err != nil {
 		return nil, err
 	}

@@ -7,9 +7,13 @@
 //     density (density.go).
 //   - convergence.go adds R-hat and effective sample sizes, from normal scores (scores.go) of split chains
 //     (split.go). The autocovariances are in series.go, and for zeros and ones in indicator.go.
+//   - rankcounts.go counts the ranks of each chain, for a plot.
 package summary
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"strings"
+)
 
 // Options choose what a summary holds beyond its moments and intervals.
 type Options struct {
@@ -88,6 +92,12 @@ type Point struct {
 type Entry struct {
 	Name    string `member:"name"`
 	Summary `member:"value"`
+}
+
+// Variable is the a of a[north].
+func (e Entry) Variable() string {
+	name, _, _ := strings.Cut(e.Name, "[")
+	return name
 }
 
 // Table summarises several quantities, in the order that their model gives them.
