@@ -54,6 +54,16 @@ func TestForecastsAgreeWithClosedFormsAndWithTheStoredFit(t *testing.T) {
 		// The errors were 1, 1.5 and 7.25.
 		{"a moving average", "y ~ Normal(m, 1); e[t] = y - m; m[t] = h * e[t-1]; m[first] = 0" + half, series, `{"t":[4,5,6]}`,
 			moments{"0/y": {3.625, 1}, "1/y": {0, math.Sqrt(1.25)}, "2/y": {0, math.Sqrt(1.25)}}, ""},
+		// The last error was 8 − 4.
+		{"errors that are correlated", "y ~ Normal(x + h * e[t-1], 1); e[t] = y - x" + half, series, `{"t":[4,5],"x":[1,0]}`,
+			moments{"0/y": {3, 1}, "1/y": {1, math.Sqrt(1.25)}}, ""},
+		// The last difference was 6.
+		{"differences", "dy[t] = y - y[t-1]; dy ~ Normal(h * dy[t-1], 1)" + half, series, `{"t":[4,5]}`,
+			moments{"0/dy": {3, 1}, "1/dy": {1.5, math.Sqrt(1.25)}}, ""},
+		{"steps that were fitted empty", "y[t] ~ Normal(h * y[t-1], 1)" + half, `{"t":[1,2,3,4],"y":[1,8,null,null]}`, `{"t":[3,4,5]}`,
+			moments{"0/y": {4, 1}, "1/y": {2, math.Sqrt(1.25)}, "2/y": {1, math.Sqrt(1.3125)}}, ""},
+		{"counts whose last is missing", "y[t] ~ Poisson(1 + h * y[t-1])" + half, `{"t":[1,2,3],"y":[1,8,null]}`, `{"t":[3,4]}`,
+			moments{"0/y": {5, math.Sqrt(5)}, "1/y": {3.5, math.Sqrt(3.5 + 1.25)}}, ""},
 		{"panels", "y[g, t] ~ Normal(h * y[g, t-1], 1)" + half, `{"g":["a","a","b","b","b"],"t":[1,2,1,2,3],"y":[1,2,3,4,12]}`,
 			`{"g":["b","a","a"],"t":[4,4,3]}`, moments{"0/y": {6, 1}, "2/y": {1, 1}, "1/y": {0.5, math.Sqrt(1.25)}}, ""},
 		// By the Kalman filter, the last level has a mean of 7/5 and a variance of 3/5.
@@ -116,12 +126,16 @@ func TestSimulationsGoForwardFromThePriors(t *testing.T) {
 
 func TestAForecastWithNoPastIsRefusedWithTheRemedy(t *testing.T) {
 	const series = `{"t":[1,2,3],"y":[1,2,8]}`
+	const level = "y ~ Normal(l[t], h); l[t] ~ Normal(l[t-1], 1); l[first] ~ Normal(0, 1)"
 	s := start(t)
 	for _, c := range []struct{ route, model, data, rows, words string }{
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", series, `{"t":[6]}`, "every step after 3"},
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", series, `{"t":[4,6]}`, "every step after 3"},
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", series, `{"x":[4]}`, `needs the column \"t\"`},
-		{fitRoute, "y ~ Normal(l[t], h); l[t] ~ Normal(l[t-1], 1); l[first] ~ Normal(0, 1)", series, `{"t":[5]}`, "every step after 3"},
+		{fitRoute, level, series, `{"t":[5]}`, "every step after 3"},
+		{fitRoute, level, series, `{"t":[1.2]}`, "no row has that step"},
+		{fitRoute, level, `{"t":["2024-01-01","2024-01-02"],"y":[1,2]}`, `{"t":["2024-01-01T00:00:00"]}`, "written another way"},
+		{fitRoute, "y[t] ~ Poisson(1 + h * y[t-1])", `{"t":[1,2,3],"y":[1,8,null]}`, `{"t":[4]}`, "after the last outcome that was observed"},
 		{fitRoute, "y ~ Normal(m, 1); m[t] = h * m[t-1]; m[first] = 1", series, `{"t":[2]}`, "no row has that step"},
 		{"/v1/models/simulate", "y[t] ~ Normal(h * y[t-1], 1)", `{"t":[1,2]}`, `{"t":[1,2]}`, "y[first] ~"},
 	} {
@@ -179,8 +193,9 @@ func TestSeriesAreComparedOnTheRowsThatAllScore(t *testing.T) {
 	got.within(t, "/models/0/loo/elpd", distuv.UnitNormal.LogProb(2.5)+distuv.UnitNormal.LogProb(0.5), 1e-5)
 	got.within(t, "/models/1/loo/elpd", distuv.UnitNormal.LogProb(2)+distuv.UnitNormal.LogProb(0.5), 1e-5)
 	for other, words := range map[string]string{
-		"y ~ Normal(l[t], h); l[t] ~ Normal(l[t-1], 1); l[first] ~ Normal(0, 1)": "unfairly",
-		"y ~ Normal(z[g], h); z[g] ~ Bernoulli(0.5)":                             "same units",
+		"y ~ Normal(l[t], h); l[t] ~ Normal(l[t-1], 1); l[first] ~ Normal(0, 1)":    "unfairly",
+		"y ~ Normal(l, h); l[t] = l[t-1] + e[t]; l[first] = 0; e[t] ~ Normal(0, 1)": "unfairly",
+		"y ~ Normal(z[g], h); z[g] ~ Bernoulli(0.5)":                                "same units",
 	} {
 		if got := compare(lagged, other); got.status != 422 || !strings.Contains(string(got.body), words) {
 			t.Errorf("%s: %d %s", other, got.status, got.body)

@@ -69,17 +69,34 @@ func deepestLags(clock *graph.Clock) []*graph.Expr {
 	return slices.CompactFunc(lags, func(a, b *graph.Expr) bool { return a.Name == b.Name })
 }
 
-// lastRows are those that a forecast's lag can reach, with the names under which they are carried.
+// lastRows are those that a forecast's lag can reach, with the names under which they are carried. A forecast may start after the
+// last step, or after the last that was observed.
 func lastRows(d *design.Design, lag *graph.Expr) (rows []int32, names []string) {
 	steps := d.Data.Steps(lag.Clock)
 	for _, path := range steps.Paths {
-		for back := range min(lag.Steps, len(path)) {
+		empty := emptyAtEnd(d, steps, path)
+		for back := range min(empty+lag.Steps, len(path)) {
 			row := path[len(path)-1-back]
-			if d.Exists(lag.Args[0], int(row)) {
+			isReached := back < lag.Steps || back >= empty
+			if isReached && d.Exists(lag.Args[0], int(row)) {
 				rows = append(rows, row)
 				names = append(names, design.Carried(lag, steps.Panel(int(row)), back))
 			}
 		}
 	}
 	return rows, names
+}
+
+// emptyAtEnd counts a path's last steps in which some outcome is missing.
+func emptyAtEnd(d *design.Design, steps *design.Steps, path []int32) (count int) {
+	for _, row := range slices.Backward(path) {
+		isMissing := func(v *graph.Variable) bool {
+			return d.Rows(v) == len(steps.Step) && !d.Data.IsPresent(v.Formula, int(row))
+		}
+		if !slices.ContainsFunc(d.Model.Outcomes, isMissing) {
+			break
+		}
+		count++
+	}
+	return count
 }

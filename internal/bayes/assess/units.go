@@ -162,8 +162,29 @@ func questionOf(model *graph.Model, outcomes []design.Observed, groups *graph.Va
 				q.UsesFuture = q.UsesFuture || v.Role == graph.Parameter
 			}
 		}
+		if lagsOwnParameter(o.Variable) {
+			q.UsesPast, q.UsesFuture = true, true
+		}
 	}
 	return q
+}
+
+// lagsOwnParameter reports whether an outcome depends on a parameter that belongs to an earlier step. That makes a hidden level by
+// another name, as level[t] = level[t-1] + drift * shock[t] is.
+func lagsOwnParameter(outcome *graph.Variable) (found bool) {
+	var lags []*graph.Expr
+	graph.Reach(func(e *graph.Expr) bool {
+		if e.Kind == graph.Lag {
+			lags = append(lags, e)
+		}
+		return true
+	}, outcome.Inputs()...)
+	graph.Reach(func(e *graph.Expr) bool {
+		v := e.Variable
+		found = found || v != nil && v.Role == graph.Parameter && (v.IsOfSteps || v.IsPerRow())
+		return !found
+	}, lags...)
+	return found
 }
 
 // String says what was left out.

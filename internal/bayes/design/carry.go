@@ -34,11 +34,25 @@ func (d *Data) Earlier(lag *graph.Expr, row int) (earlier int, carried string) {
 	if left == 0 {
 		return row, ""
 	}
-	span, isFitted := d.learned.Clocks[lag.Clock.Key()].Panels[steps.Panel(row)]
-	if isFitted && int(steps.Step[row]) == span.Steps {
-		return -1, Carried(lag, steps.Panel(row), left-1)
+	step := int(steps.Step[row]) - left
+	if fitted := d.fittedSpan(lag.Clock, row).Steps; step >= 0 && step < fitted {
+		return -1, Carried(lag, steps.Panel(row), fitted-1-step)
 	}
 	return -1, ""
+}
+
+// fittedSpan is that of a row's panel. It has no steps if the panel is new, or if the rows start afresh.
+func (d *Data) fittedSpan(clock *graph.Clock, row int) Span {
+	if d.startsAfresh {
+		return Span{}
+	}
+	return d.learned.Clocks[clock.Key()].Panels[d.Steps(clock).Panel(row)]
+}
+
+// IsFittedStep reports whether a row's time is one that the fit had in its panel.
+func (d *Data) IsFittedStep(clock *graph.Clock, row int) bool {
+	step := int(d.Steps(clock).Step[row])
+	return step >= 0 && step < d.fittedSpan(clock, row).Steps
 }
 
 // ErrNoPast refuses a new row for which a lag in v's statement has no value.
@@ -53,7 +67,8 @@ func (d *Data) ErrNoPast(v *graph.Variable, lag *graph.Expr, row int) *fault.Err
 		return refuse("which does not exist so early; give the first rows their values of %s, or a statement such as %[3]s[first] ~ …",
 			fault.Clip(v.Name))
 	case step >= span.Steps:
-		return refuse("of which the fit keeps no value; give the rows of the steps before, with what they held")
+		return refuse("of which the fit keeps no value; start the new rows earlier, with what those steps held, "+
+			"or just after the last outcome that was observed")
 	}
 	last := fault.Number(span.Last)
 	if d.isDate(time) {

@@ -169,14 +169,16 @@ func (t timeline) leastStep() (least float64) {
 	return least
 }
 
-// isOneStep allows for rounding, as in 2020.083, and among dates for months of 28 to 31 days and days of 23 to 25 hours.
-func (t timeline) isOneStep(gap, step float64) bool {
-	tolerance := 0.03
+// tolerance is the share of a step by which a time may be off. It allows for rounding, as in 2020.083, and among dates for months of
+// 28 to 31 days and days of 23 to 25 hours.
+func (t timeline) tolerance() float64 {
 	if t.data.isDate(t.time) {
-		tolerance = 0.12
+		return 0.12
 	}
-	return math.Abs(gap-step) <= tolerance*step
+	return 0.03
 }
+
+func (t timeline) isOneStep(gap, step float64) bool { return math.Abs(gap-step) <= t.tolerance()*step }
 
 // firstStep is the step of a row that follows no other.
 func (t timeline) firstStep(row int32, fitted Span, end ClockEnd, startsAfresh bool) int32 {
@@ -191,7 +193,11 @@ func (t timeline) firstStep(row int32, fitted Span, end ClockEnd, startsAfresh b
 	case time < fitted.First || time > fitted.Last:
 		return -1
 	}
-	return int32(math.Round(float64(fitted.Steps-1) * (time - fitted.First) / (fitted.Last - fitted.First)))
+	step := float64(fitted.Steps-1) * (time - fitted.First) / (fitted.Last - fitted.First)
+	if math.Abs(step-math.Round(step)) > t.tolerance() {
+		return -1
+	}
+	return int32(math.Round(step))
 }
 
 func (t timeline) text(row int32) string {

@@ -43,6 +43,8 @@ func (r row) labelled(e *graph.Expr) *ir.Expr {
 		fail(r.unseenLabel(e))
 	case v.Role == graph.Derived:
 		r.known[key] = v.Link.Undo(r.value(v.Formula))
+	case v.IsChain() && !isSeen && r.isFittedStep(v.Clock):
+		fail(r.respeltStep(v))
 	case v.IsChain():
 		r.known[key] = r.nextInChain(v)
 	case v.IsSmooth():

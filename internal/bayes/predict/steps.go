@@ -40,6 +40,18 @@ func (r row) steps(clock *graph.Clock) *design.Steps {
 	return r.rows.data.Steps(clock)
 }
 
+func (r row) isFittedStep(clock *graph.Clock) bool {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	return r.rows.data.IsFittedStep(clock, r.index)
+}
+
+// respeltStep refuses a fitted step of a hidden level or chain under another label, which would lose what the fit knows of it.
+func (r row) respeltStep(v *graph.Variable) error {
+	return r.rows.data.ErrorInRow(v.Clock.Time(), r.index, "%s is a step that was fitted, but written another way; write it as in the labels of %s: %s",
+		fault.Quote(r.label), fault.Quote(v.Name), fault.Some(r.rows.layout.Labels(v), fault.Quote))
+}
+
 func (r row) noteNoPast() {
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()

@@ -117,7 +117,18 @@ func (r *resolver) startsAClock(name string) bool {
 		return within[name] || form.Family != nil && form.Family.Discrete
 	}
 	isData := func(other string) bool { return r.variables[other] == nil || r.variables[other].Role == graph.Outcome }
-	return within[name] || r.mainLeft(v).indexes == nil && slices.ContainsFunc(slices.Collect(maps.Keys(within)), isData)
+	others := slices.Collect(maps.Keys(within))
+	if r.mainLeft(v).indexes == nil {
+		return within[name] || slices.ContainsFunc(others, isData)
+	}
+	return within[name] || slices.ContainsFunc(others, func(other string) bool { return r.lawUses(other, name) })
+}
+
+// lawUses reports whether the distribution of one name depends on another. With e[t] = y - mu in the law of y, e[t-1] can only be a
+// lag, since an element of e would make y depend on itself.
+func (r *resolver) lawUses(name, other string) bool {
+	v := r.variables[name]
+	return v != nil && r.sources[v].law != nil && r.namesWithin(r.formulas, r.sources[v].law.Right)[other]
 }
 
 // looksObserved guesses, where there are no data, that a name with a distribution in each step is an outcome if no other

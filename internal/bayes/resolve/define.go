@@ -187,7 +187,7 @@ func (r *resolver) warn(code, format string, args ...any) {
 
 // resolveSubscript reads the index on the left of a statement: columns, or names that stand for any label.
 func (r *resolver) resolveSubscript(v *graph.Variable, indexes []syntax.Expr) {
-	if v.Clock != nil || r.hasDerivative[v.Name] {
+	if v.Clock != nil || r.hasDerivative[v.Name] || v.Role == graph.Outcome && r.clockOf(indexes) != nil {
 		return
 	}
 	if r.isPerRow[v] {
