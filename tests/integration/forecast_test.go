@@ -12,6 +12,11 @@ import (
 // half is a parameter that is as good as known, so that predictions have closed forms.
 const half = "\nh ~ Normal(0.5, 1e-7)"
 
+const (
+	wordChain = "s[t] ~ Categorical(P[s[t-1]]); P[j] ~ Dirichlet(c(1, 1))"
+	weather   = `{"t":[1,2,3,4,5],"s":["rain","sun","sun","sun","sun"]}`
+)
+
 // moments are the mean and sd of a prediction, known by its row and name.
 type moments map[string][2]float64
 
@@ -74,6 +79,20 @@ func TestForecastsAgreeWithClosedFormsAndWithTheStoredFit(t *testing.T) {
 			`{"t":[1,2,3],"y":[0,10,10]}`, `{"t":[4,5,1]}`, moments{"0/on": bernoulli(0.9), "1/on": bernoulli(0.82), "2/on": {0, 0}}, ""},
 		{"a chain that is seen", "k[t] ~ Bernoulli(p[k[t-1]]); p ~ Beta(1, 1)", `{"t":[1,2,3,4,5],"k":[0,1,1,1,1]}`, `{"t":[6]}`,
 			moments{"0/k": bernoulli(0.8)}, ""},
+		{"a chain that is seen, from its start", "k[t] ~ Bernoulli(p[k[t-1]]); p ~ Beta(1, 1)", `{"t":[1,2,3,4,5],"k":[0,1,1,1,1]}`,
+			`{"t":[1,2],"k":[0,1]}`, moments{"0/k": {0, 0}, "1/k": bernoulli(2.0 / 3)}, "no_past"},
+		// Rain follows rain with a probability that is Beta(1, 2), and follows sun with one that is Beta(1, 4).
+		{"a chain of words", wordChain + `; wet = s == "rain"`, weather, `{"t":[6,7]}`,
+			moments{"0/s[rain]": {0.2, math.Sqrt(4.0 / 150)}, "0/wet": bernoulli(0.2), "1/wet": bernoulli(0.2/3 + 4.0/30)}, ""},
+		{"a word that is given", wordChain, weather, `{"t":[6,7],"s":["rain",null]}`,
+			moments{"1/s[rain]": {1.0 / 3, math.Sqrt(2.0 / 36)}}, "one_step_ahead"},
+		// Sun has odds of 3 after rain, and of 1 after sun.
+		{"a word that is compared", `s[t] ~ Categorical(softmax(0, log(6 * h) * (s[t-1] == "rain"))); wet = s != "sun"` + half, weather,
+			`{"t":[6,7]}`, moments{"0/wet": bernoulli(0.5), "1/wet": bernoulli(0.375)}, ""},
+		{"a word as an index", `s[t] ~ Categorical(softmax(0, b[s[t-1]])); b[s] ~ Normal(log(3) * (s == "rain"), 1e-7); wet = s != "sun"`, weather,
+			`{"t":[6,7]}`, moments{"0/wet": bernoulli(0.5), "1/wet": bernoulli(0.375)}, ""},
+		{"a state that a word tells of", "u ~ Categorical(softmax(0, log(9) * (2 * z_i - 1))); v ~ Bernoulli(z_i); z_i ~ Bernoulli(h)" + half,
+			`{"u":["b","a"],"v":[1,0]}`, `{"u":["b","a"]}`, moments{"0/v": bernoulli(0.9), "1/v": bernoulli(0.1)}, ""},
 		{"a mixture", "y_i ~ Normal(m[z_i], 2 * h); z_i ~ Categorical(c(0.25, 0.75)); m[1] ~ Normal(0, 1e-7); m[2] ~ Normal(4, 1e-7)" + half,
 			series, `{"x":[0]}`, moments{"0/y": {3, 2}}, ""},
 		// A site with one miss is occupied with probability 1/3.
@@ -133,6 +152,11 @@ func TestAForecastWithNoPastIsRefusedWithTheRemedy(t *testing.T) {
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", series, `{"t":[4,6]}`, "every step after 3"},
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", series, `{"x":[4]}`, `needs the column \"t\"`},
 		{fitRoute, level, series, `{"t":[5]}`, "every step after 3"},
+		{fitRoute, wordChain + "; twice = 2 * h", weather, `{"t":[7]}`, "every step after 5"},
+		{fitRoute, wordChain + "; twice = 2 * h", weather, `{"t":[6,7],"s":["snow",null]}`, "has not seen the label"},
+		{fitRoute, "y ~ Normal(z[t], h); z[t] ~ Bernoulli(p[z[t-1]]); p ~ Beta(2, 2)", series, `{"t":[5]}`, "every step after 3"},
+		{fitRoute, "y ~ Normal(h * e[t-1], 1); e[t] = y - z[g]; z[g] ~ Bernoulli(0.5)", `{"g":[1,1],"t":[1,2],"y":[1,2]}`, `{"g":1,"t":3}`,
+			"lag the data alone"},
 		{fitRoute, level, series, `{"t":[1.2]}`, "no row has that step"},
 		{fitRoute, level, `{"t":["2024-01-01","2024-01-02"],"y":[1,2]}`, `{"t":["2024-01-01T00:00:00"]}`, "written another way"},
 		{fitRoute, "y[t] ~ Poisson(1 + h * y[t-1])", `{"t":[1,2,3],"y":[1,8,null]}`, `{"t":[4]}`, "after the last outcome that was observed"},
@@ -144,6 +168,23 @@ func TestAForecastWithNoPastIsRefusedWithTheRemedy(t *testing.T) {
 			t.Errorf("%s for %s: %d %s", c.model, c.rows, got.status, got.body)
 		}
 	}
+}
+
+func TestASolutionThatBlowsUpIsSaidTo(t *testing.T) {
+	// C is 1/(1 − t/2).
+	got := start(t).answer(fitRoute, modelRequest(t, "y ~ Normal(C, 1); d(C)/d(t) = h * C^2; C[0] = 1"+half, `{"t":[1],"y":[2]}`,
+		`"chains":1,"draws":20,"predict":{"data":{"t":[1.5,3]}}`))
+	got.within(t, "/predictions/0/C/mean", 4, 1e-4)
+	if !strings.Contains(string(got.body), "new row 2, since in some draws a solution cannot be followed") {
+		t.Error(got.at("/warnings"))
+	}
+}
+
+// A statistic of the outcome is no feedback, so the formula keeps an element for each label, and no row is conditioned on.
+func TestAGroupedFormulaOfAStatisticIsNotLagged(t *testing.T) {
+	model := "y ~ Normal(a[k-1], 1); a[g] = mean(y) + h" + half
+	got := start(t).answer(fitRoute, modelRequest(t, model, `{"g":[1,2],"k":[2,3],"y":[1,3]}`, `"include":["loo"]`))
+	got.within(t, "/loo/rows", 2, 0)
 }
 
 // With every parameter known, the ELPD is the log likelihood, and leaving a row out changes nothing.

@@ -123,6 +123,9 @@ func TestAlteredFitsAreRefused(t *testing.T) {
 	_, first := storedIn(t, 1)
 	ordered := decodeAt[portable.Fit](t, start(t).answer(fitRoute,
 		modelRequest(t, "k ~ OrderedLogit(0, cut); cut ~ Normal(0, 1)", `{"k":[1,2,3]}`, `"chains":1,"draws":20,"include":["fit"]`)), "/fit")
+	const spline = "y ~ Normal(f[x], 1); f[x] ~ Spline(1)"
+	curve := decodeAt[portable.Fit](t, start(t).answer(fitRoute,
+		modelRequest(t, spline, `{"x":[2,3],"y":[1,2]}`, `"chains":1,"draws":20,"include":["fit"]`)), "/fit")
 	notNumbers := base64.StdEncoding.EncodeToString(slices.Repeat([]byte{0xff}, 8*first.Draws))
 	checkRefusals(t, []refusal{
 		{predictRoute, predictRequest(`{"format":3,"packed":"…"}`, `{"x":1}`), 422, "/fit/format", "newer release"},
@@ -139,6 +142,8 @@ func TestAlteredFitsAreRefused(t *testing.T) {
 			f.Statistics = []portable.Statistic{{Of: "mean(x)"}, {Of: "sd(x)", Value: -1}}
 		}), 422, "/fit/statistics", "sd(x)"},
 		{predictRoute, altered(first, func(f *portable.Fit) { f.Model = "y ~" }), 422, "/fit/model", "line 1"},
+		{predictRoute, altered(curve, func(f *portable.Fit) { f.Places[0].Points[0] = []float64{-1e308, 1e308} }), 422, "/fit/places", "far apart"},
+		{fitRoute, modelRequest(t, spline, `{"x":[-1e308,1e308],"y":[1,2]}`), 422, "/model", "far apart"},
 		{predictRoute, altered(ordered, func(f *portable.Fit) {
 			f.Quantities[0].Draws, f.Quantities[1].Draws = f.Quantities[1].Draws, f.Quantities[0].Draws
 		}), 422, "/fit/quantities", "order"},

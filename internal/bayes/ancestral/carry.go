@@ -37,11 +37,7 @@ func Carry(d *design.Design, draws design.Draws, seed uint64) (carry design.Carr
 					carry[carried[i]] = carry[design.ElementName(inner.Variable, d.Labels(inner.Variable)[element])]
 				}
 			case d.IsData(inner):
-				for i, row := range rows {
-					if d.Data.IsPresent(inner, int(row)) && d.Data.IsNumeric(inner) {
-						carry[carried[i]] = []float64{d.Data.Values(inner).At(int(row))}
-					}
-				}
+				carryData(d.Data, inner, rows, carried, carry)
 			case !slices.ContainsFunc(d.Readings(inner), func(r design.Reading) bool { return !marginal.IsLone(r.Variable) }):
 				outputs = append(outputs, frame.InRows(d.Model.Outcomes[0], rows).Lower(inner))
 				names = append(names, carried)
@@ -60,6 +56,20 @@ func Carry(d *design.Design, draws design.Draws, seed uint64) (carry design.Carr
 		}
 	})
 	return carry, nil
+}
+
+// carryData keeps an expression of data in some rows, under their names. Of labels it keeps only an outcome's, by their numbers.
+func carryData(data *design.Data, e *graph.Expr, rows []int32, names []string, carry design.Carry) {
+	values := data.Category(e)
+	if values == nil && data.IsNumeric(e) {
+		values = data.Values(e)
+	}
+	if values == nil {
+		return
+	}
+	for i, row := range rows {
+		carry[names[i]] = []float64{values.At(int(row))}
+	}
 }
 
 // deepestLags has one for each name that is lagged.

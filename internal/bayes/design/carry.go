@@ -67,7 +67,7 @@ func (d *Data) ErrNoPast(v *graph.Variable, lag *graph.Expr, row int) *fault.Err
 		return refuse("which does not exist so early; give the first rows their values of %s, or a statement such as %[3]s[first] ~ …",
 			fault.Clip(v.Name))
 	case step >= span.Steps:
-		return refuse("of which the fit keeps no value; start the new rows earlier, with what those steps held, "+
+		return refuse("of which the fit keeps no value; start the new rows earlier, with what those steps held, " +
 			"or just after the last outcome that was observed")
 	}
 	last := fault.Number(span.Last)

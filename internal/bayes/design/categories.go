@@ -1,15 +1,60 @@
 package design
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
+	"bayesd/internal/bayes/ir"
 	"bayesd/internal/fault"
+	"bayesd/internal/table"
 )
 
 // Categories are the labels of an outcome whose values are labels, in the order that numbers them. They are nil for any other.
 func (l *Layout) Categories(v *graph.Variable) []string { return l.Learned.Categories[v.Name] }
+
+// Words are the Categories of a lagged outcome, unless they read as numbers, as no and yes do. A forecast can then carry the number of
+// a category forward, since no formula can mean another number by it.
+func (l Learned) Words(v *graph.Variable) []string {
+	if v == nil || !v.IsLagged || l.Categories[v.Name] == nil {
+		return nil
+	}
+	if _, err := table.FromLabels(v.Name, l.Categories[v.Name]).InStyle(l.Styles[v.Name]).Numbers(); err == nil {
+		return nil
+	}
+	return l.Categories[v.Name]
+}
+
+// Category is part of lower.Environment.
+func (d *Data) Category(e *graph.Expr) *ir.Expr {
+	words := d.learned.Words(e.Source())
+	if words == nil {
+		return nil
+	}
+	labels, places := d.labels(e), Positions(words)
+	numbers := slices.Repeat([]float64{math.NaN()}, len(labels.Codes))
+	for row := range numbers {
+		if place, isKnown := places[LabelAt(labels, row)]; isKnown {
+			numbers[row] = float64(place + 1)
+		}
+	}
+	return d.paid(ir.Column(numbers))
+}
+
+// Category is part of lower.Environment.
+func (s *Scope) Category(e *graph.Expr) *ir.Expr {
+	numbers := s.data.Category(e)
+	if numbers == nil {
+		return nil
+	}
+	rows := s.rows(e, numbers.Len, numbers.At)
+	s.data.RequirePresent(e, rows)
+	if rows == nil {
+		return numbers
+	}
+	return s.data.paid(numbers.Gather(rows))
+}
 
 func isCategorical(v *graph.Variable) bool {
 	return v.Role == graph.Outcome && v.Law.Family() == dist.SoftmaxFamily

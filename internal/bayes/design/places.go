@@ -1,11 +1,13 @@
 package design
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/smooth"
+	"bayesd/internal/fault"
 )
 
 // Places are where a smooth function has its elements.
@@ -39,8 +41,16 @@ func (d *Design) learnPlaces() {
 		if KindOf(v) == smooth.Spline && slices.Min(points[0]) == slices.Max(points[0]) {
 			fail(v.Law.Errorf("a Spline needs at least two different values of %s", v.DefiningIndex()[0]))
 		}
+		if slices.ContainsFunc(points, overflows) {
+			fail(v.Law.Errorf("the points of %s are too far apart for their distance to be a number; give them in a larger unit", fault.Quote(v.Name)))
+		}
 		d.Learned.Places[v.Name] = Places{points}
 	}
+}
+
+// overflows reports whether the range of some coordinates is more than a number can hold.
+func overflows(coordinates []float64) bool {
+	return math.IsInf(slices.Max(coordinates)-slices.Min(coordinates), 0)
 }
 
 // KindOf is that of a smooth function's prior.

@@ -94,6 +94,9 @@ func (l *Layout) requirePlaces(v *graph.Variable) {
 	if len(points) != len(v.DefiningIndex()) || slices.ContainsFunc(points, isMisshapen) {
 		fail(fault.At("/places", "%s must have a point for each of its labels", fault.Quote(v.Name)))
 	}
+	if slices.ContainsFunc(points, overflows) {
+		fail(fault.At("/places", "the points of %s are too far apart; the fit has been altered", fault.Quote(v.Name)))
+	}
 }
 
 // recogniseCodes finds, in a fit that was stored without its styles, the columns whose labels show them to be codes.

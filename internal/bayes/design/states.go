@@ -126,10 +126,11 @@ func (d *Design) groupsBeforeState(index []*graph.Expr) table.Labels {
 
 // StateLabel is that of a state within a group, which may be empty.
 func StateLabel(group string, state float64) string {
-	return withinGroup(group, table.NumberLabel(state))
+	return WithinGroup(group, table.NumberLabel(state))
 }
 
-func withinGroup(group, label string) string {
+// WithinGroup is a label within a group, which may be empty.
+func WithinGroup(group, label string) string {
 	if group == "" {
 		return label
 	}
@@ -192,7 +193,7 @@ func (s *Scope) inState(e *graph.Expr, state string) *ir.Expr {
 		if elements[code] >= 0 {
 			continue
 		}
-		label := withinGroup(groups.Levels[code], state)
+		label := WithinGroup(groups.Levels[code], state)
 		element, exists := d.elementOf[v.Axis][label]
 		if !exists {
 			fail(e.Errorf("%s has no element %s, since the data never hold that", fault.Quote(v.Name), fault.Quote(label)))

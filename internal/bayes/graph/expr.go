@@ -216,6 +216,17 @@ func (e *Expr) State() (v *Variable, shift float64) {
 	return nil, 0
 }
 
+// Source is the variable that e is, or is a lag or another name of. It is nil if e is anything else.
+func (e *Expr) Source() *Variable {
+	switch v := e.Variable; {
+	case e.Kind == Lag:
+		return e.Args[0].Source()
+	case v != nil && v.Role == Computed && v.IsPlainFormula():
+		return v.Formula.Source()
+	}
+	return e.Variable
+}
+
 // Factors are the terms of a product, or else e alone. A divisor counts as one.
 func (e *Expr) Factors() []*Expr {
 	if e.Calls("*") {

@@ -32,6 +32,8 @@ type Environment interface {
 	Choice(e *graph.Expr) *ir.Expr
 	// Lag is the value of what it lags, in an earlier row.
 	Lag(e *graph.Expr) *ir.Expr
+	// Category is the number, from 1, of the word that a lagged outcome holds. It is nil if e is neither such an outcome nor its lag.
+	Category(e *graph.Expr) *ir.Expr
 	// Table is what functions may ask of the data as a whole.
 	Table() Table
 }
@@ -73,7 +75,11 @@ func FromParts(e *graph.Expr, env Environment) *ir.Expr {
 }
 
 func pick(e *graph.Expr, env Environment) *ir.Expr {
-	index, count := Expr(e.Args[0], env).Plus(-e.Number), len(e.Args)-1
+	picker := env.Category(e.Args[0])
+	if picker == nil {
+		picker = Expr(e.Args[0], env)
+	}
+	index, count := picker.Plus(-e.Number), len(e.Args)-1
 	for _, x := range index.Values {
 		if x < 0 || x >= float64(count) || x > math.Floor(x) {
 			bailout.Fail(e.Errorf("%s is %s, but there is no statement for %s[%[2]s]", e.Args[0], fault.Number(x+e.Number), fault.Clip(e.Name)))

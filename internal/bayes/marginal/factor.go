@@ -62,7 +62,11 @@ func (s *summer) addStatements() {
 func (s *summer) checkReadings(v *graph.Variable) {
 	for _, reading := range readingsOf(s.design, v) {
 		unknown := reading.Variable
-		if reading.Lag > 1 || reading.Lag == 1 && !unknown.IsChain() {
+		if reading.Lag > 0 && !unknown.IsChain() {
+			bailout.Fail(v.Law.Errorf("%s is no chain of steps, so cannot stand within a lag; lag the data alone, and write %s beside that",
+				fault.Quote(unknown.Name), fault.Clip(unknown.Name)))
+		}
+		if reading.Lag > 1 {
 			bailout.Fail(v.Law.Errorf("a discrete unknown can be lagged by one step only, and %s is by more; give it a state for each pair of steps",
 				fault.Quote(unknown.Name)))
 		}

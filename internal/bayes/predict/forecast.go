@@ -76,8 +76,12 @@ func (f *Forecast) Run(ctx context.Context, draws design.Draws, carry design.Car
 func (f *Forecast) undefinedTargets(tables []summary.Table) []fault.Warning {
 	for row, table := range tables {
 		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 && !f.rows.hasNoPast[row] {
-			return []fault.Warning{fault.Warn(summary.CodeUndefined, "%s has no summary in new row %d, since in some draws it is undefined "+
-				"or an argument leaves its range; a link would keep it in", fault.Quote(table[i].Name), row+1)}
+			reason := "it is undefined or an argument leaves its range; a link would keep it in"
+			if len(f.rows.layout.Model.Systems) > 0 {
+				reason = "a solution cannot be followed so far, or an argument leaves its range; ask for an earlier time, or narrow the priors"
+			}
+			return []fault.Warning{fault.Warn(summary.CodeUndefined, "%s has no summary in new row %d, since in some draws %s",
+				fault.Quote(table[i].Name), row+1, reason)}
 		}
 	}
 	return nil

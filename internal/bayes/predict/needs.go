@@ -55,7 +55,7 @@ func (r *Rows) needOf(roots ...*graph.Expr) (n need) {
 		case e.Kind == graph.Column:
 			n = n.and(r.needOfColumn(e.Name))
 		case e.Kind == graph.Lag:
-			n.usesCarried = n.usesCarried || r.fitted == nil && (e.IsRandom || !r.isLabels(e.Args[0]))
+			n.usesCarried = n.usesCarried || r.fitted == nil && (e.IsRandom || r.wordsOf(e) != nil || !r.isLabels(e.Args[0]))
 		case v == nil:
 		case v.Axis != nil:
 			n = n.and(r.needOfIndex(e.Args))
@@ -105,7 +105,8 @@ func (r *Rows) isFromDataAlone(e *graph.Expr) bool {
 	return !n.usesPredicted && !n.usesCarried && !r.ofPredictions[e]
 }
 
-// isOnlyData holds for an outcome whose predicted values cannot stand for it: one that is among its own trials, or is labels.
+// isOnlyData holds for an outcome whose predicted values cannot stand for it: one that is among its own trials, or is labels
+// that no forecast carries forward.
 func (r *Rows) isOnlyData(v *graph.Variable) bool {
-	return r.layout.Categories(v) != nil || v.IsOwnTrials
+	return r.layout.Categories(v) != nil && r.words[v] == nil || v.IsOwnTrials
 }

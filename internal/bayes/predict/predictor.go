@@ -55,6 +55,9 @@ func (r row) target(t Target) *ir.Expr {
 	case t.category == 0:
 		return r.predicted(v)
 	case r.danglingLag(r.lawOf(v).Inputs()...) != nil:
+		if r.given(v) == nil {
+			r.requirePast(v, r.lawOf(v).Inputs()...)
+		}
 		r.noteNoPast()
 		return ir.Number(math.NaN())
 	}

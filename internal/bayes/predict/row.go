@@ -52,11 +52,19 @@ func (r row) withLabelOf(other row) row {
 
 func (r row) value(e *graph.Expr) *ir.Expr { return lower.Expr(e, r) }
 
-// Known is e in this row, if it is an expression of the data alone.
+// Known is e in this row, if it is an expression of the data alone or a comparison of words.
 func (r row) Known(e *graph.Expr) *ir.Expr {
-	if e.IsRandom {
+	if e.IsRandom || r.rows.wordsOf(e) != nil {
 		return nil
 	}
+	if value := r.fromDataAlone(e); value != nil {
+		return value
+	}
+	return r.comparedWords(e)
+}
+
+// fromDataAlone is nil for an expression that needs a prediction or the fit's carry.
+func (r row) fromDataAlone(e *graph.Expr) *ir.Expr {
 	rows := r.rows
 	rows.mutex.Lock()
 	defer rows.mutex.Unlock()

@@ -3,7 +3,8 @@
 // NewRows checks new data against the model and chooses what can be predicted (needs.go and targets.go), which needs no draws. A Predictor
 // (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
 // with the rows. groups.go gives a row its group effects, and measured.go its true values where it has noisy ones.
-// steps.go gives it its past, states.go its discrete unknowns, smooth.go its smooth functions and system.go its solutions.
+// steps.go gives it its past, words.go the labels in that past, states.go its discrete unknowns, smooth.go its smooth functions and
+// system.go its solutions.
 // forecast.go summarises every new row, and insample.go evaluates the rows that were fitted. questions.go answers what is asked of a
 // fit: asker.go evaluates that in one row, of the rows as they are or with columns set (worlds.go), and reduce.go adds it up.
 package predict
@@ -39,6 +40,7 @@ type Rows struct {
 	measurements map[*graph.Variable][]*graph.Variable
 
 	needs map[*graph.Variable]need
+	words map[*graph.Variable][]string // of each lagged outcome that holds some
 	// inItsRow has, for each hidden level, chain of states and smooth function, a reference with the index that defines it.
 	inItsRow map[*graph.Variable]*graph.Expr
 
@@ -65,6 +67,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		ofPredictions: map[*graph.Expr]bool{},
 		measurements:  map[*graph.Variable][]*graph.Variable{},
 		needs:         map[*graph.Variable]need{},
+		words:         map[*graph.Variable][]string{},
 		inItsRow:      map[*graph.Variable]*graph.Expr{},
 		needsOf:       map[*graph.Expr]need{},
 		hasNoPast:     map[int]bool{},
@@ -79,6 +82,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		r.elementOf[axis] = layout.Elements(axis)
 	}
 	for _, v := range layout.Model.Variables {
+		r.words[v] = layout.Learned.Words(v)
 		if v.IsChain() || v.IsSmooth() {
 			r.inItsRow[v] = &graph.Expr{Pos: v.Pos, Kind: graph.Reference, Variable: v, Args: v.DefiningIndex()}
 			r.inItsRow[v].IsRandom = true

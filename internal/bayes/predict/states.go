@@ -14,7 +14,7 @@ import (
 // isByState reports whether the last part of an index is a number that may differ from draw to draw.
 func (r row) isByState(index []*graph.Expr) bool {
 	last := index[len(index)-1]
-	if last.IsRandom {
+	if last.IsRandom || r.rows.wordsOf(last) != nil {
 		return true
 	}
 	r.rows.mutex.Lock()
@@ -28,7 +28,7 @@ func (r row) byState(e *graph.Expr) *ir.Expr {
 	if last > 0 {
 		group = r.labelOf(e, e.Args[:last])
 	}
-	states := r.value(e.Args[last])
+	states, words := r.value(e.Args[last]), r.rows.wordsOf(e.Args[last])
 	inState := map[float64]*ir.Expr{}
 	picked := make([]float64, r.draws.Count())
 	for draw := range picked {
@@ -39,6 +39,9 @@ func (r row) byState(e *graph.Expr) *ir.Expr {
 		}
 		if inState[state] == nil {
 			r.label, r.labelledBy = design.StateLabel(group, state), e.Args
+			if words != nil {
+				r.label = design.WithinGroup(group, wordAt(words, state))
+			}
 			inState[state] = r.labelled(e)
 		}
 		picked[draw] = inState[state].At(draw)

@@ -78,7 +78,9 @@ func (r row) lawOf(v *graph.Variable) *graph.Law {
 func (r row) danglingLag(roots ...*graph.Expr) (dangling *graph.Expr) {
 	graph.Reach(func(e *graph.Expr) bool {
 		if e.Kind != graph.Lag {
-			return dangling == nil && !e.IsStatistic() && (e.Variable == nil || e.Variable.IsPlainStep())
+			v := e.Variable
+			hasOnlyItsIndex := v != nil && v.Formula == nil
+			return dangling == nil && !e.IsStatistic() && (v == nil || v.IsPlainStep() || hasOnlyItsIndex)
 		}
 		earlier, carried := r.earlier(e)
 		if earlier < 0 && carried == nil || earlier >= 0 && r.at(earlier).danglingLag(e.Args[0]) != nil {
@@ -190,7 +192,13 @@ func (r row) outcome(v *graph.Variable) *ir.Expr {
 func (r row) given(v *graph.Variable) *ir.Expr {
 	r.rows.mutex.Lock()
 	defer r.rows.mutex.Unlock()
-	if r.rows.needOf(v.Formula).absent != "" || !r.rows.data.IsPresent(v.Formula, r.index) || !r.rows.data.IsNumeric(v.Formula) {
+	switch {
+	case r.rows.needOf(v.Formula).absent != "" || !r.rows.data.IsPresent(v.Formula, r.index):
+		return nil
+	case r.rows.data.IsNumeric(v.Formula) && r.rows.words[v] == nil:
+	case r.rows.layout.Categories(v) != nil:
+		return r.givenCategory(v)
+	default:
 		return nil
 	}
 	r.rows.data.RequireFinite(v.Formula, r.alone())

@@ -1,9 +1,8 @@
 package predict
 
 import (
-	"strconv"
-
 	"slices"
+	"strconv"
 
 	"bayesd/internal/bayes/bailout"
 	"bayesd/internal/bayes/design"

@@ -117,18 +117,45 @@ func (r *resolver) startsAClock(name string) bool {
 		return within[name] || form.Family != nil && form.Family.Discrete
 	}
 	isData := func(other string) bool { return r.variables[other] == nil || r.variables[other].Role == graph.Outcome }
-	others := slices.Collect(maps.Keys(within))
-	if r.mainLeft(v).indexes == nil {
-		return within[name] || slices.ContainsFunc(others, isData)
-	}
-	return within[name] || slices.ContainsFunc(others, func(other string) bool { return r.lawUses(other, name) })
+	return within[name] || r.mainLeft(v).indexes == nil && slices.ContainsFunc(slices.Collect(maps.Keys(within)), isData) ||
+		r.feedsBack(name, text.Right)
 }
 
-// lawUses reports whether the distribution of one name depends on another. With e[t] = y - mu in the law of y, e[t-1] can only be a
-// lag, since an element of e would make y depend on itself.
-func (r *resolver) lawUses(name, other string) bool {
-	v := r.variables[name]
-	return v != nil && r.sources[v].law != nil && r.namesWithin(r.formulas, r.sources[v].law.Right)[other]
+// feedsBack reports whether a name's formula uses something whose distribution uses that name. With e[t] = y - mu in the law of y,
+// e[t-1] can only be a lag, since an element of e would make y depend on itself.
+func (r *resolver) feedsBack(name string, formula syntax.Expr) bool {
+	for other := range r.namesInRows(formula) {
+		if v := r.variables[other]; v != nil && r.sources[v].law != nil && r.namesInRows(r.sources[v].law.Right)[name] {
+			return true
+		}
+	}
+	return false
+}
+
+// namesInRows are those in an expression and in the formulas that it names, but for what stands within a statistic.
+func (r *resolver) namesInRows(root syntax.Expr) map[string]bool {
+	names, isInStatistic := map[string]bool{}, map[syntax.Expr]bool{}
+	for pending := []syntax.Expr{root}; len(pending) > 0; pending = pending[1:] {
+		for e := range syntax.Walk(pending[0]) {
+			if !isInStatistic[e] && isStatistic(e) {
+				for inner := range syntax.Walk(e) {
+					isInStatistic[inner] = true
+				}
+			}
+			if name, isName := e.(*syntax.Name); isName && !isInStatistic[e] && !names[r.canonical(name)] {
+				names[r.canonical(name)] = true
+				if formula := r.formulas[r.canonical(name)]; formula != nil {
+					pending = append(pending, formula)
+				}
+			}
+		}
+	}
+	return names
+}
+
+func isStatistic(e syntax.Expr) bool {
+	call, isCall := e.(*syntax.Call)
+	return isCall && graph.Functions[call.Name] != nil && graph.Functions[call.Name].IsStatistic
 }
 
 // looksObserved guesses, where there are no data, that a name with a distribution in each step is an outcome if no other
