@@ -170,6 +170,13 @@ func TestAForecastWithNoPastIsRefusedWithTheRemedy(t *testing.T) {
 	}
 }
 
+func TestASeriesWithAStartConditionsOnNoRow(t *testing.T) {
+	got := start(t).answer(fitRoute, modelRequest(t, "y[t] ~ Normal(h * y[t-1], 1); y[first] ~ Normal(0, 1)"+half, `{"y":[1,2,3]}`))
+	if strings.Contains(string(got.body), "missing_outcomes") || strings.Contains(string(got.body), `"conditioned":3`) {
+		t.Error(got.at("/observations"), got.at("/warnings"))
+	}
+}
+
 func TestASolutionThatBlowsUpIsSaidTo(t *testing.T) {
 	// C is 1/(1 − t/2).
 	got := start(t).answer(fitRoute, modelRequest(t, "y ~ Normal(C, 1); d(C)/d(t) = h * C^2; C[0] = 1"+half, `{"t":[1],"y":[2]}`,

@@ -38,11 +38,18 @@ func (d *Design) RowCounts() []RowCount {
 			}
 		}
 		if v.Lead != nil {
-			o.Conditioned = o.Rows - o.Missing - o.Incomplete - len(d.scoredRows(v))
+			o.Conditioned = o.Rows - o.Missing - o.Incomplete - d.countScored(v)
 		}
 		all = append(all, o)
 	}
 	return all
+}
+
+func (d *Design) countScored(v *graph.Variable) int {
+	if scored := d.scoredRows(v); scored != nil {
+		return len(scored)
+	}
+	return d.Rows(v)
 }
 
 // OutcomeRows counts those of all the outcomes.
