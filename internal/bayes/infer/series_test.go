@@ -146,12 +146,15 @@ func TestGroupEffectsBesideASmoothFunctionConverge(t *testing.T) {
 	effects := []float64{-0.9, 0.4, 0.1, 1.1, -0.3, -0.6, 0.7, -0.2}
 	data := simulated(1, 320, func(rng *rand.Rand, i int) map[string]float64 {
 		x, g := float64(rng.IntN(12)), i%len(effects)
-		return map[string]float64{"x": x, "g": float64(g), "y": math.Sin(x/2) + effects[g] + 0.3*rng.NormFloat64()}
+		return map[string]float64{"x": x, "g": float64(g), "y": math.Sin(x/2) + effects[g] + 0.1*rng.NormFloat64()}
 	})
-	r := fit(t, "y ~ Normal(a + f[x] + u[g], 0.3); f[x] ~ GP(eta, 3); u[g] ~ Normal(0, tau)\n"+
-		"a ~ Normal(0, 2); eta ~ HalfNormal(2); tau ~ HalfNormal(1); gap = u[3] - u[0]", data, Auto)
-	if gap := r.of("gap"); !r.Diagnostics.Converged || r.Diagnostics.Tries > 1 || !(math.Abs(gap.Mean-2) < 4*gap.SD) {
-		t.Errorf("gap %v ± %v after %d tries; %v", gap.Mean, gap.SD, r.Diagnostics.Tries, r.Warnings)
+	r := fit(t, "y ~ Normal(a + f[x] + u[g], s); f[x] ~ GP(eta, 3); u[g] ~ Normal(0, tau)\n"+
+		"a ~ Normal(0, 2); s ~ HalfNormal(1); eta ~ HalfNormal(2); tau ~ HalfNormal(1)", data, Auto)
+	if d := r.Diagnostics; !d.Converged || d.Tries > 1 {
+		t.Errorf("%d tries; %v", d.Tries, r.Warnings)
+	}
+	if gap, want := r.of("u[3]").Mean-r.of("u[0]").Mean, effects[3]-effects[0]; !(math.Abs(gap-want) < 0.1) {
+		t.Errorf("groups are %v apart, want %v", gap, want)
 	}
 }
 
