@@ -135,6 +135,9 @@ func TestFormulasAreTheModelsThatTheyName(t *testing.T) {
 		"y | se(z) ~ (1 | g/h)":                                             {"Normal(mu, z)", "r_g_h_Intercept[g, h] ~ Normal(0, sd_g_h_Intercept)"},
 		"y | cens(rating > 2) + weights(z) ~ 1, family = weibull":           {"Weighted(Censored(Weibull(shape, mu), right=(rating > 2) == 1), z)"},
 		"count ~ x, family = hurdle_poisson\nhu ~ z":                        {"Hurdle(hu, Poisson(mu))", "logit(hu) = b_hu_Intercept + b_hu_z * z"},
+		"y ~ g; b_g[c] ~ Normal(1, 2)":                                      {`Normal(ifelse(g == "c", 1, 0), ifelse(g == "c", 2, 20 * sd(y)))`},
+		"y ~ factor(site); b_site[3] ~ Normal(1, 2)":                        {`ifelse(site == "3", 1, 0)`},
+		"y ~ . - g - h - site - count - answer - rating":                    {"mu = b_Intercept + b_x * x + b_z * z\n"},
 		"y ~ (x || site)":                                                   {"r_site_x[site] ~ Normal(0, sd_site_x)"},
 		"y ~ (x | site); sd_site_Intercept ~ Exponential(1)":                {"c(r_site_Intercept, r_site_x)[site]", "sd_site_Intercept ~ Exponential(1)"},
 		"g ~ x, family = categorical":                                       {"softmax(0, mu_b, mu_c)", "b_c_x * x"},
@@ -154,8 +157,12 @@ func TestRowsWithAnEmptyPredictorAreLeftOutAndCounted(t *testing.T) {
 	got := start(t).answer(fitRoute, modelRequest(t, "y ~ g + k; sigma = 0.01", gappy))
 	got.within(t, "/summary/b_g[b]/mean", 33.0/7, 0.01) // by least squares, in the other five rows
 	got.within(t, "/observations/0/incomplete", 2, 0)
-	if !got.mentions("row 3 and 6") {
+	if !got.mentions("row 3 and row 6") {
 		t.Errorf("%v", got.at("/warnings"))
+	}
+	simulated := start(t).answer("/v1/models/simulate", modelRequest(t, "y ~ g + k", gappy))
+	if simulated.at("/predictions/2/y/mean") != nil || simulated.at("/predictions/3/y/mean") == nil || !simulated.mentions("incomplete_rows") {
+		t.Errorf("%v", simulated.at("/warnings"))
 	}
 }
 
@@ -169,6 +176,7 @@ func TestMistakesInFormulasHaveTheirPlaceAndRemedy(t *testing.T) {
 	}{
 		{"y ~ x + sight", 9, "not in the data"},
 		{"y ~ x^2", 5, "I(x^2)"},
+		{"y ~ g; b_g['a'] ~ Normal(0, 1)", 12, "only for"},
 		{"y ~ x + 2", 9, "offset"},
 		{"y ~ x, family = poison", 17, "did you mean"},
 		{"y ~ x, family = Gamma", 17, "inverse link"},

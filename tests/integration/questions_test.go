@@ -71,6 +71,8 @@ func TestQuestionsOfOtherKindsOfModel(t *testing.T) {
 		{fitRoute, "k ~ Bernoulli(h); y ~ Normal(4, 2 * h); r = k * y", `{"k":[0,1],"y":[3,4]}`, `{"u":[1]}`, "q = sum(r)", [2]float64{2, math.Sqrt(4.5)}},
 		{fitRoute, "y ~ CompleteRows(Normal(m, 1)); m = h * x", `{"x":[2,null,4],"y":[1,2,3]}`, "", "q = mean(m)", [2]float64{1.5, 0}},
 		{fitRoute, "y ~ Normal(a[g], 1); a[g] = h * w", `{"g":[1,2],"w":[2,4],"y":[1,2]}`, "", "q = sum(given(a[g], w = 10))", [2]float64{10, 0}},
+		{fitRoute, "k = a == 'yes'; k ~ Bernoulli(h)", `{"a":["yes","yes"]}`, "", "q = sum(a == 'yes')", [2]float64{1, math.Sqrt(0.5)}},
+		{fitRoute, "z = log(y); z ~ Normal(h, 1e-6)", `{"y":[1.6487213]}`, "", "q = mean(y) + mean(observed(y))", [2]float64{2 * math.Exp(0.5), 0}},
 		{"/v1/models/simulate", "y ~ Normal(h * x, 1)", `{"x":[2,4]}`, "", "q = sum(y)", [2]float64{3, math.Sqrt2}},
 	} {
 		t.Run(c.model, func(t *testing.T) {
@@ -88,6 +90,7 @@ func TestMistakesInQuestionsHaveTheirPlaceAndRemedy(t *testing.T) {
 	for questions, words := range map[string]string{
 		"q = sum(mu":                      "not closed",
 		"q = sum(M * mu)":                 `\"M\" is neither`,
+		"# nothing":                       "no question",
 		"q = mu":                          "within sum",
 		"q[state] = mu":                   "can differ among",
 		"q[region] = sum(mu)":             `no column \"region\"`,
@@ -107,6 +110,13 @@ func TestMistakesInQuestionsHaveTheirPlaceAndRemedy(t *testing.T) {
 		if got.status != 422 || got.at("/errors/0/pointer") != "/derive" || !strings.Contains(string(got.body), words) {
 			t.Errorf("%s: %d %.400s", questions, got.status, got.body)
 		}
+	}
+}
+
+func TestQuestionsOverNoRowsAreRefused(t *testing.T) {
+	got := start(t).post(fitRoute, modelRequest(t, known, knownRows, derive(t, "q = mean(mu)"), `"predict":{"data":{"x":[],"g":[]}}`))
+	if got.status != 422 || !got.mentions("there are none") {
+		t.Errorf("%d %s", got.status, got.body)
 	}
 }
 

@@ -45,9 +45,9 @@ func (d *Design) warnOfIncomplete() {
 		}
 		numbers := make([]string, len(rows))
 		for i, row := range rows {
-			numbers[i] = strconv.Itoa(int(row) + 1)
+			numbers[i] = "row " + strconv.Itoa(int(row)+1)
 		}
-		d.Data.Warn("incomplete_rows", "the fit of %s leaves out %d of %s for an empty cell in %s: row %s", fault.Quote(v.Name), len(rows),
+		d.Data.Warn("incomplete_rows", "the fit of %s leaves out %d of %s for an empty cell in %s, namely %s", fault.Quote(v.Name), len(rows),
 			fault.Count(d.Rows(v), "row"), columns, fault.Some(numbers, fault.Clip))
 	}
 }

@@ -75,7 +75,7 @@ func (f *Forecast) Run(ctx context.Context, draws design.Draws, carry design.Car
 
 func (f *Forecast) undefinedTargets(tables []summary.Table) []fault.Warning {
 	for row, table := range tables {
-		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 && !f.rows.hasNoPast[row] {
+		if i := slices.IndexFunc(table, func(e summary.Entry) bool { return math.IsNaN(e.Median) }); i >= 0 && !f.rows.hasNoPast[row] && !f.rows.isIncomplete[row] {
 			reason := "it is undefined or an argument leaves its range; a link would keep it in"
 			if len(f.rows.layout.Model.Systems) > 0 {
 				reason = "a solution cannot be followed so far, or an argument leaves its range; ask for an earlier time, or narrow the priors"

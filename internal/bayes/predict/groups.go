@@ -146,6 +146,10 @@ func (r row) unseenLabel(e *graph.Expr) error {
 	if at.FixesLabels() {
 		at = at.Args[0]
 	}
+	if e.Variable.Axis.IsFixed() {
+		return r.rows.data.ErrorInRow(at, r.index, "the fit has not seen the label %s, only %s, and a fixed term has no effect for a new one%s",
+			fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Suggest(r.label, labels))
+	}
 	return r.rows.data.ErrorInRow(at, r.index,
 		"the fit has not seen the label %s, only %s, and %s has no multilevel prior to draw a new group from%s",
 		fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Clip(e.Variable.Name), fault.Suggest(r.label, labels))

@@ -42,10 +42,25 @@ func (p Predictor) once(key element, compute func() *ir.Expr) *ir.Expr {
 func (p Predictor) Row(index int) (draws [][]float64, err error) {
 	defer bailout.Catch(&err)
 	r := p.row(index)
+	if r.isIncomplete() {
+		return slices.Repeat([][]float64{p.column(ir.Number(math.NaN()))}, len(p.rows.Targets)), nil
+	}
 	for _, target := range p.rows.Targets {
 		draws = append(draws, p.column(r.target(target)))
 	}
 	return draws, nil
+}
+
+// isIncomplete reports whether CompleteRows would leave the row out, in which case it gets no prediction either.
+func (r row) isIncomplete() bool {
+	r.rows.mutex.Lock()
+	defer r.rows.mutex.Unlock()
+	for _, e := range r.rows.required {
+		if !r.rows.data.IsPresent(e, r.index) {
+			r.rows.isIncomplete[r.index] = true
+		}
+	}
+	return r.rows.isIncomplete[r.index]
 }
 
 func (r row) target(t Target) *ir.Expr {

@@ -52,7 +52,7 @@ func NewQuestions(
 	}
 	actual := q.newWorld(data, map[string]bool{})
 	for _, v := range layout.Model.Questions {
-		if needsRows(v) && len(data.Names()) == 0 {
+		if needsRows(v) && (len(data.Names()) == 0 || len(q.group(nil).labels) == 0) {
 			return nil, v.Errorf("%s ranges over rows, and there are none; give some data", fault.Quote(v.Name))
 		}
 		for _, e := range append(slices.Clone(v.Subscript), v.Formula) {
@@ -80,11 +80,11 @@ func needsRows(v *graph.Variable) bool {
 }
 
 // group sorts the rows by an index. Among the fitted rows, it leaves out those that no outcome could be worked out for.
-func (q *Questions) group(index []*graph.Expr) {
+func (q *Questions) group(index []*graph.Expr) *grouping {
 	const bytesPerRow = 16
 	key, actual := graph.IndexKey(index), q.worlds[0]
 	if q.groups[key] != nil {
-		return
+		return q.groups[key]
 	}
 	spend(q.ctx, bytesPerRow*actual.Count)
 	labels := table.Labels{Levels: []string{""}, Codes: []int32{0}}
@@ -114,6 +114,7 @@ func (q *Questions) group(index []*graph.Expr) {
 	}
 	g.place = design.Positions(g.labels)
 	q.groups[key] = g
+	return g
 }
 
 // labelsOf are those of a variable's elements. A question that is one number has one, which is empty, and one by row has none.

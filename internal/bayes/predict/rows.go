@@ -41,14 +41,17 @@ type Rows struct {
 
 	needs map[*graph.Variable]need
 	words map[*graph.Variable][]string // of each lagged outcome that holds some
+	// required are the columns without which CompleteRows leaves a row out.
+	required []*graph.Expr
 	// inItsRow has, for each hidden level, chain of states and smooth function, a reference with the index that defines it.
 	inItsRow map[*graph.Variable]*graph.Expr
 
-	mutex     sync.Mutex // guards what follows
-	data      *design.Data
-	needsOf   map[*graph.Expr]need
-	hasNoPast map[int]bool // of the rows for which some lag does not exist
-	newPoints map[*graph.Variable]*newPoints
+	mutex        sync.Mutex // guards what follows
+	data         *design.Data
+	needsOf      map[*graph.Expr]need
+	hasNoPast    map[int]bool // of the rows for which some lag does not exist
+	isIncomplete map[int]bool
+	newPoints    map[*graph.Variable]*newPoints
 	// predictors are those of each variable with groups that the data give.
 	predictors  map[*graph.Variable][]*graph.Expr
 	rowsWith    map[*graph.Variable]map[string][]int // of each new label that is measured
@@ -70,6 +73,7 @@ func newRows(layout *design.Layout, data *design.Data) *Rows {
 		words:         map[*graph.Variable][]string{},
 		inItsRow:      map[*graph.Variable]*graph.Expr{},
 		needsOf:       map[*graph.Expr]need{},
+		isIncomplete:  map[int]bool{},
 		hasNoPast:     map[int]bool{},
 		newPoints:     map[*graph.Variable]*newPoints{},
 		predictors:    map[*graph.Variable][]*graph.Expr{},
@@ -107,6 +111,10 @@ func NewRows(ctx context.Context, layout *design.Layout, data *table.Table) (_ *
 // Warnings are complete once every row has been predicted.
 func (r *Rows) Warnings() []fault.Warning {
 	warnings := slices.Concat(r.data.Warnings(), r.warningsOfSteps())
+	if len(r.isIncomplete) > 0 {
+		warnings = append(warnings, fault.Warn("incomplete_rows", "there is no prediction for %s with an empty predictor, of which the first is row %d",
+			fault.Count(len(r.isIncomplete), "new row"), slices.Min(slices.Collect(maps.Keys(r.isIncomplete)))+1))
+	}
 	if len(r.newLabels) == 0 {
 		return warnings
 	}

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"bayesd/internal/bayes/dist"
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/fault"
 	"bayesd/internal/table"
@@ -52,6 +53,14 @@ func (r *Rows) chooseTargets(data *table.Table) {
 }
 
 func (r *Rows) addTargets(v *graph.Variable) {
+	if v.Role == graph.Outcome && v.Law.Within(dist.CompleteRowsForm) != nil {
+		graph.Reach(func(e *graph.Expr) bool {
+			if e.Kind == graph.Column && r.data.Column(e.Name) != nil {
+				r.required = append(r.required, e)
+			}
+			return !e.IsStatistic() && e.Kind != graph.Lag && !r.isUnobserved[e.Variable]
+		}, v.Inputs()...)
+	}
 	categories := r.layout.Categories(v)
 	if categories == nil {
 		r.Targets = append(r.Targets, Target{Name: v.Name, variable: v})

@@ -167,7 +167,7 @@ func (q *Questions) setColumns(w *world, given *graph.Expr) *world {
 	return other
 }
 
-// requireKnownLabel refuses to set a column to a label that the model only compares it with others, since all of those would be false.
+// requireKnownLabel refuses to set a column to a label that is probably misspelt.
 func (w *world) requireKnownLabel(column, value *graph.Expr) {
 	if value.Kind != graph.Text || w.layout.Learned.Styles[column.Name].Dates != "" {
 		return
@@ -180,8 +180,10 @@ func (w *world) requireKnownLabel(column, value *graph.Expr) {
 		for e := range graph.Walk(v.Expressions()...) {
 			isOfIt := len(e.Args) > 0 && slices.Contains(graph.Sources(e.Args...), column.Name)
 			switch {
-			case isOfIt && e.Kind == graph.Reference && len(e.Args) > 1, isOfIt && e.Kind == graph.Reference && e.Variable.Axis.IsFixed():
-				return // an unseen label is refused where it is used
+			case isOfIt && e.Kind == graph.Reference && len(e.Args) > 1:
+				return // its labels are pairs, and one that is unseen is dealt with where it is used
+			case isOfIt && e.Calls(graph.Contrast):
+				known = append(known, e.Args[1].Name)
 			case isOfIt && e.Kind == graph.Reference:
 				known = append(known, w.layout.Labels(e.Variable)...)
 			case isOfIt && e.IsEquality():

@@ -158,5 +158,8 @@ func (r *reader) requireKnown(name *syntax.Name) {
 		hint = "; for a label write it in quotes, and for parameters of your own write y ~ Normal(mu, sigma) and mu = …. The columns are " +
 			fault.Some(r.schema.Columns, fault.Quote)
 	}
+	if len(r.schema.Columns) == 0 {
+		hint = "; send the data with it"
+	}
 	fail(name, "a regression formula names only columns, and %s is not in the data%s", fault.Quote(name.Text), hint)
 }

@@ -130,7 +130,11 @@ func (p *predictor) coefficientPrior(c coefficient) {
 			shifts = append(shifts, "mean("+offset.text()+")")
 		}
 	}
-	p.prior(c.name, "Normal(%s, %s)", less(centre, shifts...), p.per(reach, c.powers))
+	mean, sd := less(centre, shifts...), p.per(reach, c.powers)
+	if p.isAuthors[c.name] && len(c.term.of(factor)) > 0 {
+		mean, sd = p.withElementPriors(c, mean, sd)
+	}
+	p.prior(c.name, "Normal(%s, %s)", mean, sd)
 }
 
 // isIntercept holds for the first term that has no number and no contrast.

@@ -6,8 +6,8 @@
 //  1. This file finds the formulas, and tells them from slips in the full notation.
 //  2. terms.go multiplies out each right side into terms, which are products of variables.
 //  3. variables.go asks the data what each variable holds.
-//  4. outcome.go writes the likelihood of a family (families.go). predictor.go writes each linear predictor with its priors, and
-//     groups.go the effects that vary by group.
+//  4. outcome.go writes the likelihood of a family (families.go). predictor.go writes each linear predictor with its priors, with
+//     elements.go, and groups.go the effects that vary by group.
 //
 // Coefficients mean what R's do. Their default priors are written in the means and sds of the data, and are about the coefficients
 // that centred variables would have, so that neither units nor origins change the fit.
@@ -43,7 +43,7 @@ func Expand(ctx context.Context, tree *syntax.Model, data *table.Table, schema r
 	w := newWriter(&reader{ctx: ctx, data: data, schema: schema, statements: others}, formulas[0].Left.Position())
 	w.respell(formulas)
 	w.regression(formulas)
-	expanded := &syntax.Model{Statements: append(w.statements(), others...), Orders: tree.Orders}
+	expanded := &syntax.Model{Statements: append(w.written(), w.statements...), Orders: tree.Orders}
 	return Expansion{expanded, w.schema, w.warnings}, nil
 }
 

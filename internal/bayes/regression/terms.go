@@ -30,6 +30,11 @@ func (s rightSide) hasIntercept() bool { return len(s.terms) > 0 && len(s.terms[
 
 // rightSideOf follows Wilkinson and Rogers (1973), Symbolic description of factorial models for analysis of variance.
 func (w *writer) rightSideOf(e syntax.Expr) (side rightSide) {
+	for part := range syntax.Walk(e) {
+		if b, isBinary := part.(*syntax.Binary); isBinary && b.Op == "-" && slices.Contains(namesIn(b.X), syntax.AllOthers) {
+			w.isRemoved[syntax.Print(b.Y)] = true
+		}
+	}
 	side.terms = []term{{}}
 	w.addTo(&side, e, true)
 	slices.SortStableFunc(side.terms, func(a, b term) int { return cmp.Compare(len(a), len(b)) })
@@ -40,6 +45,11 @@ func (w *writer) rightSideOf(e syntax.Expr) (side rightSide) {
 func (w *writer) addTo(side *rightSide, e syntax.Expr, adds bool) {
 	var terms []term
 	switch e := e.(type) {
+	case *syntax.Name:
+		if !adds && w.isRemoved[syntax.Print(e)] {
+			w.requireKnown(e)
+			return
+		}
 	case *syntax.Unary:
 		w.addTo(side, e.X, !adds)
 		return
@@ -122,9 +132,9 @@ func (w *writer) allOtherColumns(at *syntax.Name) (terms []term) {
 		fail(at, `"." stands for the other columns of the data, so it needs the data`)
 	}
 	for _, column := range w.schema.Columns {
-		if !slices.Contains(w.outcomeColumns, column) && !slices.Contains(w.schema.Constants, column) {
-			name := syntax.NameOf(column)
-			name.Pos = at.Pos
+		name := syntax.NameOf(column)
+		name.Pos = at.Pos
+		if !slices.Contains(w.outcomeColumns, column) && !slices.Contains(w.schema.Constants, column) && !w.isRemoved[syntax.Print(name)] {
 			terms = union(at, terms, []term{{w.variableOf(name)}})
 		}
 	}

@@ -17,6 +17,8 @@ type writer struct {
 	at             syntax.Pos
 	variables      map[string]*variable
 	outcomeColumns []string
+	// isRemoved holds the columns that are taken from ".", which need never be read.
+	isRemoved map[string]bool
 	// isTaken holds, in lower case, the columns and the names that have been given out. isAuthors holds those that the author defines.
 	isTaken, isAuthors map[string]bool
 	// The lines come in this order.
@@ -25,6 +27,7 @@ type writer struct {
 
 func newWriter(r *reader, at syntax.Pos) *writer {
 	w := &writer{reader: r, at: at, variables: map[string]*variable{}, isTaken: map[string]bool{}, isAuthors: map[string]bool{}}
+	w.isRemoved = map[string]bool{}
 	for _, column := range r.schema.Columns {
 		w.isTaken[strings.ToLower(column)] = true
 	}
@@ -69,8 +72,8 @@ func (w *writer) derive(name, format string, args ...any) {
 	w.derived = append(w.derived, name+" = "+fmt.Sprintf(format, args...))
 }
 
-// statements are the lines, all at the formula's place.
-func (w *writer) statements() []syntax.Statement {
+// written are the lines, all at the formula's place.
+func (w *writer) written() []syntax.Statement {
 	tree, err := syntax.Parse(strings.Join(slices.Concat(w.likelihood, w.predictors, w.priors, w.derived), "\n"))
 	if err != nil {
 		bailout.Fail(w.at.Errorf("this formula is too long to write out, or names something that has a line break").WithKind(fault.TooLarge))

@@ -38,7 +38,7 @@ func finder(matches func(*graph.Expr) bool) func(...*graph.Expr) bool {
 	found := map[*graph.Variable]bool{}
 	var search func(...*graph.Expr) bool
 	search = func(roots ...*graph.Expr) bool {
-		for e := range graph.Walk(roots...) {
+		for e := range graph.WalkRows(roots...) {
 			if _, isEntered := found[e.Variable]; e.Variable != nil && !isEntered {
 				found[e.Variable] = false // a cycle is refused later
 				found[e.Variable] = search(e.Variable.Formula)

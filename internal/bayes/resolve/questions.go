@@ -29,6 +29,7 @@ func (r *resolver) resolveQuestions() {
 	for _, axis := range m.Axes {
 		axes[axis] = *axis
 	}
+	r.isObserved = map[*graph.Expr]bool{}
 	r.schema.Columns = slices.Concat(m.Columns, questions.Columns)
 	for _, name := range questions.Columns {
 		r.isConstant[name] = r.isConstant[name] && r.isUsed[name]
@@ -62,11 +63,40 @@ func (r *resolver) question(s *syntax.Statement) *graph.Variable {
 	} else if left.indexes != nil {
 		v.Subscript = r.typedData(left.indexes...)
 	}
-	v.Formula = r.expr(s.Right)
+	v.Formula = r.withPredictions(r.expr(s.Right))
 	r.typeExpr(v.Formula)
 	r.shapeQuestion(v, left)
 	r.variables[v.Name], r.hasSlope[v] = v, v.Formula.HasSlope
 	return v
+}
+
+// withPredictions puts an outcome in the place of the formula that defines it, as is_yes for answer == "yes", and exp(z) in the place
+// of y under z = log(y). It refuses any other use of a column that the model knows only through such an outcome.
+func (r *resolver) withPredictions(e *graph.Expr) *graph.Expr {
+	if r.isObserved[e] {
+		return e
+	}
+	for _, v := range r.model.Outcomes {
+		if v.Formula.Kind == graph.Column && v.Formula.Name == v.Name || v.IsPredictor {
+			continue
+		}
+		outcome := referenceTo(v, e.Pos)
+		switch sources := graph.Sources(v.Formula); {
+		case v.Formula.Text() == e.Text():
+			return outcome
+		case e.Kind != graph.Column || !slices.Equal(sources, []string{e.Name}) || slices.Contains(graph.Causes(outcome), e.Name):
+		case v.Formula.Calls("log") && v.Formula.Args[0].Kind == graph.Column:
+			return callOf(graph.Functions["exp"], e.Pos, outcome)
+		default:
+			fail(e.Errorf("the model predicts %s only as %s = %s; ask about %[2]s, or for the data write observed(%[1]s)", e, fault.Clip(v.Name), v.Formula))
+		}
+	}
+	for i, arg := range e.Args {
+		if isSetting := e.Kind == graph.Given && i > 0; !isSetting && e.Kind != graph.Reference && (e.Kind != graph.Reduction || i == 0) {
+			e.Args[i] = r.withPredictions(arg)
+		}
+	}
+	return e
 }
 
 // typedData resolves expressions that must depend on no parameter.
@@ -145,11 +175,14 @@ func (r *resolver) questionCall(call *syntax.Call) *graph.Expr {
 	}
 	switch call.Name {
 	case "observed":
-		if inner.Variable == nil || inner.Variable.Role != graph.Outcome {
+		observed := *inner
+		if inner.Variable != nil && inner.Variable.Role == graph.Outcome {
+			observed = *inner.Variable.Formula
+		} else if inner.Kind != graph.Column {
 			fail(inner.Errorf("observed takes an outcome, and gives its value in the data in place of its prediction"))
 		}
-		observed := *inner.Variable.Formula
 		observed.Pos = call.Pos
+		r.isObserved[&observed] = true
 		return &observed
 	case graph.SD:
 		one := apply("^", inner, number(0, call.Pos)) // which has the shape of what is counted

@@ -165,6 +165,7 @@ type resolver struct {
 	hasDerivative map[string]bool
 	hasSlope      map[*graph.Variable]bool // of each formula
 	formulas      map[string]syntax.Expr   // by name
+	isObserved    map[*graph.Expr]bool     // of what a question takes as it is in the data
 	isInLag       bool
 	orders        [][]syntax.Expr
 	current       *graph.Variable // whose statement is being resolved

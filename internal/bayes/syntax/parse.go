@@ -72,6 +72,9 @@ func (p *parser) model() (*Model, *fault.Error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(statements)+len(p.orders) == 0 && p.tokenAt(0).pos.InQuestions {
+		return nil, p.tokenAt(0).pos.Errorf("there is no question; write one, such as total = sum(y)")
+	}
 	if len(statements) == 0 && !p.tokenAt(0).pos.InQuestions {
 		return nil, p.tokenAt(0).pos.Errorf("the model is empty; write at least one statement, such as y ~ Normal(0, 1)")
 	}
