@@ -1,6 +1,9 @@
 package design
 
 import (
+	"maps"
+	"slices"
+
 	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/ode"
@@ -57,6 +60,9 @@ func (f *Frame) Strains(system *graph.System) (count int) {
 	}
 	return count
 }
+
+// Solvers are those of all the systems that this frame's expressions solve by steps.
+func (f *Frame) Solvers() []*ode.Solver { return slices.Collect(maps.Keys(f.solvers)) }
 
 // GivenUp is a system that the solver has failed on in some evaluation of this frame's expressions, or nil.
 func (f *Frame) GivenUp() *graph.System {

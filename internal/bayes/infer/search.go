@@ -76,6 +76,7 @@ func newModeSearch(ctx context.Context, p *posterior.Posterior, chains int, seed
 	if err := s.climbFromRandomPoints(firstClimbs); err != nil {
 		return nil, err
 	}
+	defer s.rationSolvers()()
 	if p.IsNonlinear {
 		if err := s.climbFromRandomPoints(min(s.affordableClimbs(searchGradients(p)/20), nonlinearClimbs)); err != nil {
 			return nil, err

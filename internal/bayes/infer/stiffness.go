@@ -9,6 +9,13 @@ func (s *modeSearch) checkSolverAtMode() error {
 	return c.TooStiff([][]float64{best.metric.Centre})
 }
 
+// rationSolvers keeps the rest of a search from where each gradient costs a hundred of those at the best mode so far.
+func (s *modeSearch) rationSolvers() (free func()) {
+	c, best := s.chains[0], s.modes[0]
+	c.Restore(best.settings)
+	return c.RationSolvers(best.metric.Centre)
+}
+
 // checkSolverAtDraws refuses one that is too stiff where some chain has been.
 func (s *modeSearch) checkSolverAtDraws() error {
 	for _, c := range s.chains {

@@ -59,7 +59,7 @@ func (k *kernel) advance(c *course, target float64) bool {
 	if c.size == 0 {
 		c.size = k.firstSize(interval)
 	}
-	for c.tries < extraSteps {
+	for c.tries < k.allowed {
 		// A step stretches a little rather than leave a sliver.
 		c.size = max(c.size, resolution)
 		to := c.time + c.size

@@ -41,6 +41,9 @@ type Solver struct {
 	keepSteps bool
 	failures  atomic.Int64
 	strains   atomic.Int64
+	// allowed is the steps that a subject may try beyond one for each output. tried counts those of all solves.
+	allowed int
+	tried   atomic.Int64
 }
 
 type subject struct {
@@ -56,11 +59,23 @@ func (s *Solver) Failures() int { return int(s.failures.Load()) }
 // Strains counts the solves of a subject that took nearly all the steps allowed, or more.
 func (s *Solver) Strains() int { return int(s.strains.Load()) }
 
+// Ration makes solves give up once they take several times the steps of those that a typical evaluation makes, until Free is called.
+// No kernel may be running during either.
+func (s *Solver) Ration(typical func()) {
+	const margin, least = 5, 100
+	before := s.tried.Load()
+	typical()
+	s.allowed = min(least+margin*int(s.tried.Load()-before)/len(s.subjects), extraSteps)
+}
+
+// Free undoes Ration.
+func (s *Solver) Free() { s.allowed = extraSteps }
+
 // Solve gives, for each state, its values, subject after subject, at each of the subject's Times.
 // They are NaN from where a subject's solve fails, and once ctx has ended. If they depend on parameters, so are those of the subjects
 // after one that ran out of steps.
 func Solve(ctx context.Context, p Problem) (solution []*ir.Expr, s *Solver) {
-	s = &Solver{ctx: ctx, states: len(p.States), rates: tape.Compile(append(slices.Clone(p.States), p.Time), p.Rates)}
+	s = &Solver{ctx: ctx, allowed: extraSteps, states: len(p.States), rates: tape.Compile(append(slices.Clone(p.States), p.Time), p.Rates)}
 	for i := range p.Subjects {
 		times := slices.Clone(p.Times(i))
 		s.subjects = append(s.subjects, subject{p.Start(i), times, s.outputs})
@@ -125,7 +140,9 @@ func (k *kernel) Forward(out []float64, args [][]float64) {
 			}
 			k.machine.Seek(i)
 			// A density is lost with any one subject, and each of the others could take as long to fail.
-			isWorthSolving = k.solve(subject, out) < extraSteps || !k.keepSteps
+			tries := k.solve(subject, out)
+			k.tried.Add(int64(tries))
+			isWorthSolving = tries < k.allowed || !k.keepSteps
 		}
 		k.firstStep[i+1] = len(k.steps)
 	}

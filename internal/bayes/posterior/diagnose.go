@@ -89,6 +89,22 @@ func (t *Target) TooStiff(points [][]float64) error {
 	return nil
 }
 
+// RationSolvers makes the points impossible at which a differential equation takes far more steps than at x, until free is called. No
+// other target of the posterior may be in use during either.
+func (t *Target) RationSolvers(x []float64) (free func()) {
+	for _, solver := range t.frame.Solvers() {
+		solver.Ration(func() {
+			copy(t.density.Inputs, x)
+			t.density.Run()
+		})
+	}
+	return func() {
+		for _, solver := range t.frame.Solvers() {
+			solver.Free()
+		}
+	}
+}
+
 // HasSystems reports whether the model has differential equations.
 func (p *Posterior) HasSystems() bool { return len(p.design.Model.Systems) > 0 }
 
