@@ -5,7 +5,7 @@
 //
 //  1. Each expression becomes a linear combination (linear.go) of nodes, and equal nodes are shared (node.go).
 //  2. The linear parts of a sum over rows are summed in advance, as are rising factorials (terms.go).
-//  3. A sum of squares of linear combinations is reduced by a QR factorisation (squares.go).
+//  3. A sum of squares of linear combinations is reduced by a QR factorisation (squares.go), or to a sparse matrix (gram.go).
 //  4. Rows that differ only in their weight are merged (rows.go).
 //  5. The nodes that remain are put in order, and grouped into loops over rows (schedule.go).
 //

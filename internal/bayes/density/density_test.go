@@ -50,11 +50,15 @@ func (g *generator) effects() *ir.Expr {
 	case 1:
 		vector = ir.Concat(g.scalar(), ir.Number(0.5), vector.Gather([]int32{4, 0, 0})).Exp()
 	}
+	return vector.Gather(g.index(groups - 1)) // the last has no rows
+}
+
+func (g *generator) index(elements int32) []int32 {
 	index := make([]int32, g.rows)
 	for i := range index {
-		index[i] = g.Int32N(groups - 1) // the last has no rows
+		index[i] = g.Int32N(elements)
 	}
-	return vector.Gather(index)
+	return index
 }
 
 func (g *generator) linear() *ir.Expr {
@@ -64,6 +68,9 @@ func (g *generator) linear() *ir.Expr {
 	}
 	if g.IntN(2) == 0 {
 		sum = sum.Sub(g.effects())
+	}
+	if g.IntN(3) == 0 { // a crossed factor, or slopes by group
+		sum = sum.Add(g.effects().Mul(g.column(g.IntN(2))).Mul(g.scalar()))
 	}
 	return sum
 }
@@ -153,6 +160,10 @@ func TestCostDoesNotGrowWithRowsThatReduce(t *testing.T) {
 		"least squares with effects": func(g *generator) *ir.Expr {
 			return g.column(0).Sub(g.effects().Add(b.Mul(g.column(0)))).Square()
 		},
+		"least squares with slopes by group": func(g *generator) *ir.Expr {
+			slopes := ir.Input(scalars, groups).Gather(g.index(groups))
+			return g.column(0).Sub(slopes.Mul(g.column(0))).Square()
+		},
 		"linear": func(g *generator) *ir.Expr { return g.column(0).Mul(a.Add(b.Mul(g.column(0)))) },
 		"few distinct predictors": func(g *generator) *ir.Expr {
 			return g.column(0).Mul(ir.InvLogit.Of(a.Add(b.Mul(g.column(3)))).Log())
@@ -177,6 +188,31 @@ func TestSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
 	e.Inputs[0] = 2
 	if got := e.Run(); !(math.Abs(got-rows) <= 1e-6) {
 		t.Errorf("the sum of squares is %v, want %v", got, rows)
+	}
+}
+
+// Each row is u[i] + v[j] ± 1. The evaluator goes to and fro between values near 0 and near 1e9, at which the residuals are the same.
+func TestCrossedSquaresKeepTheirDigitsFarFromZero(t *testing.T) {
+	const rows, side = 4000, 10
+	g := &generator{Rand: rand.New(rand.NewPCG(4, 4)), rows: rows}
+	first, second, y := g.index(side), g.index(side), make([]float64, rows)
+	for i := range y {
+		y[i] = float64(first[i]+2*second[i]) + float64(1-2*(i%2))
+	}
+	x := g.column(0) // its slopes are 0, but it keeps the rows from being merged
+	residual := ir.Column(y).Sub(ir.Input(0, side).Gather(first)).Sub(ir.Input(side, side).Gather(second))
+	p := compile(t, 3*side, Term{residual.Add(ir.Input(2*side, side).Gather(first).Mul(x)).Square(), rows})
+	if p.Cost() > rows/2 {
+		t.Fatalf("a gradient takes %d operations", p.Cost())
+	}
+	e := p.NewEvaluator()
+	for _, shift := range []float64{0, 1e9, 1e9 + 1, 3, -1e9} {
+		for j := range side {
+			e.Inputs[j], e.Inputs[side+j] = float64(j)+shift, float64(2*j)-shift
+		}
+		if got := e.Run(); !(math.Abs(got-rows) <= 1e-6) {
+			t.Errorf("shifted by %v, the sum of squares is %v, want %v", shift, got, rows)
+		}
 	}
 }
 

@@ -73,7 +73,7 @@ func (c *compiler) shrinkSums() []sum {
 		next := c.queue[0]
 		c.queue = c.queue[1:]
 		delete(c.pending, next.atom)
-		sums := slices.DeleteFunc(next.sums, func(s sum) bool { return c.reduceSquares(s) || c.reduceRising(s) })
+		sums := slices.DeleteFunc(next.sums, func(s sum) bool { return c.reduceSquares(s) || c.reduceByGram(s) || c.reduceRising(s) })
 		if len(sums) > 0 && !c.mergeRows(next.atom, sums) {
 			final = append(final, sums...)
 		}

@@ -22,6 +22,7 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 		runs = 50
 	}
 	rng, counts := rand.New(rand.NewPCG(9, 9)), map[string]*[bins]float64{"m": {}, "b": {}, "tau": {}, "a[0]": {}}
+	byTurns := 0
 	for run := range runs {
 		truth := map[string]float64{
 			"m": 1 + 0.5*rng.NormFloat64(), "b": 0.5 * rng.NormFloat64(), "tau": 0.7 * math.Abs(rng.NormFloat64()),
@@ -41,6 +42,9 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if r.Diagnostics.Trajectories == "quarter_turns" {
+			byTurns++
+		}
 		for q, quantity := range r.Summary {
 			if counts[quantity.Name] == nil {
 				continue
@@ -53,6 +57,9 @@ func TestRanksOfTheTruthAreUniform(t *testing.T) {
 			}
 			counts[quantity.Name][rank*bins/50]++
 		}
+	}
+	if byTurns < runs/2 {
+		t.Errorf("only %d of %d fits were by quarter turns", byTurns, runs)
 	}
 	for name, count := range counts {
 		expected, chiSquare := float64(runs)/bins, 0.0

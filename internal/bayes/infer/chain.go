@@ -55,11 +55,12 @@ func (c *chain) startAt(s *localMode, isForTurns bool) error {
 	if !s.Settled {
 		return c.wander(s.metric.Centre)
 	}
-	c.metric = s.metric.CopyFor(c)
+	c.metric = s.metric.CopyFor(s.spread.Over(c))
 	c.metric.FitShears(c.Transforms())
 	if isForTurns { // long trajectories reach the ends of a skew, and diverge there
 		c.metric.FitSkews(c.Transforms())
 	}
+	c.metric.Target = c
 	c.disperse()
 	return nil
 }
@@ -69,7 +70,7 @@ func (c *chain) startAt(s *localMode, isForTurns bool) error {
 func (c *chain) wander(x []float64) error {
 	x = slices.Clone(x)
 	for _, iterations := range []int{100, 300} {
-		c.Tune(x, c.Gradient)
+		c.Tune(x, nil, c)
 		c.metric = metric.NewDiagonal(c, x, c.Blocks, c.rng)
 		settings := hmc.Settings{WarmUp: iterations, Accept: firstNUTS.Accept, MaxDepth: waryDepth}
 		if _, err := hmc.Run(c.ctx, c.metric, c.rng, settings, hmc.Observer{}); err != nil {

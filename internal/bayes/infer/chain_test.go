@@ -118,6 +118,29 @@ func TestEachFaultHasItsRemedy(t *testing.T) {
 	}
 }
 
+func TestTurnsThatAreOnlySlowAreThinnedAndOthersGiveWayToNUTS(t *testing.T) {
+	healthy := verdict{job: job{settings: DefaultSettings()}, search: &modeSearch{}, ebfmi: 1, iterations: 4000}
+	healthy.rhat.value, healthy.bulk.value, healthy.tail.value = 1, 2000, 2000
+	turns, nuts := turnsIn(1), healthy.withDraws(firstNUTS)
+	thinned := turns
+	thinned.Thin = 3
+	for name, c := range map[string]struct {
+		fault      func(*verdict)
+		last, next hmc.Settings
+	}{
+		"a low ESS":        {func(v *verdict) { v.tail.value = 300 }, turns, thinned},
+		"a low ESS, again": {func(v *verdict) { v.tail.value = 300 }, thinned, nuts},
+		"a very low ESS":   {func(v *verdict) { v.tail.value = 30 }, turns, nuts},
+		"divergences":      {func(v *verdict) { v.divergences = 1 }, turns, nuts},
+	} {
+		v := healthy
+		c.fault(&v)
+		if got, _ := v.remedy(c.last); got != c.next {
+			t.Errorf("%s: %+v, want %+v", name, got, c.next)
+		}
+	}
+}
+
 func TestAFitIsTriedAgainUntilItConverges(t *testing.T) {
 	// Chains cross between these modes, but seldom.
 	r := fit(t, "y ~ StudentT(2, m, 1); m ~ StudentT(2, 0, 1)", columns{"y": {16}}, Auto)

@@ -16,6 +16,7 @@ type localMode struct {
 	mode.Result
 	metric   *metric.Metric
 	settings []float64 // of the target
+	spread   mode.Spread
 	// logMass is, up to a constant, the log of the posterior mass about the mode (Laplace's method).
 	logMass float64
 	// values are the parameters themselves, by coordinate, which unlike the coordinates mean the same at every mode.
@@ -27,7 +28,7 @@ func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed ui
 	marginal := mode.NewMarginal(target, c.Dimension, c.Latents(), summary.NewRand(seed, streamSigns))
 	m := marginal.NewMetric(x, c.Blocks)
 	search := mode.Settings{Tolerance: 0.1, Rounds: 20, BeforeRound: func() {
-		c.Tune(m.Centre[:c.Dimension], c.Gradient)
+		c.Tune(m.Centre[:c.Dimension], marginal.SpreadAt(m.Centre), c)
 		marginal.FitLatentSDs(m.Centre)
 	}}
 	result := mode.Find(m, rng, search)
@@ -37,6 +38,7 @@ func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed ui
 		result = mode.Find(m, rng, search)
 	}
 	s := &localMode{Result: result, metric: m.CopyFor(nil), settings: c.Settings(), logMass: marginal.LogMass(m, result.Density)}
+	s.spread = marginal.SpreadAt(m.Centre)
 	s.values, s.sds = c.describe(s.metric, rng)
 	return s
 }

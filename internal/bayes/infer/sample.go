@@ -19,15 +19,23 @@ import (
 // curvature at the mode.
 var firstNUTS = hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, StopIfStalled: true}
 
-// turns are tried before that, on a posterior with one mode. A rejection wastes a whole turn, so they aim for few. Over 30 models,
-// 0.95 gave a tenth more effective draws a second than 0.9.
-var turns = hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.95, StopIfStalled: true, Turns: true}
+// turnsIn gives the settings that are tried before that, on a posterior with one mode. A rejection wastes a whole turn, and in few
+// dimensions rejections gather in a tail, where they hold the chain. In many they fall evenly, and longer steps pay. Both values were the
+// best of those tried, over 30 small models and 3 large ones.
+func turnsIn(dimensions int) hmc.Settings {
+	const many = 1000
+	turns := hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.95, StopIfStalled: true, Turns: true}
+	if dimensions >= many {
+		turns.Accept = 0.88
+	}
+	return turns
+}
 
 // waryDepth holds where trajectories would be as long as they may be, and lead nowhere. It costs a sixteenth of the full depth.
 const waryDepth = 6
 
 // maxTries lets NUTS follow the turns, the acceptance rise to its greatest, and the thinning grow after that.
-const maxTries = 6
+const maxTries = 7
 
 // sample runs the chains, and tries again as an expert would until the verdict is good or the budget is spent.
 func (j job) sample(ctx context.Context) (*Result, error) {
@@ -80,7 +88,7 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 	}
 	next := attempt{Settings: j.withDraws(firstNUTS), number: 1, startsAtModes: true}
 	if search.hasOneMode() && !improper.isFound() {
-		next.Settings = j.withDraws(turns)
+		next.Settings = j.withDraws(turnsIn(search.posterior.Dimension))
 	}
 	if improper.isFound() {
 		next.MaxDepth = waryDepth
@@ -109,7 +117,7 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 			warnings := slices.Concat(v.warnings(), v.pileUps(), undefinedQuantities(table))
 			return &Result{Method: NUTS, Draws: draws, Summary: table, Diagnostics: v.diagnostics(next), Warnings: warnings}, nil
 		}
-		next = attempt{Settings: remedy, number: next.number + 1, leastGradients: spent, startsAtModes: next.Turns}
+		next = attempt{Settings: remedy, number: next.number + 1, leastGradients: spent, startsAtModes: next.Turns && !remedy.Turns}
 	}
 }
 
@@ -166,6 +174,20 @@ func (j job) runChains(ctx context.Context, search *modeSearch, a attempt, draws
 	})
 }
 
+// remedyAfterTurns takes more of them if they were only slow, since that costs less than NUTS would.
+func (v verdict) remedyAfterTurns(last hmc.Settings) (next hmc.Settings, growth float64) {
+	const thin = 3
+	isSound := v.divergences == 0 && v.ebfmi >= leastEBFMI && v.missed == nil
+	switch {
+	case v.divergences == 0 && !v.hasEnoughDraws():
+		return last, 0
+	case isSound && last.Thin == 1 && thin*v.leastESS() >= leastESS:
+		last.Thin = thin
+		return last, thin
+	}
+	return v.withDraws(firstNUTS), 1
+}
+
 // remedy is what to try next, and about how many times the gradients it will take. That is 0 if there is nothing to mend, or
 // nothing that could.
 func (v verdict) remedy(last hmc.Settings) (next hmc.Settings, growth float64) {
@@ -174,11 +196,8 @@ func (v verdict) remedy(last hmc.Settings) (next hmc.Settings, growth float64) {
 	if v.converged() || isHopeless {
 		return last, 0
 	}
-	if last.Turns && (v.hasEnoughDraws() || v.divergences > 0) {
-		return v.withDraws(firstNUTS), 1
-	}
 	if last.Turns {
-		return last, 0
+		return v.remedyAfterTurns(last)
 	}
 	next = last
 	if v.isShort() || v.ebfmi < leastEBFMI || v.isSaturated() {

@@ -33,13 +33,14 @@ type Target interface {
 
 // Metric is a target seen through the change of variables. It is a Target of u.
 type Metric struct {
+	// Target may be replaced by another of the same coordinates.
+	Target Target
 	// Centre is the x at which u is 0. The owner may move it.
 	Centre []float64
 	// Auxiliary is how many of the last blocks are no part of the model, and so are left out of the low-rank
 	// correction.
 	Auxiliary int
 
-	target  Target
 	columns [][]float64 // F's, for the dense coordinates
 	scales  []float64   // F's diagonal, for the rest
 	blocks  []int
@@ -57,7 +58,7 @@ func New(target Target, centre []float64, blocks []int) *Metric {
 	for _, size := range blocks {
 		dense -= size
 	}
-	m := &Metric{target: target, Centre: slices.Clone(centre), blocks: blocks}
+	m := &Metric{Target: target, Centre: slices.Clone(centre), blocks: blocks}
 	m.x, m.g = make([]float64, n), make([]float64, n)
 	m.columns = matrix(dense, n)
 	m.scales = slices.Repeat([]float64{1}, n-dense)
@@ -131,7 +132,7 @@ func (m *Metric) Position(u []float64) []float64 {
 
 // Gradient returns the target's log density at u, and fills the gradient with respect to u.
 func (m *Metric) Gradient(u, gradient []float64) float64 {
-	density := m.target.Gradient(m.Position(u), m.g)
+	density := m.Target.Gradient(m.Position(u), m.g)
 	dense := m.Dense()
 	for i := range m.shears {
 		b := &m.shears[i]

@@ -26,81 +26,75 @@ type Span struct{ From, Size int }
 //
 // Its coordinates are the target's, and then the log spreads. With no latent values it is the target.
 type Marginal struct {
-	target  metric.Target
-	latents []Span
+	pair    *pair
+	latents []int // their coordinates
+	blocks  []int // their numbers in each span
 
-	signs, offsets, spreads []float64 // by latent value
-	x, minusGradient        []float64 // by coordinate of the target
+	signs, sizes, scratch []float64 // by latent value
 }
 
 // NewMarginal takes the signs from rng. Heights are comparable only between marginals with the same signs.
 func NewMarginal(target metric.Target, dimension int, latents []Span, rng *rand.Rand) *Marginal {
-	m := &Marginal{target: target, latents: latents}
-	m.x, m.minusGradient = make([]float64, dimension), make([]float64, dimension)
+	m := &Marginal{pair: newPair(target, make(Spread, dimension))}
 	for _, span := range latents {
-		for range span.Size {
+		m.blocks = append(m.blocks, span.Size)
+		for j := range span.Size {
+			m.latents = append(m.latents, span.From+j)
 			m.signs = append(m.signs, float64(2*rng.IntN(2)-1))
 		}
 	}
-	m.offsets, m.spreads = slices.Clone(m.signs), slices.Clone(m.signs)
+	m.sizes, m.scratch = slices.Clone(m.signs), slices.Clone(m.signs)
 	return m
 }
+
+func (m *Marginal) dimension() int { return len(m.pair.spread) }
 
 // NewMetric starts a climb from the target's coordinates x, whose last ones form the given blocks.
 func (m *Marginal) NewMetric(x []float64, blocks []int) *metric.Metric {
 	// The start is small, so that the shifted points are likely to be possible. FitLatentSDs soon corrects it.
 	const firstLogSpread = -3
-	blocks = slices.Clone(blocks)
-	for _, span := range m.latents {
-		blocks = append(blocks, span.Size)
-	}
-	started := metric.New(m, slices.Concat(x, slices.Repeat([]float64{firstLogSpread}, len(m.signs))), blocks)
-	started.Auxiliary = len(m.latents)
+	logSpreads := slices.Repeat([]float64{firstLogSpread}, len(m.latents))
+	started := metric.New(m, slices.Concat(x, logSpreads), slices.Concat(blocks, m.blocks))
+	started.Auxiliary = len(m.blocks)
 	return started
 }
 
 // Gradient returns F at x, and fills its gradient.
 func (m *Marginal) Gradient(x, gradient []float64) float64 {
-	if len(m.signs) == 0 {
-		return m.target.Gradient(x, gradient)
+	if len(m.latents) == 0 {
+		return m.pair.target.Gradient(x, gradient)
 	}
-	n := len(m.x)
-	plusGradient := gradient[:n]
-	logSpreads := x[n:]
-	spreadSlopes := gradient[n:]
-	vector.Exp(m.spreads, m.offsets, logSpreads)
-	vector.Mul(m.offsets, m.spreads, m.signs)
-	bound := (m.shifted(x[:n], 1, plusGradient)+m.shifted(x[:n], -1, m.minusGradient))/2 + vector.Sum(logSpreads)
-
-	k := 0
-	for _, span := range m.latents {
-		for j := span.From; j < span.From+span.Size; j++ {
-			spreadSlopes[k] = 1 + m.offsets[k]*(plusGradient[j]-m.minusGradient[j])/2
-			k++
-		}
+	n := m.dimension()
+	m.setSpread(x)
+	bound := m.pair.Gradient(x[:n], gradient[:n]) + vector.Sum(x[n:])
+	for k, j := range m.latents {
+		gradient[n+k] = 1 + m.pair.spread[j]*(gradient[j]-m.pair.minusGradient[j])
 	}
-	vector.Combine(plusGradient, 0, []float64{0.5, 0.5}, [][]float64{plusGradient, m.minusGradient})
 	return bound
 }
 
-func (m *Marginal) shifted(x []float64, side float64, gradient []float64) float64 {
-	copy(m.x, x)
-	offsets := m.offsets
-	for _, span := range m.latents {
-		vector.AddScaled(m.x[span.From:][:span.Size], side, offsets)
-		offsets = offsets[span.Size:]
+func (m *Marginal) setSpread(x []float64) {
+	vector.Exp(m.sizes, m.scratch, x[m.dimension():])
+	for k, j := range m.latents {
+		m.pair.spread[j] = m.signs[k] * m.sizes[k]
 	}
-	return m.target.Gradient(m.x, gradient)
+}
+
+// SpreadAt is the spread at x.
+func (m *Marginal) SpreadAt(x []float64) Spread {
+	if len(m.latents) == 0 {
+		return nil
+	}
+	m.setSpread(x)
+	return slices.Clone(m.pair.spread)
 }
 
 // LogMass is, up to a constant, the log of the mass about a mode of that log density: Laplace's method for the
 // coordinates that are not latent, since F has integrated the others out.
 func (m *Marginal) LogMass(fitted *metric.Metric, height float64) float64 {
-	isLatent := make([]bool, len(m.x))
-	for _, span := range m.latents {
-		for j := range span.Size {
-			isLatent[span.From+j] = true
-		}
+	isLatent := make([]bool, m.dimension())
+	for _, j := range m.latents {
+		isLatent[j] = true
 	}
 	var others []int
 	for j, latent := range isLatent {
@@ -122,10 +116,10 @@ func (m *Marginal) FitLatentSDs(x []float64) {
 		// A spread within a factor of e^½ of its best is left for Find to finish.
 		nearEnough = 0.5
 	)
-	if len(m.signs) == 0 {
+	if len(m.latents) == 0 {
 		return
 	}
-	n := len(m.x)
+	n := m.dimension()
 	trial := slices.Clone(x)
 	gradient := make([]float64, len(x))
 	best := math.Inf(-1)

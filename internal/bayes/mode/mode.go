@@ -1,7 +1,8 @@
 // Package mode takes a log density, seen through a metric, and gives a mode of it, whatever the units of its
 // parameters. The metric that it leaves is the normal approximation at that mode.
 //
-//   - marginal.go averages latent values out of a density, since the joint density may have no useful mode.
+//   - marginal.go averages latent values out of a density, since the joint density may have no useful mode. spread.go has
+//     the pair of points over which it does.
 //   - mode.go climbs, by turns rescaling by the local curvature and taking a few quasi-Newton steps.
 //   - scan.go searches along lines through a mode for other modes, and profile.go finds the peaks on each line.
 package mode

@@ -60,12 +60,13 @@ func (s *Solver) Failures() int { return int(s.failures.Load()) }
 func (s *Solver) Strains() int { return int(s.strains.Load()) }
 
 // Ration makes solves give up once they take several times the steps of those that a typical evaluation makes, until Free is called.
-// No kernel may be running during either.
+// Any motion that is slow enough for the outputs to show it is still allowed. No kernel may be running during either.
 func (s *Solver) Ration(typical func()) {
-	const margin, least = 5, 100
+	const margin, least, perOutput = 5, 100, 10
 	before := s.tried.Load()
 	typical()
-	s.allowed = min(least+margin*int(s.tried.Load()-before)/len(s.subjects), extraSteps)
+	total := margin*int(s.tried.Load()-before) + perOutput*s.outputs
+	s.allowed = min(least+total/len(s.subjects), extraSteps)
 }
 
 // Free undoes Ration.

@@ -118,6 +118,28 @@ func TestGivingUp(t *testing.T) {
 	}
 }
 
+// The solution is sin(frequency × time).
+func TestARationStopsOnlySolvesThatAreFarLonger(t *testing.T) {
+	frequency := ir.Input(0, 1)
+	solution, solver := Solve(t.Context(), problem([]float64{0}, []float64{10}, func(_ exprs, time *ir.Expr) exprs {
+		return exprs{ir.Cos.Of(time.Mul(frequency)).Mul(frequency)}
+	}))
+	e := evaluatorOf(t, solution[0], []float64{1})
+	solves := func(frequency float64) bool {
+		e.Inputs[0] = frequency
+		e.Run()
+		return irtest.Near(e.Output(0)[0], math.Sin(10*frequency), 1e-3)
+	}
+	solver.Ration(func() { solves(1) })
+	if !solves(3) || solves(40) {
+		t.Errorf("under a ration, 3 times the frequency is solved: %v, and 40 times: %v", solves(3), solves(40))
+	}
+	solver.Free()
+	if !solves(40) {
+		t.Error("40 times the frequency is not solved once the ration is over")
+	}
+}
+
 func TestEndedContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

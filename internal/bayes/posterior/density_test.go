@@ -260,7 +260,7 @@ func TestCompiledModelsMatchThePlainDensity(t *testing.T) {
 			want := g.logPlain(g.parametersAt(target, natural, x))
 
 			before := slices.Clone(natural)
-			target.Tune(x, target.Gradient)
+			target.Tune(x, nil, target)
 			g.parametersAt(target, natural, x)
 			if !mat.EqualApprox(mat.NewVecDense(n, natural), mat.NewVecDense(n, before), 1e-9) {
 				t.Fatalf("%s\ntuning moved the parameters from %v to %v", g.text, before, natural)

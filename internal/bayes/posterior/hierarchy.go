@@ -81,6 +81,8 @@ func (p *Posterior) arrange() {
 	p.stack(func(_, _ *effects) bool { return true })
 	// Crossed factors share a ridge, along which one rises as another falls. It is straight, for the metric to find, only while
 	// their coordinates do not depend on the scale of a finer level. So a level then joins a coarser one only if its prior must.
+	// The scale of many groups hardly varies, so they may join too.
+	const manyGroups = 100
 	crossed := map[*effects]bool{}
 	for _, t := range p.terms {
 		if used := p.hierarchiesIn(t.logDensity); len(used) > 1 {
@@ -92,7 +94,9 @@ func (p *Posterior) arrange() {
 		}
 	}
 	if len(crossed) > 0 {
-		p.stack(func(e, above *effects) bool { return !crossed[e] || e.size == above.size || len(e.uses) > 0 })
+		p.stack(func(e, above *effects) bool {
+			return !crossed[e] || e.size == above.size || e.size >= manyGroups || len(e.uses) > 0
+		})
 	}
 }
 

@@ -60,7 +60,7 @@ func TestNormalHierarchiesBecomeStandardNormals(t *testing.T) {
 				x[j] = rng.NormFloat64()
 			}
 			if round == 0 {
-				target.Tune(x, target.Gradient)
+				target.Tune(x, nil, target)
 			}
 			target.Gradient(x, gradient)
 			checked := 0

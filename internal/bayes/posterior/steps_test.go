@@ -261,6 +261,6 @@ func matchesPlain(t *testing.T, text string, logPlain func(all panels, b, s floa
 				t.Fatalf("gradient %v, want %v", gradient, differences)
 			}
 		}
-		target.Tune(x, target.Gradient)
+		target.Tune(x, nil, target)
 	}
 }

@@ -161,7 +161,7 @@ func (p *Posterior) spans(wanted func(*parameter) bool) (spans []mode.Span) {
 	return spans
 }
 
-// Transforms describes every bounded coordinate.
+// Transforms describes every bounded coordinate, but for those that standardising has made about normal.
 func (p *Posterior) Transforms() []metric.Transform {
 	var transforms []metric.Transform
 	for _, q := range p.parameters {
@@ -169,7 +169,7 @@ func (p *Posterior) Transforms() []metric.Transform {
 		switch {
 		case q.IsJoint() || q.isOrdered:
 			transform.At = nil
-		case q.lower == nil && q.upper == nil:
+		case q.lower == nil && q.upper == nil, q.isStandardised && q.prior.Base().Family.Standard != nil:
 			continue
 		case q.isStandardised:
 			transform.At = nil

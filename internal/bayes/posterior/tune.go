@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/metric"
+	"bayesd/internal/bayes/mode"
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/vector"
 )
@@ -19,16 +21,35 @@ const (
 )
 
 // Tune fits the settings of every hierarchy to the likelihood about the coordinates x, and changes x so that the parameters stay
-// as they are. It evaluates the density through gradient, a few times for each level.
-func (t *Target) Tune(x []float64, gradient func(x, gradient []float64) float64) {
+// as they are. It evaluates t through density, a few times for each level.
+//
+// With a spread, the likelihood is averaged over x ± spread. Where effects multiply one another, as an item's slope does a person's
+// ability, what the rows say of each depends on how uncertain the other is.
+func (t *Target) Tune(x []float64, spread mode.Spread, density metric.Target) {
 	scratch := make([]float64, len(x))
-	tuner := tuner{t, x, func() { gradient(x, scratch) }}
+	tuner := tuner{t, x, func() { density.Gradient(x, scratch) }}
 	tuner.tuneSites()
+	if spread != nil {
+		tuner.evaluate = t.averaging(x, spread, density)
+	}
 	// From the last, so that effects which are used by the priors of later ones see those as integrated out.
 	for _, h := range slices.Backward(t.hierarchies) {
 		if h.isTuned {
 			tuner.tune(h)
 		}
+	}
+}
+
+// averaging gives a function that leaves in the density's gradient its mean at x ± spread, for the settings too.
+func (t *Target) averaging(x []float64, spread mode.Spread, density metric.Target) func() {
+	shifted, scratch, plus := make([]float64, len(x)), make([]float64, len(x)), make([]float64, t.inputs)
+	return func() {
+		spread.Shift(shifted, x, 1)
+		density.Gradient(shifted, scratch)
+		copy(plus, t.density.Gradient)
+		spread.Shift(shifted, x, -1)
+		density.Gradient(shifted, scratch)
+		vector.Combine(t.density.Gradient, 0, []float64{0.5, 0.5}, [][]float64{t.density.Gradient, plus})
 	}
 }
 

@@ -45,6 +45,25 @@ func AddScattered(dst, x []float64, index []int32) {
 	}
 }
 
+// SparseExchange is one row of a symmetric sparse product. It adds a·entries[i] to dst[index[i]], and returns Σ entries[i]·x[index[i]].
+func SparseExchange(dst, x []float64, a float64, entries []float64, index []int32) float64 {
+	dst, index = prefix(dst, len(x)), prefix(index, len(entries))
+	var even, odd float64 // two sums, so that neither addition waits for the other
+	i := 1
+	for ; i < len(entries); i += 2 {
+		j, k, first, second := index[i-1], index[i], entries[i-1], entries[i]
+		even += first * x[j]
+		odd += second * x[k]
+		dst[j] += a * first
+		dst[k] += a * second
+	}
+	if i == len(entries) {
+		even += entries[i-1] * x[index[i-1]]
+		dst[index[i-1]] += a * entries[i-1]
+	}
+	return even + odd
+}
+
 // Exp sets value, and slope, to eˣ.
 func Exp(value, slope, x []float64) { exp(value, slope, x) }
 
