@@ -127,8 +127,7 @@ func TestARationStopsOnlySolvesThatAreFarLonger(t *testing.T) {
 	e := evaluatorOf(t, solution[0], []float64{1})
 	solves := func(frequency float64) bool {
 		e.Inputs[0] = frequency
-		e.Run()
-		return irtest.Near(e.Output(0)[0], math.Sin(10*frequency), 1e-3)
+		return irtest.Near(e.Run(), math.Sin(10*frequency), 1e-3)
 	}
 	solver.Ration(func() { solves(1) })
 	if !solves(3) || solves(40) {
