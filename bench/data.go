@@ -185,4 +185,38 @@ var datasets = map[string]func(source) dataset{
 			return row{"actor": float64(a + 1), "block": float64(b + 1), "treatment": float64(t + 1), "pulled_left": s.successes(1, actor[a]+block[b]+treatment[t])}
 		})
 	},
+	"mixture": func(s source) dataset {
+		return simulate(1000, nil, func(int) row {
+			second := s.successes(1, -0.5)
+			return row{"y": s.normal(-2+4.5*second, 1+second/2)}
+		})
+	},
+	"volatility": func(s source) dataset {
+		variance := 1.0
+		return simulate(300, nil, func(i int) row {
+			y := s.normal(0, math.Sqrt(variance))
+			variance = 0.3 + 0.3*y*y + 0.45*variance
+			return row{"t": float64(i + 1), "y": y}
+		})
+	},
+	"hidden-level": func(s source) dataset {
+		level := 2.0
+		return simulate(150, nil, func(i int) row {
+			level = s.normal(level, 0.12)
+			return row{"t": float64(i + 1), "y": dist.Poisson{Rate: math.Exp(level)}.Rand(s.Rand)}
+		})
+	},
+	"epidemic": func(s source) dataset {
+		const stepsPerDay = 1000
+		susceptible, infected := 1.0, 0.005
+		return simulate(25, nil, func(i int) row {
+			r := row{"day": float64(i), "ill": dist.Poisson{Rate: 1000 * infected}.Rand(s.Rand)}
+			for range stepsPerDay {
+				infections := 0.9 * susceptible * infected / stepsPerDay
+				susceptible -= infections
+				infected += infections - 0.3*infected/stepsPerDay
+			}
+			return r
+		})
+	},
 }

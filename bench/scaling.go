@@ -46,7 +46,7 @@ func regression(k int) (predictor, priors string) {
 }
 
 func measureScaling(binary string) error {
-	return errors.Join(moreRows(binary), moreGroups(binary), millionRows(binary))
+	return errors.Join(moreRows(binary), moreGroups(binary), moreRatings(binary), millionRows(binary))
 }
 
 // tenfold measures a model at a size and at ten times that.
@@ -87,6 +87,21 @@ func moreGroups(binary string) error {
 	})
 	fmt.Printf("10× the groups: %.1f× the time of a gradient, %.1f× the memory\n\n",
 		large.seconds/large.gradients/(small.seconds/small.gradients), large.megabytes/small.megabytes)
+	return err
+}
+
+func moreRatings(binary string) error {
+	const model = "y ~ x1 + (1 | rater) + (1 | item)"
+	_, _, err := tenfold(binary, "ratings, crossed", model, 7500, func(s source, ratings int) dataset {
+		raters, items := s.normals(ratings/25, 0, 0.3), s.normals(ratings/75, 0, 0.5)
+		return simulate(ratings, nil, func(int) row {
+			rater, item := s.IntN(len(raters)), s.IntN(len(items))
+			r := row{"rater": float64(rater), "item": float64(item)}
+			r["y"] = s.normal(3+raters[rater]+items[item]+s.predictors(r, 1, 0), 1.2)
+			return r
+		})
+	})
+	fmt.Println()
 	return err
 }
 
