@@ -131,7 +131,7 @@ func (r row) linearIn(v, reading *graph.Variable) (intercept, slope, sd *ir.Expr
 		r.failNotNormal(v, reading)
 	}
 	unknown := ir.Input(0, 1)
-	r.known = map[element]*ir.Expr{{v, r.label}: unknown}
+	r.known, r.hasInput = map[element]*ir.Expr{{v, r.label}: unknown}, true
 	mean, sd := r.normal(v, reading)
 	form, isAffine := mean.AffineIn(unknown)
 	if !isAffine || !sd.IsConstant() {

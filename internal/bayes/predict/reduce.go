@@ -42,15 +42,21 @@ type total struct {
 	byDraw []float64
 }
 
-func (t *total) add(values []float64) {
-	if len(values) == 1 {
-		t.common += values[0]
-		return
+func (t *total) add(s weightedSum) {
+	t.common += s.constant
+	for k, column := range s.columns {
+		if t.byDraw == nil {
+			t.byDraw = make([]float64, len(column))
+		}
+		vector.AddScaled(t.byDraw, s.weights[k], column)
 	}
-	if t.byDraw == nil {
-		t.byDraw = make([]float64, len(values))
+}
+
+func (t *total) merge(other total) {
+	t.common += other.common
+	if other.byDraw != nil {
+		t.add(weightedSum{weights: []float64{1}, columns: [][]float64{other.byDraw}})
 	}
-	vector.AddScaled(t.byDraw, 1, values)
 }
 
 // of is the value of a reduction that added up so many.
@@ -70,7 +76,7 @@ func (a asker) overElements(e *graph.Expr, labels []string) *ir.Expr {
 	for _, label := range labels {
 		own := a.questions.askerIn(a.world, 0, nil)
 		own.label = label
-		t.add(own.value(e.Reduced()).Values)
+		t.add(weightedSumOf(e.Reduced(), own))
 	}
 	return t.of(e, len(labels))
 }
@@ -102,15 +108,12 @@ func (q *Questions) overRows(e *graph.Expr, w *world, g *grouping) []*ir.Expr {
 			defer bailout.Catch(&err)
 			shared := recent{}
 			for _, index := range batch[i].rows {
-				batch[i].total.add(q.askerIn(w, int(index), shared).value(e.Reduced()).Values)
+				batch[i].total.add(weightedSumOf(e.Reduced(), q.askerIn(w, int(index), shared)))
 			}
 			return nil
 		}))
 		for i, s := range batch {
-			totals[s.label].common += s.total.common
-			if s.total.byDraw != nil {
-				totals[s.label].add(s.total.byDraw)
-			}
+			totals[s.label].merge(s.total)
 			batch[i].total = total{}
 		}
 	}

@@ -24,6 +24,8 @@ type row struct {
 	label      string
 	labelledBy []*graph.Expr
 	known      map[element]*ir.Expr
+	// hasInput means that one value is left unknown, so that others are expressions of it.
+	hasInput bool
 }
 
 const nobody = -1
@@ -52,8 +54,12 @@ func (r row) withLabelOf(other row) row {
 
 func (r row) value(e *graph.Expr) *ir.Expr { return lower.Expr(e, r) }
 
-// Known is e in this row, if it is an expression of the data alone or a comparison of words.
+// Known is e in this row, if it is a sum, an expression of the data alone or a comparison of words.
 func (r row) Known(e *graph.Expr) *ir.Expr {
+	if e.IsRandom && e.Calls("+") && !r.hasInput {
+		sum := weightedSumOf(e, r)
+		return sum.value()
+	}
 	if e.IsRandom || r.rows.wordsOf(e) != nil {
 		return nil
 	}

@@ -2,7 +2,7 @@
 //
 // NewRows checks new data against the model and chooses what can be predicted (needs.go and targets.go), which needs no draws. A Predictor
 // (predictor.go) then evaluates one row at a time, with every parameter a column of its draws (row.go), so its memory does not grow
-// with the rows. groups.go gives a row its group effects, and measured.go its true values where it has noisy ones.
+// with the rows. weighted.go adds up a row's terms, groups.go gives it its group effects, and measured.go its true values where it has noisy ones.
 // steps.go gives it its past, words.go the labels in that past, states.go its discrete unknowns, smooth.go its smooth functions and
 // system.go its solutions.
 // forecast.go summarises every new row, and insample.go evaluates the rows that were fitted. questions.go answers what is asked of a
