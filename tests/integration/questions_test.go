@@ -36,6 +36,13 @@ func TestQuestionsAgreeWithClosedFormsAndWithTheStoredFit(t *testing.T) {
 		{"both = given(sum(given(mu, x = 0)), g = 'north')", otherRows, moments{"both": {33, 0}}},
 		{"d = a['south'] - a['north']; twice = 2 * a; middle = mean(a); off[j] = a[j] - middle; big = d > 5", "",
 			moments{"d": {10, 0}, "twice[south]": {40, 0}, "middle": {15, 0}, "off[north]": {-5, 0}, "big": {1, 0}}},
+		{"low = mean(given(mu, x = mean(x))); up = mean(given(mu, x = x + sd(x)) - mu); m = mean(x); at[g] = mean(given(mu, x = mean(x) + m))", "",
+			moments{"low": {20, 0}, "up": {2 * math.Sqrt(10.0/3), 0}, "at[north]": {16, 0}, "at[south]": {32, 0}}},
+		{"at = given(mu, x = 5, g = 'south'); gap = at - given(mu, `x` = mean(x), g = 'north')", otherRows, moments{"at": {31, 0}, "gap": {50.0 / 3, 0}}},
+		{"top = max(mu); least[state] = min(mu); best[g] = a[g] >= max(a); capped = sum(min(mu, 14))", otherRows,
+			moments{"top": {25, 0}, "least[TX]": {15, 0}, "best[north]": {0, 0}, "best[south]": {1, 0}, "capped": {41, 0}}},
+		// The greater of two standard normals has the mean 1/√π and the variance 1 − 1/π.
+		{"peak = max(y)", `{"x":[1,1],"g":"north"}`, moments{"peak": {13 + 3/math.Sqrt(math.Pi), 3 * math.Sqrt(1-1/math.Pi)}}},
 		{"share = N / sum(N); top[g] = sum(share); texans = sum(N * (state == 'TX'))", otherRows, moments{"top[north]": {0.4, 0}, "texans": {400, 0}}},
 	} {
 		t.Run(c.questions, func(t *testing.T) {
@@ -73,6 +80,9 @@ func TestQuestionsOfOtherKindsOfModel(t *testing.T) {
 		{fitRoute, "y ~ Normal(a[g], 1); a[g] = h * w", `{"g":[1,2],"w":[2,4],"y":[1,2]}`, "", "q = sum(given(a[g], w = 10))", [2]float64{10, 0}},
 		{fitRoute, "k = a == 'yes'; k ~ Bernoulli(h)", `{"a":["yes","yes"]}`, "", "q = sum(a == 'yes')", [2]float64{1, math.Sqrt(0.5)}},
 		{fitRoute, "z = log(y); z ~ Normal(h, 1e-6)", `{"y":[1.6487213]}`, "", "q = mean(y) + mean(observed(y))", [2]float64{2 * math.Exp(0.5), 0}},
+		// The rows share one new group, whose sd is 3.
+		{fitRoute, "y ~ Normal(m, 1); m = a[g]; a[g] ~ Normal(h, 6 * h)", `{"g":["a","b"],"y":[1,2]}`, "", "q = mean(given(m, g = 'new'))", [2]float64{0.5, 3}},
+		{fitRoute, "y ~ CompleteRows(Normal(m, 1)); m = h * x", `{"x":[null,2,4],"y":[1,2,3]}`, "", "q = given(m, x = mean(x))", [2]float64{1.5, 0}},
 		{"/v1/models/simulate", "y ~ Normal(h * x, 1)", `{"x":[2,4]}`, "", "q = sum(y)", [2]float64{3, math.Sqrt2}},
 	} {
 		t.Run(c.model, func(t *testing.T) {
@@ -96,6 +106,9 @@ func TestMistakesInQuestionsHaveTheirPlaceAndRemedy(t *testing.T) {
 		"q[region] = sum(mu)":             `no column \"region\"`,
 		"q = mean(given(mu, N = 1))":      "would change nothing",
 		"q = mean(given(mu, g = 'Nrth'))": `did you mean \"north\"`,
+		"q = mean(given(mu, x = c))":      "only to data",
+		"q = mean(given(mu, x = sd(y)))":  "observed(y)",
+		"q = given(mu, x = 1)":            "within sum",
 		"q = a['nrth']":                   `did you mean \"north\"`,
 		"q = sum(state == 'tx')":          "never holds",
 		"q = sum(N * a)":                  "say which",
@@ -127,7 +140,8 @@ func TestQuestionsLeaveTheFitAsItWas(t *testing.T) {
 	if encode(t, plain.at("/fit")) != encode(t, asked.at("/fit")) {
 		t.Error("the stored fits differ")
 	}
-	later := s.answer(predictRoute, `{"fit":`+encode(t, plain.at("/fit"))+`,`+derive(t, "q = a['south'] - c")+`}`)
+	later := s.answer(predictRoute, `{"fit":`+encode(t, plain.at("/fit"))+`,`+derive(t, "q = a['south'] - c; at = given(mu, x = 2, g = 'north')")+`}`)
+	later.within(t, "/derived/at/mean", 15, 1e-4)
 	later.within(t, "/derived/q/mean", 19, 1e-4)
 }
 

@@ -35,19 +35,26 @@ func (d *Data) RequireHeld(test *graph.Expr) {
 }
 
 // ColumnOf is an expression's values as a column, to stand in the place of the one with that name.
-func (d *Data) ColumnOf(name string, e *graph.Expr) (column *table.Column) {
-	if d.IsText(e) && (e.Kind == graph.Text || !d.IsNumeric(e)) {
-		labels := d.labels(e)
-		spend(d.ctx, 16*len(labels.Codes), "its questions")
-		texts := make([]string, len(labels.Codes))
-		for row := range texts {
-			texts[row] = LabelAt(labels, row)
-		}
-		column = table.FromLabels(name, texts)
-	} else if replaced := d.columns[name]; replaced != nil {
-		column = replaced.WithNumbers(d.Values(e).Values)
-	} else {
-		column = table.FromNumbers(name, d.Values(e).Values)
+func (d *Data) ColumnOf(name string, e *graph.Expr) *table.Column {
+	if !d.IsText(e) || e.Kind != graph.Text && d.IsNumeric(e) {
+		return d.ColumnOfNumbers(name, d.Values(e).Values)
+	}
+	labels := d.labels(e)
+	spend(d.ctx, 16*len(labels.Codes), "its questions")
+	texts := make([]string, len(labels.Codes))
+	for row := range texts {
+		texts[row] = LabelAt(labels, row)
+	}
+	column := table.FromLabels(name, texts)
+	column.Bare = column.Len() == 1
+	return column
+}
+
+// ColumnOfNumbers is ColumnOf for values that have been worked out.
+func (d *Data) ColumnOfNumbers(name string, values []float64) *table.Column {
+	column := table.FromNumbers(name, values)
+	if replaced := d.columns[name]; replaced != nil {
+		column = replaced.WithNumbers(values)
 	}
 	column.Bare = column.Len() == 1
 	return column

@@ -23,7 +23,7 @@ const (
 	Call                  // Function of Args
 	Lag                   // the first of the Args, so many Steps earlier on the Clock; the clock's index follows it
 	Pick                  // of parameters that are defined one by one as Name[Number], Name[Number+1], …: the index, and then those
-	Reduction             // in a question, the Sum or the Mean of its first Arg over the rows; any others are an index, by whose labels it goes
+	Reduction             // in a question, the Sum, Mean or Max of its first Arg over the rows; any others are an index, by whose labels it goes
 	Given                 // in a question, its first Arg with some columns set; each of those follows, with its value
 )
 

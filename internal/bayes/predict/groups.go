@@ -146,6 +146,10 @@ func (r row) unseenLabel(e *graph.Expr) error {
 	if at.FixesLabels() {
 		at = at.Args[0]
 	}
+	if e.Variable.Axis.IsFixed() && len(e.Args) > 1 {
+		return r.rows.data.ErrorInRow(at, r.index, "no fitted row has the labels %s together, so %s has no effect for them; "+
+			"leave the interaction out, or pool it, as in (1 | a:b)", fault.Quote(r.label), fault.Clip(e.Variable.Name))
+	}
 	if e.Variable.Axis.IsFixed() {
 		return r.rows.data.ErrorInRow(at, r.index, "the fit has not seen the label %s, only %s, and a fixed term has no effect for a new one%s",
 			fault.Quote(r.label), fault.Some(labels, fault.Quote), fault.Suggest(r.label, labels))

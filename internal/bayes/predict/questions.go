@@ -55,10 +55,11 @@ func NewQuestions(
 		if needsRows(v) && (len(data.Names()) == 0 || len(q.group(nil).labels) == 0) {
 			return nil, v.Errorf("%s ranges over rows, and there are none; give some data", fault.Quote(v.Name))
 		}
-		for _, e := range append(slices.Clone(v.Subscript), v.Formula) {
+		for _, e := range v.Subscript {
 			q.prepare(actual, e)
 		}
 		q.group(v.Subscript)
+		q.prepare(actual, v.Formula)
 		if q.Count += len(q.labelsOf(v)); q.Count > design.MaxQuantities {
 			return nil, v.Errorf("with %s, the questions have more than the limit of %d answers; is it indexed by the right column?",
 				fault.Quote(v.Name), design.MaxQuantities).WithKind(fault.TooLarge)
@@ -70,13 +71,18 @@ func NewQuestions(
 
 func spend(ctx context.Context, bytes int) { bailout.Check(budget.Spend(ctx, bytes, "its questions")) }
 
-func needsRows(v *graph.Variable) bool {
-	for e := range graph.Walk(v.Formula) {
-		if e.ByRow || e.Kind == graph.Reduction && e.Reduced().Axis == nil {
+func needsRows(v *graph.Variable) bool { return v.Subscript != nil || usesRows(v.Formula) }
+
+func usesRows(e *graph.Expr) bool {
+	if !e.IsAtOnePoint() {
+		return e.ByRow || e.Kind == graph.Reduction && e.Reduced().Axis == nil || slices.ContainsFunc(e.Args, usesRows)
+	}
+	for _, value := range e.Settings {
+		if usesRows(value) {
 			return true
 		}
 	}
-	return v.Subscript != nil
+	return false
 }
 
 // group sorts the rows by an index. Among the fitted rows, it leaves out those that no outcome could be worked out for.

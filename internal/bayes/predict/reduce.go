@@ -36,31 +36,50 @@ func (q *Questions) once(key reading, compute func() []*ir.Expr) []*ir.Expr {
 	return values()
 }
 
-// total is a sum of values that are each one number, or one for every draw.
+// total is a sum of values that are each one number, or one for every draw. For a Max, it is the greatest of them.
 type total struct {
-	common float64
-	byDraw []float64
+	common   float64
+	byDraw   []float64
+	greatest *ir.Expr
 }
 
-func (t *total) add(s weightedSum) {
-	t.common += s.constant
-	for k, column := range s.columns {
-		if t.byDraw == nil {
-			t.byDraw = make([]float64, len(column))
-		}
-		vector.AddScaled(t.byDraw, s.weights[k], column)
+// add takes in what a reduction reduces, in one row or element.
+func (t *total) add(e *graph.Expr, a asker) {
+	if e.Name == graph.Max {
+		t.merge(total{greatest: a.value(e.Reduced())})
+		return
 	}
+	sum := weightedSumOf(e.Reduced(), a)
+	t.common += sum.constant
+	for k, column := range sum.columns {
+		t.addDraws(sum.weights[k], column)
+	}
+}
+
+func (t *total) addDraws(weight float64, draws []float64) {
+	if t.byDraw == nil {
+		t.byDraw = make([]float64, len(draws))
+	}
+	vector.AddScaled(t.byDraw, weight, draws)
 }
 
 func (t *total) merge(other total) {
 	t.common += other.common
-	if other.byDraw != nil {
-		t.add(weightedSum{weights: []float64{1}, columns: [][]float64{other.byDraw}})
+	switch {
+	case other.byDraw != nil:
+		t.addDraws(1, other.byDraw)
+	case t.greatest == nil:
+		t.greatest = other.greatest
+	default:
+		t.greatest = t.greatest.Max(other.greatest)
 	}
 }
 
-// of is the value of a reduction that added up so many.
+// of is the value of a reduction that took in so many.
 func (t *total) of(e *graph.Expr, count int) *ir.Expr {
+	if t.greatest != nil {
+		return t.greatest
+	}
 	sum := ir.Number(t.common)
 	if t.byDraw != nil {
 		sum = sum.Add(ir.Draws(t.byDraw))
@@ -76,7 +95,7 @@ func (a asker) overElements(e *graph.Expr, labels []string) *ir.Expr {
 	for _, label := range labels {
 		own := a.questions.askerIn(a.world, 0, nil)
 		own.label = label
-		t.add(weightedSumOf(e.Reduced(), own))
+		t.add(e, own)
 	}
 	return t.of(e, len(labels))
 }
@@ -108,7 +127,7 @@ func (q *Questions) overRows(e *graph.Expr, w *world, g *grouping) []*ir.Expr {
 			defer bailout.Catch(&err)
 			shared := recent{}
 			for _, index := range batch[i].rows {
-				batch[i].total.add(weightedSumOf(e.Reduced(), q.askerIn(w, int(index), shared)))
+				batch[i].total.add(e, q.askerIn(w, int(index), shared))
 			}
 			return nil
 		}))

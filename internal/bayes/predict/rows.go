@@ -6,7 +6,7 @@
 // steps.go gives it its past, words.go the labels in that past, states.go its discrete unknowns, smooth.go its smooth functions and
 // system.go its solutions.
 // forecast.go summarises every new row, and insample.go evaluates the rows that were fitted. questions.go answers what is asked of a
-// fit: asker.go evaluates that in one row, of the rows as they are or with columns set (worlds.go), and reduce.go adds it up.
+// fit: asker.go evaluates that in one row, of the rows as they are or with columns set (worlds.go and given.go), and reduce.go adds it up.
 package predict
 
 import (

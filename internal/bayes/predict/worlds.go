@@ -1,7 +1,6 @@
 package predict
 
 import (
-	"maps"
 	"slices"
 
 	"bayesd/internal/bayes/design"
@@ -21,7 +20,7 @@ type world struct {
 	isOfData map[*graph.Expr]bool
 	// inputsOf holds, for each reference whose value in a row follows from that row's columns alone, the values of those.
 	inputsOf map[*graph.Expr][][]float64
-	// Predictor is set once there are draws.
+	// Predictor has no draws until the questions are run, which is enough for what depends on the data alone.
 	Predictor Predictor
 }
 
@@ -40,7 +39,7 @@ func (q *Questions) newWorld(data *table.Table, changed map[string]bool) *world 
 	r.countRows(data)
 	w := &world{
 		Rows: r, table: data, others: map[*graph.Expr]*world{}, isChecked: map[*graph.Expr]bool{},
-		isOfData: map[*graph.Expr]bool{}, inputsOf: map[*graph.Expr][][]float64{},
+		isOfData: map[*graph.Expr]bool{}, inputsOf: map[*graph.Expr][][]float64{}, Predictor: r.Predictor(design.Draws{nil}, nil, 0),
 	}
 	q.worlds = append(q.worlds, w)
 	return w
@@ -150,48 +149,5 @@ func (w *world) noteInputs(e *graph.Expr) {
 		if w.data.Column(name) != nil {
 			w.inputsOf[e] = append(w.inputsOf[e], w.data.Keys(name))
 		}
-	}
-}
-
-// setColumns makes the world of a Given.
-func (q *Questions) setColumns(w *world, given *graph.Expr) *world {
-	data, changed := w.table, maps.Clone(w.isChanged)
-	for column, value := range given.Settings {
-		w.requireColumnsOf(value, value)
-		w.requireKnownLabel(column, value)
-		data, changed[column.Name] = data.With(w.data.ColumnOf(column.Name, value)), true
-	}
-	other := q.newWorld(data, changed)
-	other.Count = w.Count
-	other.data.SetRows(w.Count)
-	return other
-}
-
-// requireKnownLabel refuses to set a column to a label that is probably misspelt.
-func (w *world) requireKnownLabel(column, value *graph.Expr) {
-	if value.Kind != graph.Text || w.layout.Learned.Styles[column.Name].Dates != "" {
-		return
-	}
-	var known []string
-	if w.data.Column(column.Name) != nil {
-		known = slices.Clone(w.data.IndexLabels([]*graph.Expr{column}).Levels)
-	}
-	for _, v := range w.layout.Model.Variables {
-		for e := range graph.Walk(v.Expressions()...) {
-			isOfIt := len(e.Args) > 0 && slices.Contains(graph.Sources(e.Args...), column.Name)
-			switch {
-			case isOfIt && e.Kind == graph.Reference && len(e.Args) > 1:
-				return // its labels are pairs, and one that is unseen is dealt with where it is used
-			case isOfIt && e.Calls(graph.Contrast):
-				known = append(known, e.Args[1].Name)
-			case isOfIt && e.Kind == graph.Reference:
-				known = append(known, w.layout.Labels(e.Variable)...)
-			case isOfIt && e.IsEquality():
-				known = append(known, e.Args[0].Name, e.Args[1].Name)
-			}
-		}
-	}
-	if !slices.Contains(known, value.Name) {
-		fail(value.Errorf("neither the rows nor the model have %s as a label of %s%s", value, column, fault.Suggest(value.Name, known)))
 	}
 }

@@ -160,7 +160,8 @@ func (r *resolver) questionCall(call *syntax.Call) *graph.Expr {
 	if call.Name == "given" {
 		return r.given(call)
 	}
-	if !slices.Contains([]string{graph.Sum, graph.Mean, graph.SD, "observed"}, call.Name) {
+	isExtreme := (call.Name == graph.Max || call.Name == "min") && len(call.Args) == 1 // of two, they go row by row
+	if !isExtreme && !slices.Contains([]string{graph.Sum, graph.Mean, graph.SD, "observed"}, call.Name) {
 		return nil
 	}
 	if len(call.Args) != 1 || call.Args[0].Name != "" {
@@ -184,6 +185,8 @@ func (r *resolver) questionCall(call *syntax.Call) *graph.Expr {
 		observed.Pos = call.Pos
 		r.isObserved[&observed] = true
 		return &observed
+	case "min":
+		return callOf(graph.Negation, call.Pos, reduce(graph.Max, callOf(graph.Negation, call.Pos, inner)))
 	case graph.SD:
 		one := apply("^", inner, number(0, call.Pos)) // which has the shape of what is counted
 		squares := reduce(graph.Sum, apply("^", apply("-", inner, reduce(graph.Mean, inner)), number(2, call.Pos)))
@@ -216,9 +219,28 @@ func (r *resolver) given(call *syntax.Call) *graph.Expr {
 				fail(at.Errorf("%s is set twice", fault.Quote(name)))
 			}
 		}
-		e.Args = append(e.Args, r.column(name, at), r.typedData(arg.Value)[0])
+		e.Args = append(e.Args, r.column(name, at), r.setting(arg.Value))
 	}
 	return e
+}
+
+// setting is data, which may be reduced over the rows, as in x + sd(x).
+func (r *resolver) setting(written syntax.Expr) *graph.Expr {
+	value := r.expr(written)
+	if r.typeExpr(value); !value.IsRandom {
+		return value
+	}
+	graph.Reach(func(e *graph.Expr) bool {
+		switch v := e.Variable; {
+		case v == nil || v.Role == graph.Computed || v.Role == graph.Question:
+		case v.Role == graph.Outcome:
+			fail(written.Position().Errorf("a column can be set only to data, and %s is a prediction here; write observed(%[1]s)", e))
+		default:
+			fail(written.Position().Errorf("a column can be set only to data, and %s differs from draw to draw", e))
+		}
+		return true
+	}, value)
+	return value
 }
 
 // checkIndexInQuestion refuses an index that would make the model another.

@@ -78,6 +78,7 @@ func (r *resolver) typeExpr(e *graph.Expr) {
 		e.IsRandom, e.Shape = true, graph.Shape{}
 	case graph.Given:
 		e.IsRandom, e.Shape = true, e.Args[0].Shape
+		e.ByRow = e.ByRow && !e.IsAtOnePoint()
 	case graph.Pick:
 		checkIndex(e.Args[:1])
 	case graph.Call:

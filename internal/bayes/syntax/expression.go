@@ -180,7 +180,7 @@ func (p *parser) call(name token) (tree, *fault.Error) {
 	}
 	err := p.list(func() *fault.Error {
 		var label string
-		if p.current().kind == nameToken && p.tokenAt(p.at+1).is("=") {
+		if p.current().isName() && p.tokenAt(p.at+1).is("=") {
 			label = p.current().text
 			p.at += 2
 		}
