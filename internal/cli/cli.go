@@ -80,7 +80,7 @@ func Run(ctx context.Context, args []string, streams Streams, memory int64) Stat
 func (j *job) run(ctx context.Context, streams Streams, memory int64) (isConverged bool, err error) {
 	if j.saveTo != "" {
 		// Better to learn of a wrong path before a long fit than after it.
-		if err := checkWritable(j.saveTo); err != nil {
+		if err := checkWritable(j.saveTo, j.inputs); err != nil {
 			return false, fmt.Errorf("cannot save the fit to %s: %w", j.saveTo, err)
 		}
 	}

@@ -207,6 +207,14 @@ func TestAFitThatHasNotConvergedIsPrintedAndTold(t *testing.T) {
 	}
 }
 
+func TestSavingSparesTheData(t *testing.T) {
+	inFolder(t)
+	rows := read(t, "rows.csv")
+	if got := run(t, "fit", "y ~ x", "rows.csv", "--save", "./rows.csv"); got.status != Failed || read(t, "rows.csv") != rows {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestSavingKeepsTheOldFitUntilThereIsANewOne(t *testing.T) {
 	inFolder(t)
 	check(t, os.Mkdir("fits", 0o700))

@@ -24,12 +24,23 @@ func saveWhole(path string, content []byte) error {
 	return err
 }
 
-func checkWritable(path string) error {
+func checkWritable(path string, inputs []input) error {
+	for _, in := range inputs {
+		if areOneFile(path, in.argument) {
+			return errors.New("that is the file of the " + in.field)
+		}
+	}
 	draft, _, err := createBeside(path)
 	if err != nil {
 		return err
 	}
 	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+func areOneFile(path, other string) bool {
+	first, err := os.Stat(path)
+	second, otherErr := os.Stat(other)
+	return err == nil && otherErr == nil && os.SameFile(first, second)
 }
 
 // createBeside makes an empty file to take the place of the target, which is the path with its links followed.
