@@ -60,7 +60,14 @@ func (d Binomial) Mode() float64 { return wholeBelow((d.Trials + 1) * d.Prob) }
 
 // Rand draws one value.
 func (d Binomial) Rand(rng *rand.Rand) float64 {
-	return binomialVariate(rng, d.Trials, d.Prob, 1-d.Prob)
+	if d.Trials != 1 || !(d.Prob >= 0 && d.Prob <= 1) {
+		return binomialVariate(rng, d.Trials, d.Prob, 1-d.Prob)
+	}
+	// This is faster, and with the same random number a greater probability never turns a success into a failure.
+	if rng.Float64() < d.Prob {
+		return 1
+	}
+	return 0
 }
 
 // BinomialFamily has the parameters n and p.
