@@ -43,6 +43,8 @@ type Asking struct {
 	Questions string
 	// PredictionDraws and DerivedDraws mean that those will be written out.
 	PredictionDraws, DerivedDraws bool
+	// IsBulk means that the predictions will be written as a plain table, and so may be many more.
+	IsBulk bool
 }
 
 // Replies are the answers to that.
@@ -83,6 +85,9 @@ func (a Asking) check(
 ) (checked asked, err error) {
 	checked.Asking, checked.model = a, layout.Model
 	hasQuestions, most := len(layout.Model.Questions) > 0, predict.MaxSummaries
+	if a.IsBulk {
+		most = predict.MaxBulkSummaries
+	}
 	if a.DerivedDraws && !hasQuestions {
 		return checked, fault.At("/include", "derived_draws need questions, in derive")
 	}

@@ -78,7 +78,9 @@ func predictFromFit(ctx context.Context, r *predictRequest) (*predictReply, erro
 	case r.view.mediaType == mediaCSV && len(r.Include) > 0:
 		return nil, fault.At("/include", "CSV holds the summaries of predictions alone; for draws, ask for JSON")
 	}
-	replies, warnings, err := bayes.Predict(ctx, &r.Fit, r.of(r.Data.Table), sampling{reporting: r.reporting}.settings())
+	asked := r.of(r.Data.Table)
+	asked.IsBulk = r.view.mediaType == mediaCSV
+	replies, warnings, err := bayes.Predict(ctx, &r.Fit, asked, sampling{reporting: r.reporting}.settings())
 	if err != nil {
 		return nil, err
 	}

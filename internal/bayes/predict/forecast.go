@@ -13,8 +13,11 @@ import (
 	"bayesd/internal/table"
 )
 
-// MaxSummaries bounds those of one forecast: new rows × targets.
-const MaxSummaries = 500_000
+// MaxSummaries bounds those of one forecast: new rows × targets. MaxBulkSummaries is for a reply that takes a few numbers for each.
+const (
+	MaxSummaries     = 500_000
+	MaxBulkSummaries = 20_000_000
+)
 
 // Forecast is new rows that are within the limits, and have the memory to be summarised. It can be made before the fit.
 type Forecast struct {
@@ -32,7 +35,10 @@ func NewForecast(ctx context.Context, layout *design.Layout, data *table.Table, 
 	}
 	f := &Forecast{rows: rows, options: options}
 	if f.Summaries() > most {
-		const wording = "%d new rows need %d summaries, and the limit is %d; predict fewer at a time"
+		wording := "%d new rows need %d summaries, and the limit is %d; predict fewer at a time"
+		if most < MaxBulkSummaries {
+			wording += ", or ask a stored fit for CSV"
+		}
 		return nil, data.Errorf(wording, rows.Count, f.Summaries(), most).WithKind(fault.TooLarge)
 	}
 	return f, options.ReserveForDraws(ctx, f.Summaries(), draws, layout.Model.Size())
