@@ -65,9 +65,10 @@ func TestFormulasAgreeWithLeastSquares(t *testing.T) {
 			"b_Intercept": one, "b_g[b]": is("b"), "b_g[c]": is("c"), "b_h[v]": is("v"),
 			"b_g_h[b,v]": times(is("b"), is("v")), "b_g_h[c,v]": times(is("c"), is("v")),
 		},
-		"y ~ (x + z + h)^2 - x:h - z:h":     {"b_Intercept": one, "b_x": x, "b_z": z, "b_h[v]": is("v"), "b_x_z": times(x, z)},
-		`y ~ relevel(g, "b") + log(z)`:      {"b_Intercept": one, "b_g[a]": is("a"), "b_g[c]": is("c"), "b_log_z": func(i int) float64 { return math.Log(d.Z[i]) }},
-		"w = 2 * z\nY ~ w, family=gaussian": {"b_Intercept": one, "b_w": func(i int) float64 { return 2 * d.Z[i] }},
+		"y ~ (x + z + h)^2 - x:h - z:h":            {"b_Intercept": one, "b_x": x, "b_z": z, "b_h[v]": is("v"), "b_x_z": times(x, z)},
+		`y ~ relevel(g, "b") + log(z)`:             {"b_Intercept": one, "b_g[a]": is("a"), "b_g[c]": is("c"), "b_log_z": func(i int) float64 { return math.Log(d.Z[i]) }},
+		`y ~ factor(g, levels = c("c", "a", "b"))`: {"b_Intercept": one, "b_g[a]": is("a"), "b_g[b]": is("b")},
+		"w = 2 * z\nY ~ w, family=gaussian":        {"b_Intercept": one, "b_w": func(i int) float64 { return 2 * d.Z[i] }},
 	} {
 		t.Run(formula, func(t *testing.T) {
 			names := slices.Sorted(maps.Keys(matrix))
@@ -141,6 +142,9 @@ func TestFormulasAreTheModelsThatTheyName(t *testing.T) {
 		"y ~ (x || site)":                                                   {"r_site_x[site] ~ Normal(0, sd_site_x)"},
 		"y ~ (x | site); sd_site_Intercept ~ Exponential(1)":                {"c(r_site_Intercept, r_site_x)[site]", "sd_site_Intercept ~ Exponential(1)"},
 		"g ~ x, family = categorical":                                       {"softmax(0, mu_b, mu_c)", "b_c_x * x"},
+		"y ~ scale(x)":                                                      {"b_scale_x * standardize(x)"},
+		"y ~ mo(ordered(g, c('c', 'a', 'b')))":                              {`g_rank = (g == "c") + 2 * (g == "a") + 3 * (g == "b")`, "b_g * 2 * mo_g[factor(g_rank)]"},
+		"factor(answer, c('yes', 'no')) ~ x, family = bernoulli":            {`is_no = answer == "no"`},
 		"y ~ mo(rating)":                                                    {"b_rating * 3 * mo_rating[factor(rating)]", "Dirichlet(c(1, 1, 1))"},
 	} {
 		model := decodeAt[string](t, s.answer(modelCheckPath, modelRequest(t, formula, data)), "/model")
@@ -183,6 +187,17 @@ func TestMistakesInFormulasHaveTheirPlaceAndRemedy(t *testing.T) {
 		{"g ~ x", 1, "family = categorical"},
 		{"count ~ x, family = binomial", 1, "trials(n)"},
 		{"y ~ mo(g)", 5, "no order"},
+		{"g ~ x, family = cumulative", 1, "ordered(g, levels"},
+		{"ordered(g, c('a', 'b')) ~ x, family = cumulative", 12, "not among the levels"},
+		{"count / z ~ x, family = binomial", 1, "count | trials(z)"},
+		{"Surv(y, z) ~ x, family = weibull", 1, "cens(1 - event)"},
+		{"y ~ cut(x, 3)", 5, "no function"},
+		{"fit <- lmer(y ~ x + (1 | g))", 8, "without lmer"},
+		{"bf(y | weights(z) ~ x, sigma ~ z)", 1, "without bf"},
+		{"y ~ x, weights = z", 8, "y | weights(w)"},
+		{"count ~ x; family = 'poisson'", 12, "after a comma"},
+		{"y ~ x; b_z ~ Normal(0, 1)", 8, `priors are for \"b_Intercept\", \"b_x\" and \"sigma\"`},
+		{"y ~ x; prior(normal(0, 1), class = b)", 8, "b_x ~ Normal"},
 		{"y ~ x * (1 | g)", 10, "by itself"},
 		{"y ~ (1 | g) + (x | g)", 16, "two terms"},
 		{"y ~ log(x - 3)", 5, "undefined"},
@@ -207,5 +222,66 @@ func TestAnUnseenLabelIsRefusedInAFixedTermOnly(t *testing.T) {
 		if got := s.post(predictRoute, predictRequest(fit, `{"g":["new"],"x":1}`)); got.status != status || !got.mentions("new") {
 			t.Errorf("%s: %d %.300s", formula, got.status, got.body)
 		}
+	}
+}
+
+func TestALabelOnlyOfRowsThatAreLeftOutIsUnseen(t *testing.T) {
+	const rows = `{"g":["a","b","b","c","c","d"],"x":[null,0,1,0,1,1],"y":[9,1,2,5,6,null]}`
+	s := start(t)
+	got := s.answer(fitRoute, modelRequest(t, "y ~ g * x; sigma = 0.01", rows, `"include":["fit"]`))
+	got.within(t, "/summary/b_g[c]/mean", 4, 0.01)
+	for _, label := range []string{"a", "d"} {
+		refusal := s.post(predictRoute, predictRequest(encode(t, got.at("/fit")), `{"x":1,"g":["`+label+`"]}`))
+		if refusal.status != 422 || !refusal.mentions("has not seen") {
+			t.Errorf("%s: %d %.300s", label, refusal.status, refusal.body)
+		}
+	}
+}
+
+// With one predictor of two labels, the fit is that of each label's shares: 1/4, 1/4 and 1/2 in u, and 1/2, 1/4 and 1/4 in v.
+func TestOutcomesOfCategoriesTakeWeightsAndEmptyCells(t *testing.T) {
+	const rows = `{"h":["u","u","u","v","v","v",null],"w":[1000,1000,2000,2000,1000,1000,9000],
+		"word":["low","mid","high","low","mid","high","low"],"score":[10,20,30,10,20,30,10],"none":[null,null,null,null,null,null,null]}`
+	s := start(t)
+	got := s.answer(fitRoute, modelRequest(t, "word | weights(w) ~ h, family = categorical", rows, `"predict":{"data":{"h":["u"]}}`))
+	got.within(t, "/predictions/0/word[high]/mean", 0.5, 0.002)
+	got.within(t, "/summary/b_low_h[v]/mean", math.Log(4), 0.01)
+	for _, outcome := range []string{"ordered(word, levels = c('low', 'mid', 'high'))", "score", "I(score / 20)"} {
+		got := s.answer(fitRoute, modelRequest(t, outcome+" | weights(w) ~ h, family = cumulative", rows))
+		got.within(t, "/summary/b_Intercept[1]/mean", -math.Log(3), 0.01)
+		got.within(t, "/summary/b_Intercept[2]/mean", 0, 0.01)
+		got.within(t, "/summary/b_h[v]/mean", -math.Log(3), 0.01)
+	}
+	for _, family := range []string{"cumulative", "bernoulli"} {
+		if got := s.post(fitRoute, modelRequest(t, "none ~ h, family = "+family, rows)); got.status != 422 || !got.mentions("no values") {
+			t.Errorf("%s: %d %.300s", family, got.status, got.body)
+		}
+	}
+}
+
+func TestCollinearTermsAreNamed(t *testing.T) {
+	data := encode(t, newSurvey(60))
+	s := start(t)
+	for formula, redundant := range map[string]string{
+		"y ~ x + z + I(x - 2 * z)":         `"b_x_2_z"`,
+		"y ~ g:h":                          `"b_g_h[c,v]"`,
+		"y ~ factor(site) + I(site > 4)":   `"b_site_4"`,
+		"y ~ g * h * x + I(x^2)":           "",
+		"y ~ 0 + g + h":                    "",
+		"far = x + 1e9; y ~ far * z * g":   "",
+		"y ~ I(site > 4) + x + (x | site)": "",
+	} {
+		warnings := decodeAt[[]map[string]string](t, s.answer(modelCheckPath, modelRequest(t, formula, data)), "/warnings")
+		isNamed := len(warnings) == 1 && warnings[0]["code"] == "collinear_terms" && strings.Contains(warnings[0]["detail"], "tell "+redundant+" from")
+		if redundant == "" && len(warnings) > 0 || redundant != "" && !isNamed {
+			t.Errorf("%s: %v", formula, warnings)
+		}
+	}
+}
+
+func TestSimulatingAPriorBesideUnrelatedDataSaysWhatIsWrong(t *testing.T) {
+	got := start(t).post("/v1/models/simulate", modelRequest(t, "a ~ Normal(0, 1)", `{"x":[1,2]}`))
+	if got.status != 422 || !got.mentions("is not in the data") {
+		t.Errorf("%d %s", got.status, got.body)
 	}
 }

@@ -80,6 +80,10 @@ func TestQuestionsOfOtherKindsOfModel(t *testing.T) {
 		{fitRoute, "y ~ Normal(a[g], 1); a[g] = h * w", `{"g":[1,2],"w":[2,4],"y":[1,2]}`, "", "q = sum(given(a[g], w = 10))", [2]float64{10, 0}},
 		{fitRoute, "k = a == 'yes'; k ~ Bernoulli(h)", `{"a":["yes","yes"]}`, "", "q = sum(a == 'yes')", [2]float64{1, math.Sqrt(0.5)}},
 		{fitRoute, "z = log(y); z ~ Normal(h, 1e-6)", `{"y":[1.6487213]}`, "", "q = mean(y) + mean(observed(y))", [2]float64{2 * math.Exp(0.5), 0}},
+		// Raising the chance from 0.45 to 0.55 turns one row in ten, and none the other way.
+		{fitRoute, "k ~ Bernoulli(h + x)", `{"x":[0],"k":[1]}`, "", "q = sum(given(k, x = 0.05) - given(k, x = -0.05))", [2]float64{0.1, 0.3}},
+		{fitRoute, "y ~ k; sigma = 1e-6 * h", `{"k":["FALSE","TRUE"],"y":[1,4]}`, "", "q = given(mu, k = TRUE) - given(mu, k = false)", [2]float64{3, 0}},
+		{fitRoute, "y ~ Normal(m, 1); m = a[g]; a[g] = h + z[g]; z[g] ~ Normal(0, 4 * h)", `{"g":["a"],"y":[1]}`, "", "q = given(m, g = 'b')", [2]float64{0.5, 2}},
 		// The rows share one new group, whose sd is 3.
 		{fitRoute, "y ~ Normal(m, 1); m = a[g]; a[g] ~ Normal(h, 6 * h)", `{"g":["a","b"],"y":[1,2]}`, "", "q = mean(given(m, g = 'new'))", [2]float64{0.5, 3}},
 		{fitRoute, "y ~ CompleteRows(Normal(m, 1)); m = h * x", `{"x":[null,2,4],"y":[1,2,3]}`, "", "q = given(m, x = mean(x))", [2]float64{1.5, 0}},
@@ -190,5 +194,18 @@ func TestPredictionsAsCSV(t *testing.T) {
 	}
 	if got := s.post(predictRoute, `{"fit":`+fit+`,"data":{"x":[],"g":[]}}`, "Accept", "text/csv"); string(got.body) != ".row\n" {
 		t.Errorf("with no rows: %s", got.body)
+	}
+}
+
+func TestCSVTakesMoreRowsThanJSON(t *testing.T) {
+	const rows = 250_001 // with two quantities in each
+	s := start(t)
+	fit := encode(t, s.answer(fitRoute, modelRequest(t, known, knownRows, `"include":["fit"],"chains":1,"draws":10`)).at("/fit"))
+	request := predictRequest(fit, `{"g":"north","x":[`+strings.Repeat("1,", rows-1)+`2]}`)
+	if got := s.post(predictRoute, request); got.status == 200 || !got.mentions("CSV") {
+		t.Errorf("as JSON: %d %.300s", got.status, got.body)
+	}
+	if got := s.post(predictRoute, request, "Accept", "text/csv"); strings.Count(string(got.body), "\n") != 1+rows {
+		t.Errorf("as CSV: %d %.300s", got.status, got.body)
 	}
 }

@@ -76,6 +76,7 @@ func Bind(ctx context.Context, model *graph.Model, data *table.Table) (_ *Design
 		d.findImputed()
 		d.warnOfMissing()
 		d.warnOfIncomplete()
+		d.dropUnfittedLabels()
 		d.checkNarrowPriors()
 	}
 	d.learnGroups()

@@ -76,7 +76,7 @@ func (r row) target(t Target) *ir.Expr {
 		r.noteNoPast()
 		return ir.Number(math.NaN())
 	}
-	d, _ := r.law(r.lawOf(t.variable))
+	d, _ := r.law(r.lawOf(t.variable).Generative())
 	return d.LogDensity(ir.Number(float64(t.category))).Exp()
 }
 

@@ -2,6 +2,7 @@ package regression
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -95,18 +96,8 @@ func (w *writer) outcomeOf(formula syntax.Statement) *outcome {
 	if len(w.outcomeColumns) == 0 {
 		fail(formula.Left, "the left of a formula must name a column")
 	}
-	var failures syntax.Expr
-	if call, isCall := y.expr.(*syntax.Call); isCall && call.Name == "cbind" {
-		args := argumentsOf(call, 2, "cbind(yes, no)")
-		y.expr, failures = args[0], args[1]
-	} else if isCall && (call.Name == "I" || call.Name == "factor") {
-		y.expr = argumentsOf(call, 1, call.Name+"(y)")[0]
-	}
-	y.isAbsent = w.schema.IsSimulation && !w.isKnown(w.outcomeColumns[0]) && y.family.support < ranks && failures == nil
-	if !y.isAbsent {
-		y.contents = w.read(y.expr, asItIs)
-		w.hasGaps = false // a row with no outcome needs no wrapper
-	}
+	failures := w.readOutcome(y)
+	w.hasGaps = false // a row with no outcome needs no wrapper
 	y.additions = w.additionsOf(y, formula.Additions, failures)
 	if y.familyName == "binomial" && y.trials == "" {
 		y.family = families["bernoulli"]
@@ -118,27 +109,58 @@ func (w *writer) outcomeOf(formula syntax.Statement) *outcome {
 	return y
 }
 
+// readOutcome takes it out of any call that only says how to read it. The failures are those of cbind(yes, no), or nil.
+func (w *writer) readOutcome(y *outcome) (failures syntax.Expr) {
+	switch call, isCall := y.expr.(*syntax.Call); {
+	case !isCall:
+	case call.Name == "cbind":
+		args := argumentsOf(call, 2, "cbind(yes, no)")
+		y.expr, failures = args[0], args[1]
+	case call.Name == "Surv":
+		fail(call, "for Surv(time, event), write time | cens(1 - event)")
+	case call.Name == "I":
+		y.expr = argumentsOf(call, 1, "I(y)")[0]
+	case hasLevels(call) && y.family.support != ranks && y.family.support != share:
+		fail(call, "an outcome's levels go with the family cumulative or bernoulli")
+	case hasLevels(call):
+		y.variable = w.factorOf(call)
+		return nil
+	default:
+		y.expr = withoutFactor(call)
+	}
+	y.isAbsent = w.schema.IsSimulation && !w.isKnown(w.outcomeColumns[0]) && y.family.support < ranks && failures == nil
+	if !y.isAbsent {
+		y.contents = w.read(y.expr, asItIs)
+	}
+	return failures
+}
+
 // nameOutcome gives a name to one that is no plain column, or is not yet coded as its family needs.
 func (w *writer) nameOutcome(y *outcome) {
 	formula, words := y.text(), []string{y.words()}
 	values := y.distinct()
 	switch isBinary := y.family.law == families["bernoulli"].law; {
+	case y.order != nil && y.family.support == ranks:
+		formula, words = y.placeAmongLevels(), append(words, "rank")
 	case y.rows() == 0:
-	case y.family.support == categories && y.labels == nil && !areNumbered(values), y.family.support == ranks && y.labels == nil && values[0] < 1:
+	case y.labels == nil && len(values) == 0 && (y.family.support >= ranks || !w.schema.IsSimulation):
+		fail(y.expr, "%s has no values", show(y.expr))
+	case y.family.support == categories && y.labels == nil && !areNumbered(values),
+		y.family.support == ranks && y.labels == nil && (values[0] < 1 || !areSteps(values)):
 		formula, words = y.ranks(values), append(words, "rank")
 	case y.family.support == categories:
 	case y.labels != nil && isBinary && len(y.labels.Levels) == 2:
 		event := y.event()
 		formula, words = y.operand()+" == "+quoted(event), []string{"is", event}
 	case y.labels != nil && y.family.support == ranks:
-		fail(y.expr, "labels have no order of their own, so %s must be numbered from the least to the greatest", show(y.expr))
+		fail(y.expr, "labels have no order of their own, so give it, as in %s ~ …", orderedExample(y.expr))
 	case y.labels != nil:
 		fail(y.expr, "%s holds the labels %s, which the family %s cannot take; for two write family = bernoulli, and for more family = categorical",
 			show(y.expr), fault.Some(y.labels.Levels, fault.Quote), y.familyName)
 	case isBinary && len(values) == 2 && !slices.Equal(values, []float64{0, 1}) && y.familyName == "bernoulli":
 		formula, words = y.operand()+" == "+fault.Number(values[1]), []string{"is", "higher"}
 	case isBinary && slices.ContainsFunc(values, func(x float64) bool { return x != 0 && x != 1 }):
-		fail(y.expr, "%s is not only 0s and 1s; for successes among trials, write %[1]s | trials(n)", show(y.expr))
+		fail(y.expr, "%s is not only 0s and 1s; for successes among trials, write %s, and for other shares, family = beta", show(y.expr), y.asTrials())
 	}
 	if y.family.support <= logOfPositive || y.family.support >= ranks {
 		y.requireVariation()
@@ -151,10 +173,30 @@ func (w *writer) nameOutcome(y *outcome) {
 }
 
 // event is the later of two labels, as in R.
-func (y *outcome) event() string { return y.labels.Levels[1] }
+func (y *outcome) event() string { return y.heldInOrder()[1] }
+
+// asTrials is how a count is written with its trials, which a ratio names.
+func (y *outcome) asTrials() string {
+	if ratio, isBinary := y.expr.(*syntax.Binary); isBinary && ratio.Op == "/" {
+		return show(ratio.X) + " | trials(" + show(ratio.Y) + ")"
+	}
+	return "successes | trials(n)"
+}
 
 func areNumbered(values []float64) bool {
-	return len(values) > 0 && values[0] == 1 && values[len(values)-1] == float64(len(values))
+	return areSteps(values) && values[0] == 1 && values[len(values)-1] == float64(len(values))
+}
+
+// areSteps holds for whole numbers on a scale that goes up by 1, in which a gap is a category that no row chose. It does not for 10, 20 and 30.
+func areSteps(values []float64) bool {
+	hasStep := len(values) == 1
+	for i, value := range values {
+		if value != math.Trunc(value) {
+			return false
+		}
+		hasStep = hasStep || i > 0 && value-values[i-1] == 1
+	}
+	return hasStep
 }
 
 // ranks numbers an outcome's values from 1.
@@ -162,7 +204,7 @@ func (y *outcome) ranks(values []float64) string {
 	if len(values) > graph.MaxCategories {
 		fail(y.expr, "%s has %d different values, and the family %s takes at most %d", show(y.expr), len(values), y.familyName, graph.MaxCategories)
 	}
-	if y.family.support == ranks { // a stray value must still show as one
+	if y.family.support == ranks && areSteps(values) { // a stray value must still show as one
 		return y.operand() + " + " + fault.Number(1-values[0])
 	}
 	parts := []string{"1"}

@@ -87,6 +87,7 @@ func contrastsOf(t term, earlier []term) map[*variable]bool {
 // write gives the right side of the predictor's formula, and writes its priors.
 func (p *predictor) write(coefficients []coefficient) string {
 	var terms []string
+	p.warnOfCollinear()
 	for _, c := range coefficients {
 		terms = append(terms, product(p.indexed(c), c.term.of(slope).join(" * ", (*variable).operand)))
 		p.coefficientPrior(c)

@@ -5,9 +5,10 @@
 //
 //  1. This file finds the formulas, and tells them from slips in the full notation.
 //  2. terms.go multiplies out each right side into terms, which are products of variables.
-//  3. variables.go asks the data what each variable holds.
+//  3. variables.go asks the data what each variable holds, and levels.go gives labels the order that is asked for.
 //  4. outcome.go writes the likelihood of a family (families.go). predictor.go writes each linear predictor with its priors, with
 //     elements.go, and groups.go the effects that vary by group.
+//  5. collinear.go warns of coefficients that the data cannot tell apart, and strays.go refuses priors that would miss the formula.
 //
 // Coefficients mean what R's do. Their default priors are written in the means and sds of the data, and are about the coefficients
 // that centred variables would have, so that neither units nor origins change the fit.
@@ -43,18 +44,20 @@ func Expand(ctx context.Context, tree *syntax.Model, data *table.Table, schema r
 	w := newWriter(&reader{ctx: ctx, data: data, schema: schema, statements: others}, formulas[0].Left.Position())
 	w.respell(formulas)
 	w.regression(formulas)
-	expanded := &syntax.Model{Statements: append(w.written(), w.statements...), Orders: tree.Orders}
+	written := w.written()
+	w.refuseStrays(written)
+	expanded := &syntax.Model{Statements: append(written, w.statements...), Orders: tree.Orders}
 	return Expansion{expanded, w.schema, w.warnings}, nil
 }
 
 // separate keeps the order of both.
 func separate(tree *syntax.Model, schema resolve.Schema) (formulas, others []syntax.Statement) {
-	if tree.Alist || !slices.ContainsFunc(tree.Statements, looksLikeFormula) {
+	if tree.Alist || !slices.ContainsFunc(tree.Statements, func(s syntax.Statement) bool { return looksLikeFormula(s, schema) }) {
 		return nil, tree.Statements
 	}
 	isParameter, isInALaw := parametersOf(tree.Statements, schema), map[string]bool{}
 	for _, s := range tree.Statements {
-		if s.Random && !looksLikeFormula(s) {
+		if s.Random && !looksLikeFormula(s, schema) {
 			for _, name := range namesIn(s.Right) {
 				isInALaw[name] = !isColumn(schema, name)
 			}
@@ -66,7 +69,7 @@ func separate(tree *syntax.Model, schema resolve.Schema) (formulas, others []syn
 		if name, isName := s.Right.(*syntax.Name); isName && dist.Lookup(name.Text) != nil && !isColumn(schema, name.Text) {
 			isSlip = true
 		}
-		if s.IsFormula || looksLikeFormula(s) && !isSlip {
+		if s.IsFormula || looksLikeFormula(s, schema) && !isSlip {
 			formulas = append(formulas, s)
 		} else {
 			others = append(others, s)
@@ -76,12 +79,16 @@ func separate(tree *syntax.Model, schema resolve.Schema) (formulas, others []syn
 }
 
 // looksLikeFormula holds for a statement with a ~ that has no distribution on its right, nor what may be one that is misspelt.
-func looksLikeFormula(s syntax.Statement) bool {
+func looksLikeFormula(s syntax.Statement, schema resolve.Schema) bool {
 	if s.IsFormula || !s.Random {
 		return s.IsFormula
 	}
 	if call, isCall := s.Right.(*syntax.Call); isCall && graph.Functions[call.Name] == nil && !isTermFunction(call.Name) {
-		return false
+		_, isMisspelt := fault.Nearest(call.Name, dist.Names())
+		names := namesIn(call)
+		if isMisspelt || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !isColumn(schema, name) }) {
+			return false
+		}
 	}
 	for e := range syntax.Walk(s.Left, s.Right) {
 		switch e := e.(type) {
@@ -102,7 +109,7 @@ func parametersOf(statements []syntax.Statement, schema resolve.Schema) map[stri
 	var waiting []string
 	for _, s := range statements {
 		for _, name := range definedBy(s) {
-			if s.Random && !looksLikeFormula(s) && !isColumn(schema, name) {
+			if s.Random && !looksLikeFormula(s, schema) && !isColumn(schema, name) {
 				waiting = append(waiting, name)
 			}
 			for _, used := range namesIn(s.Right) {

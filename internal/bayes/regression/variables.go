@@ -7,7 +7,6 @@ import (
 
 	"bayesd/internal/bayes/special"
 	"bayesd/internal/bayes/syntax"
-	"bayesd/internal/fault"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -32,9 +31,13 @@ type variable struct {
 	place int // among the formula's
 	// reference is a factor's first label, if the formula names one.
 	reference string
+	// order has a factor's levels, if the formula gives them.
+	order []string
+	// title stands for it in the names of coefficients, where its expression is not the author's.
+	title string
 }
 
-var termFunctions = []string{"I", "s", "mo", "offset", "factor", "as.factor", "C", "relevel", "scale", "poly", "bs", "ns", "te", "t2", "gp"}
+var termFunctions = []string{"I", "s", "mo", "offset", "factor", "as.factor", "C", "ordered", "relevel", "scale", "poly", "bs", "ns", "te", "t2", "gp"}
 
 func isTermFunction(name string) bool { return slices.Contains(termFunctions, name) }
 
@@ -59,25 +62,24 @@ func (w *writer) newVariable(e syntax.Expr) *variable {
 		}
 		return v
 	}
-	if call.Name == "relevel" {
-		return w.releveled(call)
-	}
 	only := func() syntax.Expr { return argumentsOf(call, 1, call.Name+"(x)")[0] }
 	switch call.Name {
 	case "I":
 		return w.newVariable(only())
 	case "factor", "as.factor", "C":
-		return &variable{expr: only(), kind: factor, contents: w.read(only(), asLabels)}
+		return w.factorOf(call)
+	case "relevel":
+		return w.releveled(call)
+	case "ordered":
+		fail(call, "for an effect that follows the order of the labels, write mo(%s); for a free effect of each, write factor for ordered", show(call))
 	case "scale":
-		return w.numbers(&syntax.Call{Pos: call.Pos, Name: "standardize", Args: []syntax.Arg{{Value: only()}}})
+		v := w.numbers(&syntax.Call{Pos: call.Pos, Name: "standardize", Args: []syntax.Arg{{Value: only()}}})
+		v.title = syntax.Print(call)
+		return v
 	case "s":
 		return &variable{expr: only(), kind: smooth, contents: w.read(only(), asNumbers)}
 	case "mo":
-		v := &variable{expr: only(), kind: monotonic, contents: w.read(only(), asItIs)}
-		if v.labels != nil {
-			fail(call, "labels have no order of their own, so mo needs %s numbered from the least to the greatest", show(only()))
-		}
-		return v
+		return w.inOrder(call, only())
 	case "offset":
 		fail(call, "an offset must be added by itself, as in y ~ x + offset(log(hours))")
 	}
@@ -89,19 +91,18 @@ func (w *writer) numbers(e syntax.Expr) *variable {
 	return &variable{expr: e, contents: w.read(e, asNumbers)}
 }
 
-func (w *writer) releveled(call *syntax.Call) *variable {
-	args := argumentsOf(call, 2, `relevel(plan, "free")`)
-	if inner, isCall := args[0].(*syntax.Call); isCall && inner.Name == "factor" {
-		args[0] = argumentsOf(inner, 1, "factor(x)")[0]
+// inOrder reads the argument of mo.
+func (w *writer) inOrder(mo *syntax.Call, e syntax.Expr) (v *variable) {
+	if call, isCall := e.(*syntax.Call); isCall && hasLevels(call) {
+		v = w.numbered(w.factorOf(call))
+	} else {
+		e = withoutFactor(e)
+		v = &variable{expr: e, contents: w.read(e, asItIs)}
 	}
-	v := &variable{expr: args[0], kind: factor, contents: w.read(args[0], asLabels), reference: syntax.Print(args[1])}
-	if text, isText := args[1].(*syntax.Text); isText {
-		v.reference = text.Value
+	if v.labels != nil {
+		fail(mo, "labels have no order of their own, so give it, as in mo(%s)", orderedExample(e))
 	}
-	if v.labels != nil && !slices.Contains(v.labels.Levels, v.reference) {
-		fail(args[1], "%s never holds the label %s, only %s%s", show(args[0]), fault.Quote(v.reference),
-			fault.Some(v.labels.Levels, fault.Quote), fault.Suggest(v.reference, v.labels.Levels))
-	}
+	v.kind = monotonic
 	return v
 }
 
@@ -131,6 +132,9 @@ func operand(e syntax.Expr) string {
 
 // words are what a coefficient's name takes from it.
 func (v *variable) words() string {
+	if v.title != "" {
+		return v.title
+	}
 	if name, isName := v.expr.(*syntax.Name); isName {
 		return name.Text
 	}

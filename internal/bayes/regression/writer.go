@@ -21,6 +21,8 @@ type writer struct {
 	isRemoved map[string]bool
 	// isTaken holds, in lower case, the columns and the names that have been given out. isAuthors holds those that the author defines.
 	isTaken, isAuthors map[string]bool
+	// replaceable are the names that have a default prior.
+	replaceable []string
 	// The lines come in this order.
 	likelihood, predictors, priors, derived []string
 }
@@ -63,6 +65,7 @@ func (w *writer) own(words ...string) string {
 
 // prior gives a name its default, unless the author has given it another.
 func (w *writer) prior(name, format string, args ...any) {
+	w.replaceable = append(w.replaceable, name)
 	if !w.isAuthors[name] {
 		w.priors = append(w.priors, name+" ~ "+fmt.Sprintf(format, args...))
 	}

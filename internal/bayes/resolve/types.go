@@ -157,8 +157,11 @@ func (r *resolver) checkRole(v *graph.Variable) {
 	l := v.Law
 	isLatentCount := v.Role == graph.Parameter && (l.Family().Discrete || slices.ContainsFunc(l.Tree(), needsOutcome))
 	hasData := len(r.schema.Columns) > len(r.model.Columns) || len(r.model.Outcomes) > 0
+	isUninformative := v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor && !v.IsLagged || l.Family().IsImproper())
 	switch {
-	case v.Role == graph.Outcome && (!l.IsRandom() && !v.IsPredictor && !v.IsLagged || l.Family().IsImproper()):
+	case isUninformative && slices.Contains(r.model.Absent, v.Name):
+		fail(v.Errorf("%s is not in the data, and no outcome uses it as a parameter; to draw from its prior alone, send no data", fault.Quote(v.Name)))
+	case isUninformative:
 		fail(v.ErrUninformative()) // a predictor is spared, since it may have values to impute
 	case isLatentCount && hasData:
 		r.failNotInData(v, r.whyNoUnknown(v))

@@ -121,14 +121,15 @@ func wrapperUsage(call *syntax.Call, form *dist.Form) string {
 func (r *resolver) innerLaw(outer *dist.Form, e syntax.Expr) *graph.Law {
 	const refusal = "%s cannot be truncated or censored, or stand within %s"
 	call, form := r.formOf(e)
-	if form.Wrapper == nil && isOfCategories(form.Family) && outer == dist.WeightedForm {
+	takesCategories := outer == dist.WeightedForm || outer == dist.CompleteRowsForm
+	if form.Wrapper == nil && isOfCategories(form.Family) && takesCategories {
 		return r.listLaw(r.current, nil, call, form)
 	}
 	if form.Wrapper == nil && (form.TakesLists() || form.Family.IsSmooth) {
 		fail(call.Errorf(refusal, form.Name, outer.Name))
 	}
 	l := r.law(call, form)
-	if isOfCategories(l.Family()) && outer != dist.WeightedForm {
+	if isOfCategories(l.Family()) && !takesCategories {
 		fail(call.Errorf(refusal, l.Base().Form.Name, outer.Name))
 	}
 	if l.Family().IsImproper() && outer != dist.TruncatedForm {

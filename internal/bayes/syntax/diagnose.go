@@ -1,10 +1,21 @@
 package syntax
 
-import "bayesd/internal/fault"
+import (
+	"slices"
+
+	"bayesd/internal/fault"
+)
 
 // misstart explains a statement that is wrong from its first token, if this one is.
 func (p *parser) misstart() *fault.Error {
-	switch t := p.current(); {
+	call := p.at
+	if p.tokenAt(p.at + 1).assigns() {
+		call += 2
+	}
+	switch t, called := p.current(), p.tokenAt(call); {
+	case slices.ContainsFunc(formulaTakers, called.isWord) && p.tokenAt(call+1).is("("):
+		return called.pos.Errorf("write the formula without %s(…), as in y ~ x, family = student, and any other, such as sigma ~ z, "+
+			"on a line of its own", called.text)
 	case t.isOperator() && t.startsLine && p.at > 0 && !p.alist:
 		return leadingOperator(t)
 	case t.isOperator():
@@ -12,6 +23,8 @@ func (p *parser) misstart() *fault.Error {
 	case t.isWord("for") && p.tokenAt(p.at+1).is("(") && p.tokenAt(p.at+3).isWord("in"):
 		return t.pos.Errorf("there are no loops: a statement holds for every row, so write y ~ Normal(mu, sigma) by itself, " +
 			"and a[group] ~ Normal(0, 1) for every group")
+	case (t.isWord("prior") || t.isWord("set_prior")) && p.tokenAt(p.at+1).is("("):
+		return t.pos.Errorf("a prior is a statement of its own, as in b_x ~ Normal(0, 1)")
 	}
 	return nil
 }

@@ -5,6 +5,18 @@ import "bayesd/internal/fault"
 // AllOthers stands in a formula for every column that it does not otherwise name.
 const AllOthers = "."
 
+// formulaTakers are the functions of R in which a formula is often pasted.
+var formulaTakers = []string{"bf", "brmsformula", "brm", "lm", "glm", "lmer", "glmer", "glmmTMB", "stan_glm", "stan_lmer", "stan_glmer"}
+
+// otherArguments are those that such functions take beside the family, with what to do about each.
+var otherArguments = map[string]string{
+	"data":    "send the data beside the model",
+	"weights": "write y | weights(w) ~ x, or for a binomial's trials, y | trials(n) ~ x",
+	"offset":  "add it as a term, as in y ~ x + offset(log(hours))",
+	"link":    `write it within the family, as in binomial(link = "probit")`,
+	"prior":   "give each a statement of its own, as in b_x ~ Normal(0, 1)",
+}
+
 // statementOrFormula takes a statement for a formula only if it is nothing else. If it is neither, the refusal is that of the
 // reading that got further.
 func (p *parser) statementOrFormula() (Statement, *fault.Error) {
@@ -52,6 +64,10 @@ func (p *parser) formula() (Statement, *fault.Error) {
 	if err == nil && p.current().is(",") && p.tokenAt(p.at+1).isWord("family") && p.tokenAt(p.at+2).is("=") {
 		p.at += 3
 		part(&s.Family)
+	}
+	if next := p.tokenAt(p.at + 1); err == nil && p.current().is(",") && otherArguments[next.text] != "" && p.tokenAt(p.at+2).is("=") {
+		p.at++
+		err = next.pos.Errorf("a formula takes no %s after its comma, only a family; %s", next, otherArguments[next.text])
 	}
 	if err == nil && !p.atStatementEnd() {
 		err = p.unexpected()
