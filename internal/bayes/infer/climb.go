@@ -23,17 +23,19 @@ type localMode struct {
 	values, sds []float64
 }
 
-// climb goes up from the coordinates x. The target is the chain itself, or its density with something added.
-func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed uint64) *localMode {
+// climb goes up from the coordinates x. The target is the chain itself, or its density with something added. A climb
+// that seems unable to reach the floor, a log density, is given up.
+func (c *chain) climb(target metric.Target, x []float64, rng *rand.Rand, seed uint64, floor float64) *localMode {
 	marginal := mode.NewMarginal(target, c.Dimension, c.Latents(), summary.NewRand(seed, streamSigns))
 	m := marginal.NewMetric(x, c.Blocks)
 	search := mode.Settings{Tolerance: 0.1, Rounds: 20, BeforeRound: func() {
 		c.Tune(m.Centre[:c.Dimension], marginal.SpreadAt(m.Centre), c)
 		marginal.FitLatentSDs(m.Centre)
 	}}
+	search.IsHopeless = func(density float64) bool { return density < floor }
 	result := mode.Find(m, rng, search)
 	// A wide probe sees through a few cusps, but not through one for each latent value.
-	if !result.Settled && len(c.Latents()) == 0 {
+	if !result.Settled && len(c.Latents()) == 0 && !search.IsHopeless(result.Density) {
 		search.Probe = metric.Wide
 		result = mode.Find(m, rng, search)
 	}

@@ -133,7 +133,7 @@ func (s *modeSearch) hasEndlessRidge(c *chain, coordinate int) bool {
 			start := slices.Clone(last.metric.Centre)
 			start[coordinate] = pin.at
 			before := last
-			last = c.climb(pin, start, rng, s.seed)
+			last = c.climb(pin, start, rng, s.seed, math.Inf(-1))
 			if !(last.Density > best.Density-deepest) {
 				return false
 			}

@@ -168,6 +168,16 @@ func (s *modeSearch) climbAll(count int, climb func(c *chain, job int) (*localMo
 	return err
 }
 
+// floor is a log density so far below the best mode's that no width could make up for it: that would take a mode e¹⁰ times as wide in
+// every dense coordinate, and more.
+func (s *modeSearch) floor() float64 {
+	const least, each = 50, 10
+	if s.modes == nil || !s.modes[0].Settled {
+		return math.Inf(-1)
+	}
+	return s.modes[0].Density - float64(least+each*s.posterior.Dense())
+}
+
 // streamOf is the random numbers of a job in the next call of climbAll.
 func (s *modeSearch) streamOf(job int) *rand.Rand {
 	return summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job))
@@ -181,7 +191,7 @@ func (s *modeSearch) climbFromRandomPoints(count int) error {
 		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
 		switch {
 		case err == nil:
-			return c.climb(c, start, rng, s.seed), nil
+			return c.climb(c, start, rng, s.seed, s.floor()), nil
 		case s.modes != nil: // others have found where the posterior is
 			return nil, nil
 		}
@@ -228,7 +238,7 @@ func (s *modeSearch) climbFromPeaks(base *localMode, peaks []mode.Peak, mostClim
 			start[move.Coordinate] = move.To
 		}
 		c.Restore(base.settings)
-		return c.climb(c, start, s.streamOf(job), s.seed), nil
+		return c.climb(c, start, s.streamOf(job), s.seed, s.floor()), nil
 	})
 }
 

@@ -23,6 +23,8 @@ type Settings struct {
 	Probe     metric.Probe
 	// BeforeRound, if not nil, may change the target and move the centre to match.
 	BeforeRound func()
+	// IsHopeless, if not nil, reports whether a mode of that log density would be of no interest.
+	IsHopeless func(density float64) bool
 }
 
 // Result is where a climb ended, which is the metric's centre.
@@ -39,7 +41,7 @@ type Result struct {
 func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 	c := newLBFGS(m)
 	var result Result
-	gained := 0.0
+	gained, hopelessRounds := 0.0, 0
 	for round := range settings.Rounds {
 		if settings.BeforeRound != nil {
 			settings.BeforeRound()
@@ -62,6 +64,16 @@ func Find(m *metric.Metric, rng *rand.Rand, settings Settings) Result {
 		m.Recentre(c.u)
 		gained = c.density - result.Density
 		result.Density = c.density
+
+		// A climb can stall and then go on, so it is given up only if its pace falls short for some rounds in a row.
+		const patience = 3
+		hopelessRounds++
+		if settings.IsHopeless == nil || !settings.IsHopeless(c.density+gained*float64(settings.Rounds-round)) {
+			hopelessRounds = 0
+		}
+		if hopelessRounds == patience {
+			break
+		}
 	}
 	return result
 }

@@ -51,6 +51,22 @@ func TestClimbsDownAnExponentialFlank(t *testing.T) {
 	}
 }
 
+// The density creeps up towards 0 for ever.
+func TestAHopelessClimbIsGivenUp(t *testing.T) {
+	gradientsUnder := func(floor float64) (gradients int) {
+		creeping := function(func(x float64) (float64, float64) {
+			gradients++
+			return -1 / math.Log(x), 1 / (x * math.Log(x) * math.Log(x))
+		})
+		isHopeless := func(density float64) bool { return density < floor }
+		Find(metric.New(creeping, []float64{3}, nil), nil, Settings{Tolerance: 1e-6, Rounds: 20, IsHopeless: isHopeless})
+		return gradients
+	}
+	if hopeless, hopeful := gradientsUnder(100), gradientsUnder(-100); 2*hopeless > hopeful {
+		t.Errorf("%d gradients when it is hopeless, and %d when it is not", hopeless, hopeful)
+	}
+}
+
 func TestAWideProbeSeesThroughACusp(t *testing.T) {
 	const scale = 1e-4
 	laplace := function(func(x float64) (float64, float64) { return -math.Abs(x-3) / scale, math.Copysign(1/scale, 3-x) })
