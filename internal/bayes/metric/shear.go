@@ -13,6 +13,8 @@ type Transform struct {
 	Coordinate int
 	// At is nil where that is not known.
 	At func(x float64) (value, slope float64)
+	// Groups is the number of effects of which the parameter is the scale, if they interact with others.
+	Groups int
 }
 
 // shear moves the unbounded coordinates by direction × ψ(x), where x is a bounded parameter's coordinate and ψ is how

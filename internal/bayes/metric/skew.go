@@ -60,9 +60,15 @@ func (m *Metric) FitSkews(transforms []Transform) {
 		for k, column := range m.columns {
 			ridge[k] = column[j] / m.SD(j)
 		}
+		clear(u)
+		peak := m.Gradient(u, gradient)
 		s, side, isFitted := fitSkew(func(distance float64) float64 {
 			vector.Combine(u, 0, []float64{distance}, [][]float64{ridge})
-			return m.Gradient(u, gradient)
+			fall := peak - m.Gradient(u, gradient)
+			if t.Groups > 0 && distance < 0 {
+				return min(fall, pooledFall(float64(t.Groups), m.SD(j), distance))
+			}
+			return fall
 		})
 		if !isFitted || s.tail < leastTail*s.slope {
 			continue
@@ -70,21 +76,58 @@ func (m *Metric) FitSkews(transforms []Transform) {
 		s.coordinate, s.origin, s.direction = j, m.Centre[j], make([]float64, m.Dimension())
 		vector.Combine(u, 0, []float64{side}, [][]float64{ridge})
 		m.apply(s.direction, u)
-		m.skews = slices.Insert(m.skews, 0, s)
+		m.addSkew(s, u)
 	}
 }
 
-// fitSkew takes the log density along a line through its peak. A fall of r²/2 at some distance says that a normal variable would be
+// addSkew keeps the better of two kinds of skew. Out in the tail, the other coordinates may go on along the ridge, as the logs of a
+// product's factors do. Or they may level off, as all do that depend on a scale and not on its log. One unit of v is at along.
+func (m *Metric) addSkew(onRidge skew, along []float64) {
+	const reach = 2.5
+	u, gradient := make([]float64, m.Dimension()), make([]float64, m.Dimension())
+	vector.AddScaled(u, reach, along)
+	alone := onRidge
+	alone.direction = make([]float64, m.Dimension())
+	alone.direction[alone.coordinate] = onRidge.direction[alone.coordinate]
+
+	m.skews = slices.Insert(m.skews, 0, onRidge)
+	densityOnRidge := m.Gradient(u, gradient)
+	m.skews[0] = alone
+	if !(m.Gradient(u, gradient) > densityOnRidge) {
+		m.skews[0] = onRidge
+	}
+}
+
+// pooledFall is how far the log density of x = log τ falls over some standard deviations, if τ is the scale of G equal normal groups. That
+// depends only on G and on the sd at the mode. A fall that is measured comes too soon where effects interact, since their ridge bends.
+// With w = τ² × a group's information, and ρ = w/(1 + w) at the mode, the log density is
+//
+//	x − G/2 [log(1 + w) + S/(1 + w)],   where its slope gives S = (Gρ − 1)/(Gρ (1 − ρ)) and its curvature 1/sd² = 2Gρ² − 4ρ + 2.
+//
+// It is +∞ if no such groups have that sd.
+func pooledFall(groups, sd, distance float64) float64 {
+	rho := (1 + math.Sqrt(1+groups*(0.5/(sd*sd)-1))) / groups
+	if !(rho < 1) {
+		return math.Inf(1)
+	}
+	scatter := (groups*rho - 1) / (groups * rho * (1 - rho))
+	logDensity := func(x float64) float64 {
+		w := rho / (1 - rho) * math.Exp(2*x)
+		return x - groups/2*(math.Log1p(w)+scatter/(1+w))
+	}
+	return logDensity(0) - logDensity(distance*sd)
+}
+
+// fitSkew takes the fall of the log density along a line through its peak. A fall of r²/2 at some distance says that a normal variable would be
 // at r there, so φ is fitted to take each r to its distance (the signed root of Barndorff-Nielsen 1986).
-func fitSkew(logDensity func(distance float64) float64) (s skew, side float64, isFitted bool) {
-	peak := logDensity(0)
+func fitSkew(fall func(distance float64) float64) (s skew, side float64, isFitted bool) {
 	roots, distances := []float64{0}, []float64{0}
 	for _, sign := range []float64{-1, 1} {
 		distance, root := 0.0, 0.0
 		stride := 1.0 // the distance for each unit of the root, where the walk has got to
 		for _, wanted := range []float64{1.2, 2.2, 3.2} {
 			next := distance + max(wanted-root, 0.5)*stride
-			nextRoot := math.Sqrt(2 * (peak - logDensity(sign*next)))
+			nextRoot := math.Sqrt(2 * fall(sign*next))
 			if !(nextRoot > root) || !special.IsFinite(nextRoot) {
 				return s, 0, false
 			}

@@ -55,6 +55,26 @@ func TestTheGradientThroughSkews(t *testing.T) {
 	}
 }
 
+// Twenty means with unit errors have a sum of squares of 40. Under a flat prior on τ, the rest is by differences.
+func TestThePooledFallIsThatOfEqualNormalGroups(t *testing.T) {
+	const groups, squares = 20, 40
+	logDensity := func(x float64) float64 {
+		variance := 1 + math.Exp(2*x)
+		return x - groups*math.Log(variance)/2 - squares/(2*variance)
+	}
+	mode := 0.0
+	curvature := func() float64 { return fd.Derivative(logDensity, mode, &fd.Settings{Formula: fd.Central2nd}) }
+	for range 10 {
+		mode -= fd.Derivative(logDensity, mode, &fd.Settings{Formula: fd.Central}) / curvature()
+	}
+	sd := 1 / math.Sqrt(-curvature())
+	for _, distance := range []float64{-1, -3, -10} {
+		if got, want := pooledFall(groups, sd, distance), logDensity(mode)-logDensity(mode+distance*sd); !(math.Abs(got-want) < 1e-4) {
+			t.Errorf("at %v: %v, want %v", distance, got, want)
+		}
+	}
+}
+
 // Without a skew the density falls by 2 at 3 to the left and by 16 at 3 to the right. A normal's falls by 4.5.
 func TestASkewEvensOutTheTails(t *testing.T) {
 	m := New(function(func(x, gradient []float64) float64 {

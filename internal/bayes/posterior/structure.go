@@ -161,11 +161,24 @@ func (p *Posterior) spans(wanted func(*parameter) bool) (spans []mode.Span) {
 	return spans
 }
 
+// groupsScaledBy counts the effects whose scale each of a parameter's elements sets. It is 0 unless they may interact with others.
+func (p *Posterior) groupsScaledBy(q *parameter) (groups int) {
+	if len(p.hierarchies) < 2 || q.IsJoint() || q.isStandardised || q.lower == nil {
+		return 0
+	}
+	for _, e := range p.effects {
+		if slices.ContainsFunc(ir.Inputs(e.scale), func(input *ir.Expr) bool { return input.Offset == q.offset }) {
+			groups = max(groups, e.size/q.size)
+		}
+	}
+	return groups
+}
+
 // Transforms describes every bounded coordinate, but for those that standardising has made about normal.
 func (p *Posterior) Transforms() []metric.Transform {
 	var transforms []metric.Transform
 	for _, q := range p.parameters {
-		transform := metric.Transform{At: ir.Exp.At}
+		transform := metric.Transform{At: ir.Exp.At, Groups: p.groupsScaledBy(q)}
 		switch {
 		case q.IsJoint() || q.isOrdered:
 			transform.At = nil
