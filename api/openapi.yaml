@@ -2394,32 +2394,53 @@ components:
     DraftRequest:
       type: object
       additionalProperties: false
-      required: [data, outcome]
+      required: [data]
       properties:
         data: {$ref: "#/components/schemas/Table"}
-        outcome: {type: string}
+        outcome: {$ref: "#/components/schemas/Outcome"}
         predictors: {$ref: "#/components/schemas/Predictors"}
+        groups: {$ref: "#/components/schemas/Groups"}
         family: {$ref: "#/components/schemas/OutcomeFamily"}
+        event: {$ref: "#/components/schemas/OutcomeEvent"}
+        horizon: {$ref: "#/components/schemas/Horizon"}
     DraftForm:
       type: object
-      required: [data, outcome]
+      required: [data]
       properties:
         data: {$ref: "#/components/schemas/TableFile"}
-        outcome: {type: string}
+        outcome: {$ref: "#/components/schemas/Outcome"}
         predictors: {$ref: "#/components/schemas/Predictors"}
+        groups: {$ref: "#/components/schemas/Groups"}
         family: {$ref: "#/components/schemas/OutcomeFamily"}
+        event: {$ref: "#/components/schemas/OutcomeEvent"}
+        horizon: {$ref: "#/components/schemas/Horizon"}
     Predictors: {type: array, maxItems: 100, items: {type: string}}
+    Outcome: {type: string, description: "The column to predict. Without it one is guessed, and so are predictors unless some are named."}
+    Groups: {type: array, maxItems: 100, items: {type: string}, description: "Columns that get pooled effects, as any of over five labels does."}
     OutcomeFamily:
-      description: The default is `binary` for two labels or for 0s and 1s, and otherwise `continuous`.
+      description: The default is `binary` for two labels or for 0s and 1s, `categorical` for more labels, and otherwise `continuous`.
       type: string
-      enum: [continuous, count, binary]
+      enum: [continuous, robust, positive, proportion, count, binary, ordered, categorical]
+    OutcomeEvent: {type: string, description: "The value of a `binary` outcome whose chance is modelled. The default is the later of two."}
+    Horizon:
+      description: The steps to forecast, if a predictor holds dates. The default is a quarter of the dates, up to 12.
+      type: integer
+      minimum: 0
+      maximum: 1000
     Draft:
       type: object
-      required: [formula, model, family, warnings]
+      required: [formula, model, outcome, predictors, groups, family, warnings]
       properties:
         formula: {type: string, description: "The regression in one line, with a statement for each predictor that is imputed."}
         model: {$ref: "#/components/schemas/ModelText"}
+        outcome: {type: string}
+        predictors: {$ref: "#/components/schemas/Names"}
+        groups: {$ref: "#/components/schemas/Names"}
         family: {$ref: "#/components/schemas/OutcomeFamily"}
+        event: {$ref: "#/components/schemas/OutcomeEvent"}
+        horizon: {$ref: "#/components/schemas/Horizon"}
+        values: {type: array, items: {type: string}, description: The values of the outcome that could be the `event`.}
+        forecast: {type: string, description: "A CSV of rows after the last date, to send to `fit` as `predict`."}
         warnings: {$ref: "#/components/schemas/Warnings"}
     CheckRequest:
       type: object

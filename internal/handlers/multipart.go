@@ -43,8 +43,8 @@ const maxParts = 1000
 
 var fileName = regexp.MustCompile(`^[\w./-]+\.(?i:csv|tsv|jsonl?|txt|r|gz|xlsx|parquet)$`)
 
-// namesOfColumns are the fields in which pearson.r is no file's name.
-var namesOfColumns = []string{"outcome", "predictor", "predictors"}
+// namesOfColumns are the fields in which pearson.r, as a column or its label, is no file's name.
+var namesOfColumns = []string{"outcome", "predictor", "predictors", "groups", "event"}
 
 // part is one of a form's.
 type part struct {

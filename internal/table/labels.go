@@ -220,3 +220,14 @@ func (s labelStyle) label(c cell) string {
 func hasCodePrefix(text string) bool {
 	return text[0] == '+' || len(text) > 1 && text[0] == '0' && isDigit(text[1])
 }
+
+// Commonest is the label of the most rows, and the first of those that tie. There must be one.
+func (l Labels) Commonest() string {
+	counts := make([]int, len(l.Levels))
+	for _, code := range l.Codes {
+		if code >= 0 {
+			counts[code]++
+		}
+	}
+	return l.Levels[slices.Index(counts, slices.Max(counts))]
+}

@@ -121,7 +121,11 @@ func TestRefusals(t *testing.T) {
 	}
 	for says, r := range map[string]draft.Regression{
 		`did you mean "y"`:        {Outcome: "Y"},
-		"3 different values":      {Outcome: "g"},
+		"3 different values":      {Outcome: "g", Family: draft.Binary},
+		"nothing to predict":      {Outcome: "g"},
+		`never holds "d"`:         {Outcome: "g", Event: "d"},
+		"only a binary outcome":   {Outcome: "y", Family: draft.Count, Event: "2"},
+		"told from noise":         {Outcome: "same", Groups: []string{"y"}},
 		"holds labels":            {Outcome: "g", Family: draft.Continuous},
 		"must be a whole number":  {Outcome: "y", Family: draft.Count},
 		"a label of its own":      {Outcome: "y", Predictors: []string{"g"}},
