@@ -45,7 +45,7 @@ func (p *panel) markX(xs []float64, isDates bool) {
 }
 
 // addFitted draws the data over the bands of an outcome's centre and of a new value, and the centre's line over all.
-func (p *panel) addFitted(source string, xs []float64, b curve.Bands, data []curve.Dot, thickness vg.Length) {
+func (p *panel) addFitted(source, whose string, xs []float64, b curve.Bands, data []curve.Dot, thickness vg.Length) {
 	if len(xs) == 0 {
 		p.addData(data)
 		return
@@ -62,7 +62,7 @@ func (p *panel) addFitted(source string, xs []float64, b curve.Bands, data []cur
 	p.addData(data)
 	level := fault.Percent(b.Fitted[0].Interval.Level)
 	p.name(source+" "+b.Centre, p.addLine(paired(xs, b.Line), palette[0], thickness))
-	p.name(level+" for the "+b.Centre, inner)
+	p.name(level+" for "+whose+" "+b.Centre, inner)
 	if outer != nil {
 		p.name(level+" for a new value", outer)
 	}
@@ -70,19 +70,26 @@ func (p *panel) addFitted(source string, xs []float64, b curve.Bands, data []cur
 
 // addData keeps about mostDots.
 func (p *panel) addData(data []curve.Dot) {
-	var seen, bounds plotter.XYs
+	var seen, others, bounds plotter.XYs
 	rng := summary.NewRand(0, 0) // every so many rows could all be of one group
 	for _, dot := range data {
 		switch point := (plotter.XY{X: dot.X, Y: dot.Y}); {
 		case rng.IntN(len(data)) >= mostDots:
 		case dot.IsBound:
 			bounds = append(bounds, point)
+		case dot.IsOfOtherLabel:
+			others = append(others, point)
 		default:
 			seen = append(seen, point)
 		}
 	}
 	if seen != nil {
 		p.name("data", p.addDots(seen, faded(palette[6], 0.45), 2))
+	}
+	if others != nil {
+		rings := p.addDots(others, faded(palette[1], 0.7), 2)
+		rings.Shape = draw.RingGlyph{}
+		p.name("data with other labels", rings)
 	}
 	if bounds != nil {
 		marks := p.addDots(bounds, palette[3], 2.5)

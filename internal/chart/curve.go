@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"bayesd/internal/bayes/curve"
+	"bayesd/internal/fault"
 )
 
 const mostDots = 2000
 
 // Curve draws the data, the outcome's centre with its band, and the band of a new value.
 func Curve(c *curve.Curve) *Figure {
-	f, outcome := &Figure{}, c.Outcome.Name
+	f, outcome := &Figure{}, curve.Title(c.Outcome)
 	if c.Per != "" {
 		outcome += " ÷ " + c.Per
 	}
@@ -21,13 +22,24 @@ func Curve(c *curve.Curve) *Figure {
 	if c.IsPrior {
 		source = "prior"
 	}
-	p.addFitted(source, c.Grid, c.Bands, c.Dots, 1.8)
+	whose := "the"
+	if c.Pooled != nil {
+		whose = "a group's"
+	}
+	p.addFitted(source, whose, c.Grid, c.Bands, c.Dots, 1.8)
+	if c.Grid[len(c.Grid)-1] > c.End {
+		p.markEnd(c.End)
+		f.Caption = append(f.Caption, "Beyond the dashed line it is a forecast, which holds only if the same pattern goes on.")
+	}
+	if c.Pooled != nil {
+		f.Caption = append(f.Caption, "The line is of a typical "+fault.List(c.Pooled, "and")+", and both bands include the spread from one to another.")
+	}
 	switch {
-	case c.IsPrior && c.Held != nil:
+	case c.IsPrior && len(c.Held) > 0:
 		f.Caption = append(f.Caption, "The curve holds "+heldValues(c)+".")
 	case c.Subject != nil:
 		f.Caption = append(f.Caption, "The curve and the dots are of one subject, with "+heldValues(c)+".")
-	case c.Held != nil:
+	case len(c.Held) > 0:
 		f.Caption = append(f.Caption, "The curve holds "+heldValues(c)+"; each dot has its own values.")
 	}
 	if c.Averaged != nil {

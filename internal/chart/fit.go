@@ -10,9 +10,12 @@ import (
 
 	"bayesd/internal/bayes"
 	"bayesd/internal/bayes/assess"
+	"bayesd/internal/bayes/curve"
+	"bayesd/internal/bayes/graph"
 	"bayesd/internal/bayes/infer"
 	"bayesd/internal/bayes/summary"
 	"bayesd/internal/fault"
+	"bayesd/internal/natural"
 )
 
 // tierOf puts coefficients and scales before long lists, and a formula's group effects last. It goes by the names that formulas give.
@@ -28,11 +31,12 @@ func tierOf(variable string, elements int) int {
 }
 
 // foremost picks the entries to draw where not all fit: the one that mixed worst, and then by tier the variables with the fewest
-// elements, since slopes and scales matter more than one group among many. Within a tier they keep their order.
+// elements, since slopes and scales matter more than one group among many. Within a tier they are in natural order.
 func foremost(entries summary.Table, most int) []int {
-	order, elements, worst, worstRHat := make([]int, len(entries)), map[string]int{}, -1, infer.GreatestRHat
+	order, elements, worst, worstRHat := natural.Order(entries), map[string]int{}, -1, infer.GreatestRHat
+	places := make([]int, len(entries))
 	for i, e := range entries {
-		order[i] = i
+		places[order[i]] = i
 		if elements[e.Variable()]++; e.Convergence != nil && e.RHat > worstRHat {
 			worst, worstRHat = i, e.RHat
 		}
@@ -47,7 +51,7 @@ func foremost(entries summary.Table, most int) []int {
 	if worst >= 0 && !slices.Contains(kept, worst) {
 		kept[len(kept)-1] = worst
 	}
-	slices.SortFunc(kept, func(i, j int) int { return cmp.Or(cmp.Compare(tiers[i], tiers[j]), cmp.Compare(i, j)) })
+	slices.SortFunc(kept, func(i, j int) int { return cmp.Or(cmp.Compare(tiers[i], tiers[j]), cmp.Compare(places[i], places[j])) })
 	return kept
 }
 
@@ -82,7 +86,7 @@ func Traces(r *bayes.Result) *Figure {
 }
 
 // Checks draws each statistic of the data against its interval over replicated data.
-func Checks(checks []assess.OutcomeCheck) *Figure {
+func Checks(model *graph.Model, checks []assess.OutcomeCheck) *Figure {
 	f := &Figure{}
 	for _, outcome := range checks {
 		c := outcome.Checks
@@ -91,7 +95,7 @@ func Checks(checks []assess.OutcomeCheck) *Figure {
 			if interval.Lower == s.Observed && interval.Upper == s.Observed { // nothing to tell
 				continue
 			}
-			p := f.addPanel([]string{"mean", "sd", "least", "greatest", "share of zeros"}[i]+" of "+outcome.Name, "", 60)
+			p := f.addPanel([]string{"mean", "sd", "least", "greatest", "share of zeros"}[i]+" of "+curve.TitleIn(model, outcome.Name), "", 60)
 			line := p.addLine(plotter.XYs{{X: interval.Lower}, {X: interval.Upper}}, faded(palette[0], 0.45), 7)
 			if dot := p.addDots(plotter.XYs{{X: s.Observed}}, palette[3], 3.5); len(f.panels) == 1 {
 				p.name("observed", dot)

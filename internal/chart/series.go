@@ -18,13 +18,13 @@ func Series(s *curve.Series) *Figure {
 	}
 	var named []string
 	for _, t := range s.Tracks {
-		name := t.Outcome.Name
+		name := curve.Title(t.Outcome)
 		if t.Panel != "" {
 			name += "[" + t.Panel + "]"
 		}
 		p := f.addPanel(t.Time, name, height)
 		p.markX(t.Times, t.IsDates)
-		p.addFitted("fitted", t.Times, t.Bands, t.Data, 1.2)
+		p.addFitted("fitted", "the", t.Times, t.Bands, t.Data, 1.2)
 		if len(t.Forecast) > 0 {
 			p.addForecast(t)
 		}
@@ -82,7 +82,12 @@ func (p *panel) addForecast(t curve.Track) {
 			p.name(interval, p.addBand(lower, upper, faded(colour, 0.2)))
 		}
 	}
-	p.addLine(plotter.XYs{{X: t.End, Y: p.Y.Min}, {X: t.End, Y: p.Y.Max}}, grey, 0.6, 3, 3)
+	p.markEnd(t.End)
+}
+
+// markEnd draws a dashed line where the data end and a forecast starts.
+func (p *panel) markEnd(x float64) {
+	p.addLine(plotter.XYs{{X: x, Y: p.Y.Min}, {X: x, Y: p.Y.Max}}, grey, 0.6, 3, 3)
 }
 
 func notesOn(t curve.Track) []string {

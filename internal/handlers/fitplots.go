@@ -128,13 +128,13 @@ func (p painter) figure(ctx context.Context, choice plotChoice) (f *chart.Figure
 			return nil, fault.At("/plot", "a predictive check needs an outcome that is observed and not censored")
 		}
 		isOfTheFit := func(w fault.Warning) bool { return slices.Contains(p.result.Warnings, w) }
-		f = captioned(chart.Checks(checks), slices.DeleteFunc(warnings, isOfTheFit))
+		f = captioned(chart.Checks(p.result.Design.Model, checks), slices.DeleteFunc(warnings, isOfTheFit))
 	case plotCurve:
 		curves, err := p.curves()
 		if err != nil {
 			return nil, err
 		}
-		traced, err := curves.Along(ctx, choice.Predictor)
+		traced, err := curves.Along(ctx, choice.Predictor, p.newData)
 		if err != nil {
 			return nil, err
 		}

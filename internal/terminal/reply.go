@@ -19,6 +19,7 @@ import (
 	"bayesd/internal/chart"
 	"bayesd/internal/contract"
 	"bayesd/internal/fault"
+	"bayesd/internal/natural"
 )
 
 // page is a reply in the order that it is read: tables, other figures, and then words.
@@ -97,7 +98,7 @@ func (p *page) leaveOut(name string) {
 func (p *page) walk(v reflect.Value, at place) {
 	switch x := v.Interface().(type) {
 	case summary.Table:
-		for i := range x {
+		for _, i := range natural.Order(x) {
 			p.addSummary(at, fault.Visible(x[i].Name), &x[i].Summary)
 		}
 	case summary.Summary:

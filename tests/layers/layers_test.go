@@ -19,7 +19,7 @@ var layers = []string{
 	"handlers",
 	"terminal workbench",
 	"chart contract unpack",
-	"bayes/draft bayes/modeltest",
+	"bayes/draft bayes/modeltest natural",
 	"bayes",
 	"bayes/assess bayes/curve bayes/portable",
 	"bayes/infer bayes/predict",

@@ -1,6 +1,7 @@
 // Package curve takes a fit with its data, and gives the lines of its plots.
 //
 // This file gives an outcome along one predictor, with the others held at typical values, in the new rows that sweep.go makes.
+// groups.go frees it of any one group.
 // series.go follows an outcome through time, and mixture.go takes one apart into its components. kinds.go says which suits what.
 // outlook.go lays predictions along an axis, and spread.go pools simulated outcomes.
 package curve
@@ -36,6 +37,8 @@ type Curve struct {
 	Bands
 	// Averaged names the discrete unknowns over which it is averaged, and Spread the parameters that each row draws afresh.
 	Averaged, Spread []string
+	// Pooled names the columns of groups for which it is of a new group, drawn from their population.
+	Pooled []string
 	// Per, if it is not empty, is a column to which the mean is proportional: trials, or an exposure. Rows that differ in it
 	// are comparable only as rates, so the data and the summaries are divided by it.
 	Per string
@@ -111,12 +114,12 @@ func (t *Tracer) Cost() time.Duration {
 	return time.Duration(t.design.OutcomeRows()*perRow + pointsFor(t.model)*t.draws.Count()*perValue)
 }
 
-// Along traces the first outcome that depends on the predictor.
-func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
+// Along traces the first outcome that depends on the predictor, and along dates goes on to those of any new rows.
+func (t *Tracer) Along(ctx context.Context, predictor string, newRows *table.Table) (*Curve, error) {
 	if err := budget.Admit(ctx, t.Cost()); err != nil {
 		return nil, err
 	}
-	sweep, err := t.sweep(predictor, pointsFor(t.model))
+	sweep, err := t.sweep(predictor, newRows)
 	if err != nil {
 		return nil, err
 	}
@@ -129,6 +132,7 @@ func (t *Tracer) Along(ctx context.Context, predictor string) (*Curve, error) {
 	if !c.IsPrior && len(c.Observed) != len(c.Data.Values) {
 		return nil, fault.At("/predictor", "%s and the outcome %s have different rows", fault.Quote(predictor), fault.Quote(c.Outcome.Name))
 	}
+	t.releaseGroups(ctx, c)
 	rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), c.Rows)
 	if err != nil {
 		return nil, err
@@ -145,10 +149,10 @@ func names(variables []*graph.Variable) (all []string) {
 
 // fill gives a curve its dots and its bands.
 func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (err error) {
-	divisor := t.makeRates(ctx, c)
+	divisor, isOther := t.makeRates(ctx, c), t.ofOtherLabels(c)
 	for row, x := range c.Observed {
 		if !c.IsPrior && (c.Subject == nil || c.Subject[row]) {
-			c.Dots = append(c.Dots, Dot{x, c.Data.Values[row], c.Data.IsBound(row)})
+			c.Dots = append(c.Dots, Dot{X: x, Y: c.Data.Values[row], IsBound: c.Data.IsBound(row), IsOfOtherLabel: isOther[row]})
 		}
 	}
 	if c.Bands, err = (bander{t.design, c.Outcome, grid, t.options, divisor}).at(ctx, upTo(len(c.Grid))); err != nil {
@@ -164,18 +168,12 @@ func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (er
 // makeRates looks for a held column that doubles the outcome's mean when it is doubled. If there is one, it divides the
 // data by it, and returns the value at which it is held; otherwise 1.
 func (t *Tracer) makeRates(ctx context.Context, c *Curve) float64 {
-	const mostTried = 100
 	if c.IsPrior || !c.Data.IsDiscrete() {
 		return 1
 	}
-	oneDraw := t.draws.Thinned(1)
-	meanAt := func(data *table.Table) float64 {
-		if rows, err := predict.NewRows(ctx, t.design.WithFixedGroups(), data); err == nil {
-			if means, err := rows.Predictor(oneDraw, t.carry, 0).Means(c.Outcome, len(c.Grid)/2); err == nil {
-				return means[0]
-			}
-		}
-		return math.NaN() // a column that cannot be doubled is no exposure
+	meanAt := func(sweep *table.Table) float64 {
+		mean, _ := t.meanAt(ctx, c, sweep) // NaN for a column that cannot be doubled, which is no exposure
+		return mean
 	}
 	mean := meanAt(c.Rows)
 	for _, held := range c.Held[:min(mostTried, len(c.Held))] {

@@ -26,7 +26,7 @@ func curvesOf(t *testing.T, model string, columns ...*table.Column) *curve.Trace
 
 func along(t *testing.T, curves *curve.Tracer, predictor string) *curve.Curve {
 	t.Helper()
-	c, err := curves.Along(t.Context(), predictor)
+	c, err := curves.Along(t.Context(), predictor, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,7 +57,7 @@ func NewOutlook(ctx context.Context, model *graph.Model, future Future) (*Outloo
 		}
 	}
 	for _, name := range slices.Concat(outcomes, others) {
-		o.add(name, name, rows, places, future.Predictions)
+		o.add(TitleIn(model, name), name, rows, places, future.Predictions)
 	}
 	return o, nil
 }
@@ -87,7 +87,7 @@ func NewPriorSeries(ctx context.Context, layout *design.Layout, future Future) (
 			continue
 		}
 		for _, path := range timeline.Paths {
-			title := outcome.Name
+			title := Title(outcome)
 			if panel := timeline.Panel(int(path[0])); panel != "" {
 				title += "[" + panel + "]"
 			}

@@ -52,6 +52,8 @@ type Track struct {
 type Dot struct {
 	X, Y    float64
 	IsBound bool
+	// IsOfOtherLabel means that the line beside it is held at a label that its row does not have.
+	IsOfOtherLabel bool
 }
 
 // Future is new rows with their predictions.
@@ -215,7 +217,7 @@ func (t *tracker) addData(track *Track, kept []int32) {
 			y = data.Values(t.outcome.Formula).At(row)
 		}
 		if !math.IsNaN(y) {
-			track.Data = append(track.Data, Dot{t.past.Times[row], y, t.observed.IsBound(row)})
+			track.Data = append(track.Data, Dot{X: t.past.Times[row], Y: y, IsBound: t.observed.IsBound(row)})
 		}
 	}
 	track.SharesSteps = rows > len(kept)

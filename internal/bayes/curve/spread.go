@@ -90,7 +90,7 @@ func (s *Spreads) add(model *graph.Model, name string, values []float64, level f
 		all := design.RowsWhere(len(values), func(int) bool { return true })
 		isDiscrete := outcome.Law.Family().Discrete
 		h := newHistogram(design.Observed{Values: values}, all, isDiscrete)
-		s.Outcomes = append(s.Outcomes, Spread{name, isDiscrete, h, entry.Summary, 1 - float64(len(values)-h.Outside)/float64(total)})
+		s.Outcomes = append(s.Outcomes, Spread{Title(outcome), isDiscrete, h, entry.Summary, 1 - float64(len(values)-h.Outside)/float64(total)})
 	}
 	return nil
 }

@@ -21,7 +21,9 @@ type Sweep struct {
 	// Observed is the predictor in the data, and Grid in the new rows.
 	Observed, Grid []float64
 	IsDates        bool // whether those are days since 1970
-	Held           []Held
+	// End is the greatest value in the data. Any of the Grid beyond it is a forecast.
+	End  float64
+	Held []Held
 	// Subject, if not nil, marks the rows of the one subject whose differential equation is followed through time.
 	Subject []bool
 }
@@ -147,7 +149,7 @@ func (s *sweeper) outcomeOf(predictor string) (*graph.Variable, error) {
 }
 
 // sweep varies a column of numbers, for the first outcome that depends on it.
-func (s *sweeper) sweep(predictor string, points int) (sweep Sweep, err error) {
+func (s *sweeper) sweep(predictor string, newRows *table.Table) (sweep Sweep, err error) {
 	defer bailout.Catch(&err)
 	sweep.Outcome = bailout.Must(s.outcomeOf(predictor))
 	varied := bailout.Must(s.data.Column(predictor))
@@ -165,7 +167,11 @@ func (s *sweeper) sweep(predictor string, points int) (sweep Sweep, err error) {
 		return sweep, fault.At("/predictor", "a curve needs a predictor whose values are numbers that vary, and %s is not one",
 			fault.Quote(predictor))
 	}
-	sweep.Grid = gridOver(values, points, s.isStepped[predictor])
+	sweep.End = values[len(values)-1]
+	if sweep.IsDates {
+		values = append(values, s.datesAfter(sweep.End, newRows, predictor)...)
+	}
+	sweep.Grid = gridOver(values, pointsFor(s.model), s.isStepped[predictor])
 	columns := []*table.Column{varied.WithNumbers(sweep.Grid)}
 	influential := influencesOf(sweep.Outcome.Law.Marginal())
 	for _, name := range columnsOf(sweep.Outcome.Law) {
@@ -181,6 +187,16 @@ func (s *sweeper) sweep(predictor string, points int) (sweep Sweep, err error) {
 	}
 	sweep.Rows = table.New(columns...)
 	return sweep, nil
+}
+
+// datesAfter are those of a column of new rows that come after the end, in order.
+func (s *sweeper) datesAfter(end float64, newRows *table.Table, name string) []float64 {
+	column, _ := newRows.Column(name)
+	if column == nil {
+		return nil
+	}
+	dates := design.SortedPresent(bailout.Must(column.InStyle(s.design.Learned.Styles[name]).Numbers()))
+	return slices.DeleteFunc(dates, func(date float64) bool { return date <= end })
 }
 
 // hold gives a column its typical value: within the subject, if there is one, so that the values belong together.
@@ -238,12 +254,6 @@ func (s *sweeper) typicalOf(column *table.Column, rows []int32) Held {
 		return bare(column.WithNumbers([]float64{median}), text)
 	}
 	labels := bailout.Must(column.Labels())
-	counts := make([]int, len(labels.Levels))
-	for _, code := range among(labels.Codes, rows) {
-		if code >= 0 {
-			counts[code]++
-		}
-	}
-	text := labels.Levels[slices.Index(counts, slices.Max(counts))]
+	text := table.Labels{Levels: labels.Levels, Codes: among(labels.Codes, rows)}.Commonest()
 	return bare(table.FromLabels(column.Name, []string{text}), text)
 }
