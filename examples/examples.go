@@ -5,5 +5,5 @@ import "embed"
 
 // Gallery is the examples that the workbench offers.
 //
-//go:embed linear logistic eight-schools
+//go:embed linear logistic eight-schools mixture forecast
 var Gallery embed.FS

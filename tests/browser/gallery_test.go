@@ -9,18 +9,19 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"bayesd/internal/handlers"
 )
 
 // requireReproduced holds the page's table and plot to what its commands give.
 func (p *page) requireReproduced() {
 	p.t.Helper()
-	rows := evaluate[[][]string](p, "[..."+visible(".summary tbody", "")+".rows].map(row => [...row.cells].map(cell => cell.textContent))")
+	rows := evaluate[[][]string](p, "[..."+visible(":is(.parameters, .numbers) tbody", "")+".rows].map(row => [...row.cells].map(cell => cell.textContent))")
 	text := p.curl("Table")
-	figures := strings.Join(strings.Fields(text), " ")
 	for _, row := range rows {
-		if !strings.Contains(figures, " "+strings.Join(row[1:6], " ")+" ") || slices.ContainsFunc(row[6:], func(cell string) bool { return !strings.Contains(figures, cell) }) {
+		figures := strings.Fields(strings.Join(row[1:], " "))
+		hasThemAll := func(line string) bool {
+			return !slices.ContainsFunc(figures, func(figure string) bool { return !slices.Contains(strings.Fields(line), figure) })
+		}
+		if !slices.ContainsFunc(strings.Split(text, "\n"), hasThemAll) {
 			p.t.Errorf("the page has %q, but its command gives\n%s", row, text)
 		}
 	}
@@ -32,8 +33,9 @@ func (p *page) requireReproduced() {
 }
 
 func TestEveryExampleGivesAPictureThatCurlReproduces(t *testing.T) {
-	for _, width := range []int64{1300, 360} {
-		p := openWith(t, handlers.DefaultConfig(), width, "/")
+	for _, size := range []screen{laptop, phone} {
+		p := openBlank(t, size)
+		p.visit("/")
 		p.seePlot("Fitted curve x") // with no click at all
 		for _, example := range []struct {
 			title, says string
@@ -42,9 +44,12 @@ func TestEveryExampleGivesAPictureThatCurlReproduces(t *testing.T) {
 			{"Linear regression", "The fit converged", [][2]string{{"Fitted curve", "x"}, {"Intervals"}, {"Traces"}, {"Ranks"}, {"Predictive check"}}},
 			{"Logistic regression", "odds_ratio", [][2]string{{"Fitted curve", "income"}}},
 			{"Eight schools", "theta[H]", [][2]string{{"Intervals"}}},
+			{"Mixture", "w[2]", [][2]string{{"Components"}}},
+			{"Forecast", "2026-02-16", [][2]string{{"Series"}, {"Answers"}}},
 			{"Asthma rate", "gamma with shape 6, rate 7", [][2]string{{"Posterior", "gamma"}, {"Future deaths", "negative binomial with size 6"}}},
 			{"Waiting times", "gamma with shape 10, rate 81.5", [][2]string{{"Posterior", "gamma"}, {"The next wait", "lomax"}}},
-			{"A/B test", "“new” is best", [][2]string{{"Posteriors", "best"}}},
+			{"A/B test", "“new” is better", [][2]string{{"Posteriors", "converts"}}},
+			{"Revenue test", "$2.01 against $1.50", [][2]string{{"Posteriors", "earns"}}},
 			{"A proportion", "beta with alpha 9", [][2]string{{"Posterior", "beta"}, {"Future successes", "beta binomial"}}},
 		} {
 			p.click("nav a", example.title)
@@ -72,7 +77,7 @@ func TestThePosteriorFollowsItsFields(t *testing.T) {
 	p.seePlot("shape 15, rate 7")
 
 	p.retype(fieldOf("Deaths"), "1,5")
-	p.see(".field .error", `"1,5"`)
+	p.see(".field .error", "whole number")
 	p.await(fieldOf("Deaths") + `.ariaInvalid === "true" && ` + visible(".stale", "shape"))
 	p.look("refused-field")
 
@@ -86,7 +91,7 @@ func TestThePosteriorFollowsItsFields(t *testing.T) {
 func TestTheDarkSchemeHasADarkPage(t *testing.T) {
 	p := openFitted(t)
 	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, dark); err != nil {
+	if _, err := chromedp.Call(p.chromium().ctx, emulation.SetEmulatedMedia, dark); err != nil {
 		t.Fatal(err)
 	}
 	p.await(`getComputedStyle(document.body).backgroundColor.match(/\d+/g).every(level => level < 64)`)
@@ -101,6 +106,8 @@ func TestTheReferenceCallsItsOwnServer(t *testing.T) {
 		t.Errorf("%.300s", got)
 	}
 	p.look("reference")
+	p.click("a", "The workbench")
+	p.see(".verdict", converged)
 }
 
 func TestTheReferenceFitsAFormWithItsOtherFieldsBlank(t *testing.T) {
@@ -108,6 +115,9 @@ func TestTheReferenceFitsAFormWithItsOtherFieldsBlank(t *testing.T) {
 	p.click(".opblock-summary-control", "/v1/models/fit")
 	p.await(visible(".body-param-content-type select", "multipart"))
 	p.do(chromedp.SendKeys(chromedp.CSS(".body-param-content-type select"), "m"))
+	p.await(visible(`[data-property-name="derive"] input`, ""))
+	p.require(`![...document.querySelectorAll("input, textarea")].some(field => field.value === "string")`)
+	p.look("reference-form")
 	p.retype(visible(`[data-property-name="model"] input`, ""), "y ~ Poisson(rate); rate ~ Gamma(3, 5)")
 	p.do(chromedp.SetUploadFiles(chromedp.CSS(`[data-property-name="data"] input[type=file]`), []string{p.save("counts.csv", "y\n2\n")}))
 	p.eventually("a fit", func() bool {

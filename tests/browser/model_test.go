@@ -5,11 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"bayesd/internal/handlers"
 )
 
 const (
@@ -17,7 +14,27 @@ const (
 	converged = "The fit converged"
 )
 
-var editor = visible(".editor textarea", "")
+var (
+	editor    = visible(`[aria-label="Model"]`, "")
+	questions = visible(`[aria-label="Questions"]`, "")
+	tableBox  = visible(".data textarea", "")
+)
+
+// seeModel waits for the editor to hold just that, and not as the draft before.
+func (p *page) seeModel(text string) {
+	p.t.Helper()
+	p.await(editor + "?.value === " + literal(text) + " && !" + editor + `.closest(".stale")`)
+}
+
+// fit presses the button, and waits for the verdict on the fields as they are.
+func (p *page) fit() {
+	p.t.Helper()
+	p.click("button.primary", "Fit")
+	p.see(current(".verdict"), converged)
+}
+
+// current selects only what is not greyed.
+func current(selector string) string { return selector + ":not(.stale, .stale *)" }
 
 func openFitted(t *testing.T) *page {
 	t.Helper()
@@ -35,7 +52,7 @@ func TestATypoIsMarkedAsItIsTyped(t *testing.T) {
 	p.see(".outdated", "Fit again")
 	p.look("typo")
 
-	p.click(".notes button", `did you mean "Normal"`)
+	p.click(".messages button", `did you mean "Normal"`)
 	p.do(chromedp.KeyEvent("Normal")) // over the word, which the click has selected
 	p.see(".notes", "Outcomes")
 	p.await("!" + visible(".editor mark", ""))
@@ -55,11 +72,10 @@ func (p *page) fitTheLine(predictor string) {
 	p.t.Helper()
 	p.see(".data", "40 rows, 2 columns")
 	p.see(".preview tbody", "3.25")
-	p.see(".notes", "b_")
-	p.click("button.primary", "Fit")
-	p.see(".verdict", converged)
+	p.see(current(".expansion"), "b_")
+	p.fit()
 	p.seePlot("Fitted curve " + predictor)
-	if slope := evaluate[float64](p, "+"+visible(".summary tbody tr:nth-child(2)", "b_")+".cells[1].textContent"); slope < 1.999 || slope > 2.001 {
+	if slope := evaluate[float64](p, "+"+visible(".parameters tbody tr:nth-child(2)", "b_")+".cells[1].textContent"); slope < 1.999 || slope > 2.001 {
 		p.t.Errorf("the slope is %v", slope)
 	}
 	p.requireReproduced()
@@ -96,7 +112,8 @@ func TestAnUploadedTableBecomesAPlottedRegression(t *testing.T) {
 func TestFitWaitsForWhatWasJustChosen(t *testing.T) {
 	p := open(t, "/#own")
 	fit := visible("button.primary", "Fit") + ".click(), true"
-	evaluate[bool](p, pasting(line("u,v", ",", "."))+", "+fit)
+	evaluate[bool](p, `(clipboardData => (clipboardData.setData("text/plain", `+literal(line("u,v", ",", "."))+`),
+		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))))(new DataTransfer()), `+fit)
 	p.see(".summary", "b_u")
 	evaluate[bool](p, "Object.assign("+fieldOf("Predict")+`, {selectedIndex: 0}).dispatchEvent(new Event("change", {bubbles: true})), `+fit)
 	p.see(".summary", "b_v")
@@ -106,7 +123,7 @@ func TestFitWaitsForWhatWasJustChosen(t *testing.T) {
 func TestASeriesIsTheFirstPlotOfRowsInOrder(t *testing.T) {
 	p := open(t, "/#own")
 	p.upload("line.csv", line("u,v", ",", "."))
-	p.see(".notes", "b_")
+	p.see(".expansion", "b_")
 	p.retype(editor, "v[u] ~ Normal(a + v[u-1], 1); a ~ Normal(0, 5)")
 	p.click("button.primary", "Fit")
 	p.seePlot("Series")
@@ -118,35 +135,23 @@ func TestAFitOfNoDataSaysSo(t *testing.T) {
 	p := open(t, "/#own")
 	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 1) +")
 	p.click("button.primary", "Fit")
-	p.see(".notes .error", "line 1")
+	p.see(".messages .error", "line 1")
 	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 1)")
 	p.await("!" + visible(".error", ""))
 	p.click("button.primary", "Fit")
 	p.see(".verdict", "only the priors")
 }
 
-// pasting is a script that pastes text on the page, outside any field.
-func pasting(text string) string {
-	return `(clipboardData => (clipboardData.setData("text/plain", ` + literal(text) + `),
-		document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}))))(new DataTransfer())`
-}
-
 func TestATableMayBeDroppedOrPasted(t *testing.T) {
 	p := open(t, "/#asthma")
 	p.seePlot("gamma")
-	path := p.save("dropped.csv", line("dose,response", ",", "."))
-	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		drag := input.DispatchDragEventParams{Type: step, X: 600, Y: 400, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: 1}}
-		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag); err != nil {
-			t.Fatal(err)
-		}
-	}
+	p.drop("dropped.csv", line("dose,response", ",", "."))
 	p.see("h2", "Your own data")
 	p.fitTheLine("dose")
 
 	// Cells from a spreadsheet have tabs between them, which the command must carry.
-	evaluate[bool](p, pasting(line("age\theight", "\t", ".")))
-	p.see(".notes", "b_age")
+	p.paste(line("age\theight", "\t", "."))
+	p.seeModel("height ~ age")
 	p.fitTheLine("age")
 }
 
@@ -154,28 +159,34 @@ func TestAnEditedModelIsNotReplacedUnasked(t *testing.T) {
 	p := openFitted(t)
 	p.retype(editor, "y ~ Normal(m, 1); m ~ Normal(0, 7)")
 	p.upload("other.csv", line("u,v", ",", "."))
-	p.see(".notes .error", `"y"`)
+	p.see(".messages .error", `"y"`)
 	p.click("nav a", "Asthma")
 	p.click("nav a", "Linear")
 	p.await(editor + `?.value.includes("Normal(0, 7)")`)
 	p.click("button", "Replace my model")
-	p.fitTheLine("u")
-	p.click(".editor textarea", "")
-	evaluate[bool](p, `document.execCommand("undo")`)
+	p.seeModel("v ~ u")
+	p.click("button", "Undo")
 	p.await(editor + `.value.includes("Normal(0, 7)")`)
+	p.click("button", "Start again")
+	p.see(".data", "The example: 100 rows")
 }
 
-func TestCancellingAFitStopsTheServer(t *testing.T) {
-	p := openFitted(t)
+func (p *page) askForALongFit() {
+	p.t.Helper()
 	p.retype(editor, "y ~ StudentT(4, a + b * x + Phi(b * x) + Phi(a * x), s); a ~ Normal(0, 9); b ~ Normal(0, 9); s ~ Exponential(1)")
 	p.click("summary", "Settings")
 	p.retype(fieldOf("chains"), "64")
 	p.retype(fieldOf("draws"), "20000")
 	p.click("button.primary", "Fit")
+}
+
+func TestCancellingAFitStopsTheServer(t *testing.T) {
+	p := openFitted(t)
+	p.askForALongFit()
 	p.await(visible("progress", "") + "?.value > 0")
 	p.look("progress")
 	p.click("button", "Cancel")
-	p.see(".runner", "Cancelled")
+	p.see(".messages", "Cancelled")
 	p.eventually("the server to stop", func() bool {
 		return strings.Contains(p.shell("curl "+p.server.URL+"/metrics"), `bayesd_http_requests_total{route="/v1/models/fit",status="499"} 1`)
 	})
@@ -201,9 +212,9 @@ func TestHostileNamesStayText(t *testing.T) {
 }
 
 func TestATokenIsAskedForAndNeverShown(t *testing.T) {
-	config := handlers.DefaultConfig()
-	config.Tokens = []string{token}
-	p := openWith(t, config, 1300, "/")
+	p := openBlank(t, laptop)
+	p.link.needToken()
+	p.visit("/")
 	p.see(".token", "needs a bearer token")
 	p.look("token")
 	p.do(chromedp.KeyEvent("wrong" + kb.Enter))
@@ -212,8 +223,8 @@ func TestATokenIsAskedForAndNeverShown(t *testing.T) {
 	p.see(".verdict", converged)
 	p.see(".data", "100 rows")
 	p.requireReproduced()
-	if evaluate[bool](p, "document.documentElement.outerHTML.includes("+literal(token)+")") {
-		t.Error("the page shows the token")
+	if evaluate[bool](p, "JSON.stringify([document.documentElement.outerHTML, sessionStorage, localStorage, document.cookie]).includes("+literal(token)+")") {
+		t.Error("the page shows or keeps the token")
 	}
 }
 

@@ -1,12 +1,10 @@
-// Package browser drives the workbench in headless Chromium, against a real server.
+// Package browser drives the workbench in headless Chromium, and its main path in Firefox too, against a real server.
 package browser
 
 import (
 	"cmp"
-	"context"
 	"flag"
 	"fmt"
-	"log/slog"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -15,11 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
 	"github.com/go-json-experiment/json"
-
-	"bayesd/internal/handlers"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save pictures of the views")
@@ -27,86 +21,70 @@ var screenshots = flag.String("screenshots", "", "a folder in which to save pict
 // patience bounds a wait for what is bound to happen. It is no test of speed.
 const patience = time.Minute
 
-// page is a browser of its own, and the server that it shows. An exception or a breach of the content security
-// policy fails the test.
+// driver is a browser. It knows an element by a script that gives it.
+type driver interface {
+	// run gives a script's value, which must be a string.
+	run(script string) (string, error)
+	click(element string) error
+	// press types in whatever has the focus.
+	press(keys string) error
+	upload(element, path string) error
+	screenshot() ([]byte, error)
+}
+
+// page is a browser of its own, and the server that it shows.
 type page struct {
 	t      *testing.T
-	ctx    context.Context
+	driver driver
+	link   *link
 	server *httptest.Server
 	folder string // for uploads and downloads, and where commands run
 }
 
-func chromium(t *testing.T) string {
+// findBrowser looks in an environment variable, and then on the PATH.
+func findBrowser(t *testing.T, variable string, names ...string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("a browser takes seconds")
 	}
-	path := os.Getenv("CHROMIUM")
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	path := os.Getenv(variable)
+	for _, name := range names {
 		found, _ := exec.LookPath(name)
 		path = cmp.Or(path, found)
 	}
 	if path == "" {
-		t.Skip("the browser tests need Chromium: put it on the PATH, or name it in $CHROMIUM")
+		t.Skipf("this test needs %s: put it on the PATH, or name it in $%s", names[0], variable)
 	}
 	return path
 }
 
-func open(t *testing.T, address string) *page {
+// newPage has no driver yet.
+func newPage(t *testing.T) *page {
 	t.Helper()
-	return openWith(t, handlers.DefaultConfig(), 1300, address)
-}
-
-func openWith(t *testing.T, config handlers.Config, width int64, address string) *page {
-	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium(t)), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")) // the pages need no network
-	api, err := handlers.New(t.Context(), config, slog.New(slog.DiscardHandler))
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := &page{t: t, server: httptest.NewServer(api), folder: t.TempDir()}
+	p := &page{t: t, link: newLink(t), folder: t.TempDir()}
+	p.server = httptest.NewServer(p.link)
 	t.Cleanup(p.server.Close)
-	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	p.ctx, _ = chromedp.NewContext(allocator)
-	messages, listened := chromedp.Console(p.ctx), make(chan struct{})
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Log("the page reads:\n", evaluate[string](p, "document.body.innerText"))
-		}
-		stop()
-		<-listened
-	})
-	go func() {
-		defer close(listened)
-		for message, err := range messages {
-			// Chromium logs each refusal by the API as an error of the network.
-			if err == nil && (message.IsException() || message.Type == chromedp.ConsoleError && message.Source != "network") {
-				t.Errorf("the console has: %s", message.Text)
-			}
-		}
-	}()
-	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: p.folder}); err != nil {
-		t.Fatal(err)
-	}
-	p.do(chromedp.EmulateViewport(width, 900), chromedp.Navigate(p.server.URL+address))
 	return p
 }
 
-func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
+func (p *page) must(err error) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, steps...); err != nil {
+	if err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-func evaluate[T any](p *page, script string) T {
+func (p *page) logIfFailed() {
+	if p.t.Failed() {
+		text, _ := p.driver.run("document.body.innerText") // the test has failed already
+		p.t.Log("the page reads:\n", text)
+	}
+}
+
+func evaluate[T any](p *page, script string) (value T) {
 	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script))
-	if err != nil {
+	text, err := p.driver.run("JSON.stringify((" + script + "))")
+	if err = cmp.Or(err, json.Unmarshal([]byte(text), &value)); err != nil {
 		p.t.Fatalf("%s: %v", script, err)
 	}
 	return value
@@ -123,7 +101,15 @@ func (p *page) eventually(what string, holds func() bool) {
 
 func (p *page) await(condition string) {
 	p.t.Helper()
-	p.eventually(condition, func() bool { return evaluate[bool](p, "Boolean("+condition+")") })
+	p.eventually(condition, func() bool { return evaluate[bool](p, "Boolean(("+condition+"))") })
+}
+
+// require is for what must hold already.
+func (p *page) require(condition string) {
+	p.t.Helper()
+	if !evaluate[bool](p, "Boolean(("+condition+"))") {
+		p.t.Fatalf("it is not so that %s", condition)
+	}
 }
 
 func literal(text string) string {
@@ -146,7 +132,7 @@ func (p *page) see(selector, text string) string {
 func (p *page) click(selector, text string) {
 	p.t.Helper()
 	p.see(selector, text)
-	p.do(chromedp.Click(chromedp.JSPath(visible(selector, text))))
+	p.must(p.driver.click(visible(selector, text)))
 }
 
 // retype replaces a field's text, key by key.
@@ -154,7 +140,20 @@ func (p *page) retype(field, text string) {
 	p.t.Helper()
 	p.await(field)
 	evaluate[bool](p, field+".focus(), "+field+".select(), true")
-	p.do(chromedp.KeyEvent(text))
+	p.press(text)
+}
+
+func (p *page) press(keys string) {
+	p.t.Helper()
+	p.must(p.driver.press(keys))
+}
+
+// choose picks the option with a text, once the list with a label has it.
+func (p *page) choose(label, text string) {
+	p.t.Helper()
+	option := "[...(" + fieldOf(label) + "?.options ?? [])].find(option => option.text === " + literal(text) + ")"
+	p.await(option)
+	p.require(option + ".selected = true, " + fieldOf(label) + `.dispatchEvent(new Event("change"))`)
 }
 
 func fieldOf(label string) string { return visible("label", label) + "?.control" }
@@ -177,7 +176,9 @@ func (p *page) save(name, contents string) string {
 
 func (p *page) upload(name, contents string) {
 	p.t.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("main > :not([hidden]) input[type=file]"), []string{p.save(name, contents)}))
+	const picker = `document.querySelector("main > :not([hidden]) input[type=file]")`
+	p.await(picker)
+	p.must(p.driver.upload(picker, p.save(name, contents)))
 }
 
 // take waits for a file to appear in the folder, and moves its text out.
@@ -227,7 +228,8 @@ func (p *page) look(name string) {
 	if *screenshots == "" {
 		return
 	}
-	picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
+	p.await("scrollTo(0, 0), document.getAnimations().length === 0")
+	picture, err := p.driver.screenshot()
 	if err = cmp.Or(err, os.MkdirAll(*screenshots, 0o700)); err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, name+"-"+strconv.Itoa(width)+".png"), picture, 0o600)
 	}

@@ -2,32 +2,67 @@
 
 import { askForToken, token } from "./token.js";
 
-/** @import { Fault, Progress } from "./replies.js" */
+/** @import { Fault, Problem, Progress } from "./replies.js" */
 
 /**
  * @typedef {null | boolean | number | string | Json[] | {[name: string]: Json}} Json
  * @typedef {{[field: string]: string | File}} Form
+ * @typedef {{path: string, form: Form}} FormCall
  * @typedef {{path: string, accept?: string, width?: number} & ({json: Json} | {form: Form})} Call
  */
 
 export const svg = "image/svg+xml";
 
 /** Why a call has no answer. */
-export class Refusal extends Error {
-  /** @param {Fault[]} faults */
-  constructor(faults) {
+export class Failure extends Error {
+  /** @param {Fault[]} faults @param {number} status of the reply, or 0 if none came */
+  constructor(faults, status) {
     super(faults[0]?.detail);
     this.faults = faults;
+    this.status = status;
+  }
+
+  /** Whether the same call could succeed another time. */
+  get mayPass() {
+    return this.status === 0 || this.status === 408 || this.status === 429 || this.status >= 500;
+  }
+
+  /** Words whatever a call threw. @param {unknown} error */
+  static of(error) {
+    const detail = "No answer came. The network or the server may be down, or the data may be past its size limit.";
+    return error instanceof Failure ? error : new Failure([{ pointer: "", detail }], 0);
   }
 }
 
-/** Words whatever a call threw. @param {unknown} error @returns {Fault[]} */
-export function faultsOf(error) {
-  if (error instanceof Refusal) {
-    return error.faults;
+/** @param {Problem} problem */
+function failureOf({ status, errors }) {
+  const advice =
+    "Try fewer draws or chains under Settings, a simpler model or fewer rows, or start the server with a longer --timeout.";
+  const advised = (/** @type {Fault} */ fault) =>
+    status === 503 && fault.detail.includes("deadline") ? { ...fault, detail: `${fault.detail}. ${advice}` } : fault;
+  return new Failure(errors.map(advised), status);
+}
+
+/** @param {Response} response */
+async function refusalIn(response) {
+  const { status, headers } = response;
+  if (headers.get("Content-Type") === "application/problem+json") {
+    return failureOf(await response.json());
   }
-  const detail = `No answer came: the server may have stopped, or the data may be past its size limit (${error}).`;
-  return [{ pointer: "", detail }];
+  const advice = status === 504 ? " It gave up waiting, so ask for less, or give the proxy a longer timeout." : "";
+  return new Failure(
+    [{ pointer: "", detail: `The server, or a proxy before it, answered ${status}.${advice}` }],
+    status,
+  );
+}
+
+/** The text of one of the page's own files. @param {string} path @param {AbortSignal} signal */
+export async function fetchText(path, signal) {
+  const response = await fetch(path, { signal });
+  if (!response.ok) {
+    throw await refusalIn(response);
+  }
+  return response.text();
 }
 
 /** @param {Call} call */
@@ -45,7 +80,7 @@ function bodyOf(call) {
   return body;
 }
 
-/** @param {Call} call @param {AbortSignal} [signal] @returns {Promise<Response>} */
+/** @param {Call} call @param {AbortSignal} signal @returns {Promise<Response>} */
 export async function send(call, signal) {
   const sent = token;
   const headers = new Headers({ Accept: call.accept ?? "application/json" });
@@ -60,14 +95,14 @@ export async function send(call, signal) {
     await askForToken(sent, signal);
     return send(call, signal);
   }
-  if (response.headers.get("Content-Type") === "application/problem+json") {
-    throw new Refusal((await response.json()).errors);
-  }
-  throw new Refusal([{ pointer: "", detail: `The server, or a proxy before it, answered ${response.status}.` }]);
+  throw await refusalIn(response);
 }
 
-/** @template Reply @param {Call} call @returns {Promise<Reply>} */
-export const ask = async (call) => (await send(call)).json();
+/** @template Reply @param {Call} call @param {AbortSignal} signal @returns {Promise<Reply>} */
+export const ask = async (call, signal) => (await send(call, signal)).json();
+
+/** @param {Call} call @param {AbortSignal} signal */
+export const askForText = async (call, signal) => (await send(call, signal)).text();
 
 /**
  * Asks for a reply with its progress. EventSource would do this, but it cannot post.
@@ -93,7 +128,7 @@ export async function watch(call, signal, onprogress) {
           return data;
         }
         if (event === "problem") {
-          throw new Refusal(data.errors);
+          throw failureOf(data);
         }
         onprogress(data);
       }

@@ -1,7 +1,7 @@
 // Shows the command, for a POSIX shell, that makes the same call as the page did.
 
 import { svg, urlOf } from "./api.js";
-import { button, element, row, scrolling, tabs } from "./dom.js";
+import { button, element, row, scrolling, setText, Tabs } from "./dom.js";
 import { token } from "./token.js";
 
 /** @import { Call } from "./api.js" */
@@ -43,31 +43,36 @@ function command(call) {
   return [...lines, ...body].join(" \\\n  ");
 }
 
+/** @typedef {"table" | "plot" | "json"} Output */
+
 export class CurlBox {
+  /** @type {Output} */
+  #output = "table";
+  /** @type {Record<Output, Call> | undefined} */
+  #calls;
+
   #text = element("pre");
   #said = element("span", { role: "status", className: "hint" });
-  /** @type {"table" | "plot" | "json"} */
-  #shown = "table";
-  /** @type {{table: Call, plot: Call, json: Call} | undefined} */
-  #calls;
+  /** @type {Tabs<Output>} */
+  #tabs = new Tabs(
+    "What the command gives",
+    [
+      ["Table", "table"],
+      ["Plot", "plot"],
+      ["JSON", "json"],
+    ],
+    (output) => {
+      this.#output = output;
+      this.#write();
+    },
+  );
 
   root = element(
     "section",
     { className: "curl" },
     row(
       element("h3", {}, "The same with curl"),
-      tabs(
-        "What the command gives",
-        /** @type {[string, "table" | "plot" | "json"][]} */ ([
-          ["Table", "table"],
-          ["Plot", "plot"],
-          ["JSON", "json"],
-        ]),
-        (shown) => {
-          this.#shown = shown;
-          this.#write();
-        },
-      ),
+      this.#tabs.root,
       button("Copy", () => this.#copy()),
       this.#said,
     ),
@@ -75,14 +80,18 @@ export class CurlBox {
   );
 
   /** @param {Call} json the call for the figures @param {Call} plot */
-  show(json, plot) {
+  draw(json, plot) {
     this.#calls = { table: { ...json, accept: "text/plain" }, plot, json };
     this.#write();
   }
 
   #write() {
-    this.#said.textContent = "";
-    this.#text.textContent = this.#calls ? command(this.#calls[this.#shown]) : "";
+    const text = this.#calls ? command(this.#calls[this.#output]) : "";
+    if (text !== this.#text.textContent) {
+      this.#said.textContent = "";
+    }
+    setText(this.#text, text);
+    this.#tabs.draw(this.#output);
   }
 
   async #copy() {

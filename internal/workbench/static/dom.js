@@ -44,21 +44,61 @@ export function table(headings, rows) {
   return element("table", {}, element("thead", {}, head), body);
 }
 
-let groups = 0;
+/** @type {WeakMap<Element, unknown[]>} */
+const sourcesOf = new WeakMap();
 
 /**
- * Radio buttons that look like tabs, with the first one chosen.
- * @template Value
- * @param {string} label
- * @param {[string, Value][]} options
- * @param {(value: Value) => void} onchoice
+ * Builds a part's children anew only if what they are made from has changed, so that focus and scrolling are kept.
+ * @param {Element} part @param {unknown[]} sources @param {() => (Node | string)[]} build
  */
-export function tabs(label, options, onchoice) {
-  const name = `tabs-${++groups}`;
-  const radios = options.map(([text, value], i) =>
-    labelled(text, element("input", { type: "radio", name, checked: i === 0, onchange: () => onchoice(value) })),
-  );
-  return element("div", { className: "tabs", role: "radiogroup", ariaLabel: label }, ...radios);
+export function fill(part, sources, build) {
+  const before = sourcesOf.get(part);
+  if (before?.length !== sources.length || sources.some((source, i) => source !== before[i])) {
+    sourcesOf.set(part, sources);
+    part.replaceChildren(...build());
+  }
+}
+
+/** Leaves the same words alone, or a screen reader would repeat them. @param {Element} part @param {string} text */
+export const setText = (part, text) => fill(part, [text], () => [text]);
+
+/** Leaves the same value alone, and so the caret too. @param {{value: string}} control @param {string} value */
+export function setValue(control, value) {
+  if (control.value !== value) {
+    control.value = value;
+  }
+}
+
+/** @param {HTMLSelectElement} select @param {[text: string, value: string][]} options @param {string} chosen */
+export function setOptions(select, options, chosen) {
+  fill(select, options.flat(), () => options.map(([text, value]) => new Option(text, value)));
+  setValue(select, chosen);
+}
+
+/** Whether keys and pastes go into it as text. @param {EventTarget | null} target */
+export const takesText = (target) =>
+  target instanceof HTMLTextAreaElement ||
+  (target instanceof HTMLInputElement && ["text", "password"].includes(target.type));
+
+let groups = 0;
+
+/** Radio buttons that look like tabs. @template {string} Value */
+export class Tabs {
+  /** @param {string} label @param {[text: string, value: Value][]} options @param {(value: Value) => void} onchoice */
+  constructor(label, options, onchoice) {
+    const name = `tabs-${++groups}`;
+    const radios = options.map(([text, value]) =>
+      labelled(text, element("input", { type: "radio", name, value, onchange: () => onchoice(value) })),
+    );
+    this.root = element("div", { className: "tabs", role: "radiogroup", ariaLabel: label }, ...radios);
+  }
+
+  /** @param {Value} chosen */
+  draw(chosen) {
+    for (const radio of this.root.querySelectorAll("input")) {
+      radio.checked = radio.value === chosen;
+    }
+  }
 }
 
 /** Marks an answer as out of date, so that it is neither read out nor used. @param {HTMLElement} part @param {boolean} isStale */

@@ -1,7 +1,6 @@
 // A text area with line numbers and marked errors. It is transparent, over a copy of its text that carries them.
 
-import { element } from "./dom.js";
-import { errorNote } from "./figures.js";
+import { element, fill, setValue } from "./dom.js";
 
 /** @import { Fault } from "./replies.js" */
 
@@ -18,74 +17,45 @@ function spanOf(text, { line = 1, column = 1 }) {
   return { start, end: start + word.length };
 }
 
+/** The lines of a text, with the first of the spans in each marked. @param {string} whole @param {{start: number, end: number}[]} spans */
+function markedLines(whole, spans) {
+  const lines = document.createDocumentFragment();
+  let offset = 0;
+  for (const text of whole.split("\n")) {
+    const span = spans.find(({ start }) => start >= offset && start <= offset + text.length);
+    const line = lines.appendChild(element("div", {}, text));
+    if (span) {
+      const [start, end] = [span.start - offset, span.end - offset];
+      line.replaceChildren(text.slice(0, start), element("mark", {}, text.slice(start, end) || " "), text.slice(end));
+    }
+    offset += text.length + 1;
+  }
+  return lines;
+}
+
 export class Editor {
-  input = element("textarea", { ariaLabel: "Model", spellcheck: false, autocapitalize: "off", autocomplete: "off" });
+  #input = element("textarea", { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
   #copy = element("div", { className: "copy", ariaHidden: "true" });
-  #notes = element("div", { className: "notes", role: "status" });
-  #written = "";
 
-  root = element("div", {}, element("div", { className: "editor" }, this.#copy, this.input), this.#notes);
+  root = element("div", { className: "editor" }, this.#copy, this.#input);
 
-  constructor() {
-    this.input.addEventListener("input", () => this.#draw([]));
-    this.#draw([]);
+  /** @param {string} label @param {string} placeholder @param {(text: string) => void} onedit */
+  constructor(label, placeholder, onedit) {
+    Object.assign(this.#input, { ariaLabel: label, placeholder, oninput: () => onedit(this.#input.value) });
   }
 
-  get text() {
-    return this.input.value;
+  /** @param {string} text @param {Fault[]} faults that have a line in it */
+  draw(text, faults) {
+    setValue(this.#input, text);
+    this.#input.ariaInvalid = String(faults.length > 0);
+    const spans = () => faults.map((fault) => spanOf(text, fault));
+    fill(this.#copy, [text, ...faults], () => [markedLines(text, spans())]);
   }
 
-  /** Whether the text holds work of the user's, which must not be replaced unasked. */
-  get isEdited() {
-    return this.text !== this.#written && this.text.trim() !== "";
-  }
-
-  /** @param {string} text */
-  write(text) {
-    if (this.isEdited) {
-      // Only this way keeps the user's text within reach of Undo.
-      this.input.focus();
-      this.input.select();
-      document.execCommand("insertText", false, text);
-    }
-    if (this.text !== text) {
-      this.input.value = text;
-    }
-    this.#written = this.text;
-    this.input.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  /** Marks faults, and says what they are. @param {Fault[]} faults @param {Node[]} remarks to stand below them */
-  report(faults, ...remarks) {
-    const placed = faults.filter((fault) => fault.line && fault.pointer === "/model");
-    this.input.ariaInvalid = String(placed.length > 0);
-    this.#draw(placed.map((fault) => spanOf(this.text, fault)));
-    const notes = faults.map((fault) => {
-      const onclick = () => {
-        const { start, end } = spanOf(this.text, fault);
-        this.input.focus();
-        this.input.setSelectionRange(start, end);
-      };
-      return errorNote(
-        placed.includes(fault) ? element("button", { type: "button", onclick }, fault.detail) : fault.detail,
-      );
-    });
-    this.#notes.replaceChildren(...notes, ...remarks);
-  }
-
-  /** @param {{start: number, end: number}[]} spans */
-  #draw(spans) {
-    const lines = document.createDocumentFragment();
-    let offset = 0;
-    for (const text of this.text.split("\n")) {
-      const span = spans.find(({ start }) => start >= offset && start <= offset + text.length);
-      const line = lines.appendChild(element("div", {}, text));
-      if (span) {
-        const [start, end] = [span.start - offset, span.end - offset];
-        line.replaceChildren(text.slice(0, start), element("mark", {}, text.slice(start, end) || " "), text.slice(end));
-      }
-      offset += text.length + 1;
-    }
-    this.#copy.replaceChildren(lines);
+  /** @param {Fault} fault */
+  goTo(fault) {
+    const { start, end } = spanOf(this.#input.value, fault);
+    this.#input.focus();
+    this.#input.setSelectionRange(start, end);
   }
 }

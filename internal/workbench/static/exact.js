@@ -1,156 +1,175 @@
-// The view of an exact model: its answer follows its fields.
+// The view of an exact model. Its state is its entries, and the answer is a query of those.
 
-import { ask, faultsOf, send, svg } from "./api.js";
+import { failureNotes } from "./activity.js";
+import { ask, askForText, svg } from "./api.js";
 import { CurlBox } from "./curl.js";
-import { button, element, labelled, markStale, row, tabs } from "./dom.js";
-import { chance, faultNotes, figure, summaryTable, warningNotes } from "./figures.js";
-import { Follower } from "./follower.js";
-import { Picture, plotWidth } from "./picture.js";
+import { button, element, fill, labelled, markStale, row, setText, setValue, Tabs } from "./dom.js";
+import { concerns, isAsked, read, requestOf, reworded, textOf } from "./fields.js";
+import { errorNote, summaryTable, warningNotes } from "./figures.js";
+import { describe } from "./headline.js";
+import { Picture, PlotWidth } from "./picture.js";
+import { Query } from "./query.js";
+import { keep, recall } from "./storage.js";
 
-/** @import { Json } from "./api.js" */
+/** @import { Call } from "./api.js" */
+/** @import { Entries } from "./fields.js" */
 /** @import { ExactExample, Field } from "./gallery.js" */
-/** @import { Comparison, Fault, Summary, Update } from "./replies.js" */
+/** @import { Comparison, Update } from "./replies.js" */
 
-/** Anything else stays text, for the server to refuse by name: 1,5 is neither guessed at nor split. @param {string} text */
-const numberOr = (text) =>
-  /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) && Number.isFinite(+text) ? +text : text;
-
-/** @param {Json} root @param {string[]} path @param {Json} value @returns {Json} */
-function withValue(root, [name, ...rest], value) {
-  if (name === undefined) {
-    return value;
-  }
-  if (Array.isArray(root)) {
-    return root.with(+name, withValue(root[+name] ?? null, rest, value));
-  }
-  const members = typeof root === "object" ? { ...root } : {};
-  return { ...members, [name]: withValue(members[name] ?? null, rest, value) };
-}
+const keypads = { count: "numeric", amount: "decimal", amounts: "text" }; // a number pad has no space
 
 class FieldInput {
+  #text = element("input", { autocomplete: "off", spellcheck: false });
+  #slider = element("input", { type: "range" });
   #notes = element("div", { role: "alert" });
 
-  /** @param {Field} field */
-  constructor(field) {
+  /** @param {Field} field @param {(text: string) => void} onedit */
+  constructor(field, onedit) {
     this.field = field;
-    this.text = element("input", { value: field.value, autocomplete: "off", spellcheck: false });
-    this.root = element("div", { className: field.slider ? "field" : "field list" }, labelled(field.label, this.text));
+    this.root = element("div", { className: `field ${field.holds}` }, labelled(field.label, this.#text));
+    Object.assign(this.#text, { inputMode: keypads[field.holds], oninput: () => onedit(this.#text.value) });
     if (field.slider) {
       const [min, max, step] = field.slider.map(String);
-      const slider = element("input", { type: "range", min, max, step, value: field.value, ariaLabel: field.label });
-      slider.oninput = () => Object.assign(this.text, { value: slider.value });
-      this.text.oninput = () => {
-        slider.value = typeof numberOr(this.text.value) === "number" ? this.text.value : slider.value;
-      };
-      this.root.append(slider);
-    } else {
-      this.root.append(element("p", { className: "hint" }, "One number or more, with spaces between."));
+      const oninput = () => onedit(this.#slider.value);
+      this.root.append(Object.assign(this.#slider, { min, max, step, ariaLabel: field.label, oninput }));
     }
     this.root.append(this.#notes);
   }
 
-  /** @param {Json} request */
-  addTo(request) {
-    const text = this.text.value.trim();
-    // Left out, a part of the data would take a default that nobody chose.
-    const isOptional = this.field.at.every((pointer) => /\/(prior|summary)\//.test(pointer));
-    if ((text === "" && isOptional) || this.root.hidden) {
-      return request;
+  /** @param {Entries} entries @param {string | undefined} problem */
+  draw(entries, problem) {
+    const value = read(this.field, entries);
+    this.root.hidden = !isAsked(this.field, entries);
+    setValue(this.#text, textOf(this.field, entries));
+    if (typeof value === "number") {
+      setValue(this.#slider, String(value));
     }
-    const items = text.split(/[,;]?\s+|[,;]$/).filter(Boolean);
-    const value = this.field.slider ? numberOr(text) : items.map(numberOr);
-    return this.field.at.reduce((root, pointer) => withValue(root, pointer.split("/").slice(1), value), request);
-  }
-
-  /** Shows the first fault that is this field's, and returns the others' faults. @param {Fault[]} faults */
-  claim(faults) {
-    const own = faults.filter(({ pointer }) => this.field.at.some((at) => `${pointer}/`.startsWith(`${at}/`)));
-    this.text.ariaInvalid = String(own.length > 0);
-    this.#notes.replaceChildren(...faultNotes(own.slice(0, 1)));
-    return faults.filter((fault) => !own.includes(fault));
+    this.#text.ariaInvalid = String(problem !== undefined);
+    fill(this.#notes, [problem], () => (problem ? [errorNote(problem)] : []));
   }
 }
 
-/** @param {Update | Comparison} reply @returns {{headline: string, entries: [string, Summary][]}} */
-function describe(reply) {
-  if (!("arms" in reply)) {
-    const { family, ...parameters } = reply.predictive ?? reply.posterior;
-    const values = Object.entries(parameters).map(
-      ([name, x]) => `${name} ${typeof x === "number" ? +x.toPrecision(6) : x}`,
-    );
-    const headline = `${reply.predictive ? "Prediction" : "Posterior"}: ${family.replaceAll("_", " ")} with ${values.join(", ")}.`;
-    return { headline, entries: Object.entries(reply.summary) };
-  }
-  const best = reply.arms.reduce((a, b) => (b.prob_best > a.prob_best ? b : a));
-  return {
-    headline: `“${best.name}” is best with probability ${chance(best.prob_best, 1)}. Choosing it has an expected loss of ${figure(best.expected_loss, 2)}.`,
-    entries: reply.arms.flatMap(({ name, summary, vs_control }) =>
-      Object.entries({ ...summary, ...vs_control?.summary }).map(
-        ([quantity, s]) => /** @type {[string, Summary]} */ ([`${name}: ${quantity}`, s]),
-      ),
-    ),
-  };
-}
+/**
+ * @param {{call: Call, plotCall: Call}} calls @param {AbortSignal} signal
+ * @returns {Promise<[figures: Update | Comparison, plot: string]>}
+ */
+const askForBoth = ({ call, plotCall }, signal) => Promise.all([ask(call, signal), askForText(plotCall, signal)]);
 
-/** @param {ExactExample} example */
-export function exactView(example) {
-  let [[, path]] = example.routes;
+export class ExactView {
+  #example;
+  /** @type {Entries} */
+  #entries;
+  #answer = new Query(askForBoth, () => this.#draw(), { delay: 40, keepsPace: true });
+
   /** @type {FieldInput[]} */
-  const inputs = [];
-  const groups = example.groups.map(([legend, fields]) => {
-    const own = fields.map((field) => new FieldInput(field));
-    inputs.push(...own);
-    return element("fieldset", {}, element("legend", {}, legend), ...own.map((input) => input.root));
-  });
-  const [picture, curl] = [new Picture(), new CurlBox()];
-  const frame = element("div", { className: "frame" }, picture.root);
-  const [figures, problems] = [element("div"), element("div", { role: "alert" })];
-  const headline = element("p", { className: "headline", role: "status" });
-  const save = row(button("Save the plot", () => picture.save()));
-  const answer = element("div", {}, headline, figures, save);
-
-  const { request: update } = new Follower(0, async () => {
-    for (const { root, field } of inputs) {
-      root.hidden = (field.only ?? path) !== path;
-    }
-    /** @type {Json} */
-    let json = example.base ?? {};
-    for (const input of inputs) {
-      json = input.addTo(json);
-    }
-    const call = { path, json };
-    const plotCall = { ...call, accept: svg, width: plotWidth(frame) };
-    /** @type {Fault[]} */
-    let faults = [];
-    try {
-      /** @type {[Update | Comparison, string]} */
-      const [reply, plot] = await Promise.all([ask(call), send(plotCall).then((response) => response.text())]);
-      const described = describe(reply);
-      picture.show(plot, `A plot of this answer. ${described.headline}`);
-      headline.textContent = described.headline;
-      figures.replaceChildren(summaryTable(described.entries), ...warningNotes(reply.warnings));
-    } catch (error) {
-      faults = faultsOf(error);
-    }
-    const unplaced = inputs.reduce((rest, input) => input.claim(rest), faults);
-    problems.replaceChildren(...faultNotes(unplaced));
-    markStale(frame, faults.length > 0);
-    markStale(answer, faults.length > 0);
-    curl.show(call, plotCall);
-  });
-
-  const routes = tabs("What to show", example.routes, (chosen) => {
-    path = chosen;
-    update();
-  });
-  routes.hidden = example.routes.length < 2;
-  const hint = element("p", { className: "hint" }, "Empty the prior's fields for a prior that adds next to nothing.");
-  update();
-  return element(
+  #inputs = [];
+  #routes;
+  #picture = new Picture();
+  #width = new PlotWidth(this.#picture.root, () => this.#draw());
+  #curl = new CurlBox();
+  #headline = element("b");
+  #detail = element("span");
+  #words = element("p", { className: "headline", role: "status" }, this.#headline, " ", this.#detail);
+  #figures = element("div");
+  #numbers = element(
     "div",
-    { className: "exact" },
-    element("div", { className: "drawing" }, row(routes), frame),
-    element("div", { className: "inputs", oninput: update }, problems, ...groups, hint),
-    element("div", { className: "numbers" }, answer, curl.root),
+    { className: "numbers" },
+    this.#figures,
+    row(button("Save the plot", () => this.#picture.save())),
+    this.#curl.root,
   );
+  #problems = element("div", { role: "alert" });
+  #working = element(
+    "p",
+    { className: "working" },
+    "Waiting for the server… ",
+    button("Ask again", () => this.#answer.retry()),
+  );
+  #reset = button("Reset the fields", () => this.#change({ texts: {} }));
+
+  /** @param {ExactExample} example */
+  constructor(example) {
+    this.#example = example;
+    this.#entries = recall(example.id) ?? { path: example.routes[0].path, texts: {} };
+    this.#routes = new Tabs(
+      "What to show",
+      example.routes.map(({ title, path }) => [title, path]),
+      (path) => this.#change({ path }),
+    );
+    const groups = example.groups.map(({ legend, fields }) => {
+      const inputs = fields.map(
+        (field) =>
+          new FieldInput(field, (text) => this.#change({ texts: { ...this.#entries.texts, [field.at[0]]: text } })),
+      );
+      this.#inputs.push(...inputs);
+      return element("fieldset", {}, element("legend", {}, legend), ...inputs.map((input) => input.root));
+    });
+    const hasPrior = this.#inputs.some(({ field }) => field.at[0].includes("/prior/"));
+    const hint = "Empty the prior's fields for a prior that adds next to nothing.";
+    const tabs = example.routes.length > 1 ? [row(this.#routes.root)] : [];
+    this.root = element(
+      "div",
+      { className: "exact" },
+      element("div", { className: "drawing" }, ...tabs, this.#problems, this.#words, this.#picture.root, this.#working),
+      element(
+        "div",
+        { className: "inputs" },
+        ...groups,
+        element("p", { className: "hint", hidden: !hasPrior }, hint),
+        this.#reset,
+      ),
+      this.#numbers,
+    );
+  }
+
+  /** Tells the view that it is on show. */
+  open() {
+    this.#width.measure();
+    this.#draw();
+  }
+
+  /** @param {Partial<Entries>} part */
+  #change(part) {
+    this.#entries = { ...this.#entries, ...part };
+    keep(this.#example.id, this.#entries);
+    this.#draw();
+  }
+
+  #draw() {
+    const [entries, answer] = [this.#entries, this.#answer];
+    const { json, problems } = requestOf(this.#example, entries);
+    const call = json === undefined ? undefined : { path: entries.path, json };
+    answer.want(call && { call, plotCall: { ...call, accept: svg, width: this.#width.value } });
+
+    const faults = answer.failure?.faults ?? [];
+    for (const input of this.#inputs) {
+      const fault = faults.find((fault) => concerns(input.field, fault));
+      input.draw(entries, problems.get(input.field) ?? (fault && reworded(fault)));
+    }
+    const isPlaced = faults.every((fault) => this.#inputs.some(({ field }) => concerns(field, fault)));
+    fill(this.#problems, [isPlaced || answer.failure?.message], () => (isPlaced ? [] : failureNotes(answer)));
+    this.#routes.draw(entries.path);
+    this.#reset.hidden = Object.keys(entries.texts).length === 0;
+    this.#working.hidden = !answer.isPending;
+    this.#drawAnswer();
+  }
+
+  #drawAnswer() {
+    const { last, reply } = this.#answer;
+    for (const part of [this.#words, this.#picture.root, this.#numbers]) {
+      markStale(part, !reply);
+    }
+    this.#numbers.hidden = !last;
+    const route = this.#example.routes.find(({ path }) => path === last?.input.call.path);
+    if (!last || !route) {
+      return;
+    }
+    const [figures, plot] = last.reply;
+    const { headline, detail, entries } = describe(figures, route);
+    setText(this.#headline, headline);
+    setText(this.#detail, detail);
+    this.#picture.draw(plot, `A plot of this answer. ${headline} ${detail}`);
+    fill(this.#figures, [figures], () => [summaryTable("quantity", entries), ...warningNotes(figures.warnings)]);
+    this.#curl.draw(last.input.call, last.input.plotCall);
+  }
 }

@@ -34,7 +34,7 @@ export function figure(x, digits) {
 export const chance = (p, complement) => figure(complement > 0 ? Math.min(p, 1 - Number.EPSILON) : p, 3);
 
 /** To a hundredth of the spread, or a tenth if Monte Carlo error hides that. @param {Summary} s @returns {(x: Figure) => string} */
-function rounding({ sd, interval: { lower, upper }, mcse_mean }) {
+export function rounding({ sd, interval: { lower, upper }, mcse_mean }) {
   const spread = Math.min(((upper ?? NaN) - (lower ?? NaN)) / 4 || Infinity, sd || Infinity);
   if (spread === Infinity) {
     return (x) => figure(x, 6);
@@ -46,21 +46,19 @@ function rounding({ sd, interval: { lower, upper }, mcse_mean }) {
 }
 
 /** @param {number} share */
-const percent = (share) => `${Number((100 * share).toPrecision(10))}%`;
+export const percent = (share) => `${Number((100 * share).toPrecision(10))}%`;
 
-/** @param {Summary} s @returns {Map<string, string>} its cells, by their headings */
+/** The answer comes first, since a narrow screen cuts off the last. @param {Summary} s @returns {Map<string, string>} its cells, by their headings */
 function cellsOf(s) {
   const [round, { level, lower, upper }] = [rounding(s), s.interval];
-  const cells = new Map([
-    ["mean", round(s.mean)],
-    ["sd", round(s.sd)],
-    [percent((1 - level) / 2), round(lower)],
-    ["50%", round(s.median)],
-    [percent((1 + level) / 2), round(upper)],
-  ]);
+  /** @type {Map<string, string>} */
+  const cells = new Map();
   for (const { value, below, at, above } of s.thresholds ?? []) {
     cells.set(`P(>${value})`, chance(above, below + at));
   }
+  cells.set("mean", round(s.mean));
+  cells.set(percent((1 - level) / 2), round(lower)).set(percent((1 + level) / 2), round(upper));
+  cells.set("50%", round(s.median)).set("sd", round(s.sd));
   if (s.rhat !== undefined) {
     cells.set("R-hat", toPlace(s.rhat, -3)).set("ESS bulk", toPlace(s.ess_bulk, 0));
     cells.set("ESS tail", toPlace(s.ess_tail, 0));
@@ -68,17 +66,21 @@ function cellsOf(s) {
   return cells;
 }
 
-/** @param {[string, Summary][]} entries @param {number} most rows to start with @returns {HTMLElement} */
-export function summaryTable(entries, most = 40) {
+/** @param {string} title of the names @param {[string, Summary][]} entries @param {number} most rows to start with @returns {HTMLElement} */
+export function summaryTable(title, entries, most = 40) {
   const rows = entries.slice(0, most).map(([name, summary]) => ({ name, cells: cellsOf(summary) }));
   const headings = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
   const lines = rows.map(({ name, cells }) => [name, ...headings.map((heading) => cells.get(heading) ?? "")]);
-  const shown = element("div", { className: "summary" }, scrolling("Summary", table(["quantity", ...headings], lines)));
+  const shown = element("div", { className: "summary" }, scrolling(`By ${title}`, table([title, ...headings], lines)));
   if (entries.length > most) {
-    shown.append(button(`Show all ${entries.length} rows`, () => shown.replaceWith(summaryTable(entries, Infinity))));
+    const showAll = () => shown.replaceWith(summaryTable(title, entries, Infinity));
+    shown.append(button(`Show all ${entries.length} rows`, showAll));
   }
   return shown;
 }
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Warning[]} warnings */
 export const warningNotes = (warnings) =>

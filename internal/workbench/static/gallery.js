@@ -1,20 +1,34 @@
 // The examples. A field's value goes to each of its pointers in the request, and an empty prior is left out.
 
+import { figure } from "./figures.js";
+
 /** @import { Json } from "./api.js" */
 
 /**
  * @typedef {object} Field
  * @property {string} label
- * @property {string[]} at JSON pointers
+ * @property {[string, ...string[]]} at JSON pointers, of which the first is also its name
+ * @property {"count" | "amount" | "amounts"} holds
  * @property {string} value
- * @property {[number, number, number]} [slider] least, greatest and step. Without one, the field takes a list.
+ * @property {[least: number, greatest: number, step: number]} [slider]
  * @property {string} [only] the one route that takes the field
+ * @property {string} [atMost] the label of another field of its group
+ * @property {(value: number, valueOf: (label: string) => number) => Json} [sent] what the API takes in its place
  */
 
 /**
+ * @typedef {object} Contest how to speak of two arms
+ * @property {string} verb
+ * @property {(x: number, digits: number) => string} quantity
+ * @property {(loss: number) => string} loss
+ */
+
+/**
+ * @typedef {{legend: string, fields: Field[], isOptional?: boolean}} Group an optional one may be left empty as a whole
+ * @typedef {{title: string, path: string, subject?: string, contest?: Contest}} Route the subject is its first quantity, in words
  * @typedef {{id: string, title: string, story: string}} Example
- * @typedef {Example & {routes: [[string, string], ...[string, string][]], groups: [string, Field[]][], base?: Json}} ExactExample
- * @typedef {Example & {folder?: string}} ModelExample
+ * @typedef {Example & {routes: [Route, ...Route[]], groups: Group[], base?: Json}} ExactExample
+ * @typedef {Example & {folder?: string, hasNewRows?: boolean, questions?: string}} ModelExample
  */
 
 /** @type {ModelExample} */
@@ -38,6 +52,7 @@ export const modelExamples = [
     title: "Logistic regression",
     story: "Does a customer's income, or plan, tell whether they will renew? The 300 customers are simulated.",
     folder: "logistic",
+    questions: 'gain = mean(given(p, plan = "plus") - given(p, plan = "basic"))',
   },
   {
     id: "schools",
@@ -45,26 +60,99 @@ export const modelExamples = [
     story: "Eight noisy trials of coaching, from Rubin (1981). Each school's effect is drawn towards the others'.",
     folder: "eight-schools",
   },
+  {
+    id: "mixture",
+    title: "Mixture",
+    story: "These 200 simulated calls are of two kinds, short and long, but nobody noted which. How many are long?",
+    folder: "mixture",
+  },
+  {
+    id: "forecast",
+    title: "Forecast",
+    story: "Two years of simulated weekly orders follow a level that drifts. What will the next eight weeks bring?",
+    folder: "forecast",
+    hasNewRows: true,
+    questions: "total = sum(orders)",
+  },
   ownData,
 ];
 
-/** @param {string[]} priors pointers @returns {[string, Field[]]} */
-const betaPrior = (priors) => [
-  "Beta prior: as if you saw",
-  [
-    { label: "Successes (alpha)", at: priors.map((prior) => `${prior}/alpha`), value: "2", slider: [0.5, 200, 0.5] },
-    { label: "Failures (beta)", at: priors.map((prior) => `${prior}/beta`), value: "30", slider: [1, 2000, 1] },
-  ],
-];
+/** @param {[string, ...string[]]} priors pointers @returns {Group} */
+function betaPrior([first, ...rest]) {
+  /** @param {string} name @returns {Field["at"]} */
+  const at = (name) => [`${first}/${name}`, ...rest.map((prior) => `${prior}/${name}`)];
+  return {
+    legend: "Beta prior: as if you saw",
+    isOptional: true,
+    fields: [
+      { label: "Successes (alpha)", at: at("alpha"), holds: "amount", value: "2", slider: [0.5, 200, 0.5] },
+      { label: "Failures (beta)", at: at("beta"), holds: "amount", value: "30", slider: [1, 2000, 1] },
+    ],
+  };
+}
 
-/** @param {string} name @param {number} arm @param {string} successes @param {string} trials @returns {[string, Field[]]} */
-const page = (name, arm, successes, trials) => [
-  name,
-  [
-    { label: "Sales", at: [`/arms/${arm}/data/successes`], value: successes, slider: [0, 300, 1] },
-    { label: "Visitors", at: [`/arms/${arm}/data/trials`], value: trials, slider: [300, 5000, 10] },
+/** @param {Pick<Field, "label" | "value" | "slider">} shape @param {Pick<Field, "label" | "value" | "slider">} rate @returns {Group} */
+const gammaPrior = (shape, rate) => ({
+  legend: "Gamma prior: as if you saw",
+  isOptional: true,
+  fields: [
+    { ...shape, at: ["/prior/shape"], holds: "amount" },
+    { ...rate, at: ["/prior/rate"], holds: "amount" },
   ],
-];
+});
+
+/** @param {string} label @param {string} value @param {string} [only] @returns {Group} */
+const threshold = (label, value, only) => ({
+  legend: "Question",
+  isOptional: true,
+  fields: [{ label, at: ["/summary/thresholds"], holds: "amount", value, only, sent: (x) => [x] }],
+});
+
+/** @param {Field} field @returns {Group} */
+const future = (field) => ({ legend: "To come", fields: [field] });
+
+/** @param {string} legend @param {string} data a pointer @param {string} sales @param {string} visitors @returns {Group} */
+const conversions = (legend, data, sales, visitors) => ({
+  legend,
+  fields: [
+    {
+      label: "Sales",
+      at: [`${data}/successes`],
+      holds: "count",
+      value: sales,
+      slider: [0, 300, 1],
+      atMost: "Visitors",
+    },
+    { label: "Visitors", at: [`${data}/trials`], holds: "count", value: visitors, slider: [300, 5000, 10] },
+  ],
+});
+
+/** @param {string} legend @param {string} data a pointer @param {string} buyers @param {string} average @returns {Group} */
+const takings = (legend, data, buyers, average) => ({
+  legend,
+  fields: [
+    { label: "Visitors", at: [`${data}/visitors`], holds: "count", value: "4000" },
+    { label: "Buyers", at: [`${data}/buyers`], holds: "count", value: buyers, slider: [0, 400, 1], atMost: "Visitors" },
+    {
+      label: "Average order, in $",
+      at: [`${data}/sum`],
+      holds: "amount",
+      value: average,
+      slider: [10, 150, 1],
+      sent: (mean, given) => mean * given("Buyers"),
+    },
+    {
+      label: "Standard deviation of orders",
+      at: [`${data}/sum_squares`],
+      holds: "amount",
+      value: "30",
+      sent: (sd, given) =>
+        Math.max(0, given("Buyers") - 1) * sd ** 2 + given("Buyers") * given("Average order, in $") ** 2,
+    },
+  ],
+});
+
+const oldAndNew = { arms: [{ name: "old" }, { name: "new" }] };
 
 /** @type {ExactExample[]} */
 export const exactExamples = [
@@ -74,37 +162,36 @@ export const exactExamples = [
     story:
       "A city of 200,000 people has 3 deaths from asthma in a year. What is its rate per 100,000, and is it above 1?",
     routes: [
-      ["Posterior", "v1/posterior/poisson"],
-      ["Future deaths", "v1/predictive/negbin"],
+      { title: "Posterior", path: "v1/posterior/poisson", subject: "The rate per 100,000" },
+      { title: "Future deaths", path: "v1/predictive/negbin", subject: "The number of future deaths" },
     ],
     groups: [
-      [
-        "Data",
-        [
-          { label: "Deaths", at: ["/data/counts"], value: "3", slider: [0, 60, 1] },
-          { label: "Exposure, in 100,000 person-years", at: ["/data/exposures"], value: "2", slider: [0.5, 40, 0.5] },
-        ],
-      ],
-      [
-        "Gamma prior: as if you saw",
-        [
-          { label: "Deaths (shape)", at: ["/prior/shape"], value: "3", slider: [0.5, 40, 0.5] },
-          { label: "In an exposure of (rate)", at: ["/prior/rate"], value: "5", slider: [0.5, 40, 0.5] },
-        ],
-      ],
-      [
-        "Question",
-        [
-          { label: "Is it above", at: ["/summary/thresholds"], value: "1" },
+      {
+        legend: "Data",
+        fields: [
+          { label: "Deaths", at: ["/data/counts"], holds: "count", value: "3", slider: [0, 60, 1] },
           {
-            label: "Future exposure",
-            at: ["/future/exposure"],
+            label: "Exposure, in 100,000 person-years",
+            at: ["/data/exposures"],
+            holds: "amount",
             value: "2",
-            slider: [1, 40, 1],
-            only: "v1/predictive/negbin",
+            slider: [0.5, 40, 0.5],
           },
         ],
-      ],
+      },
+      gammaPrior(
+        { label: "Deaths (shape)", value: "3", slider: [0.5, 40, 0.5] },
+        { label: "In an exposure of (rate)", value: "5", slider: [0.5, 40, 0.5] },
+      ),
+      future({
+        label: "Future exposure",
+        at: ["/future/exposure"],
+        holds: "amount",
+        value: "2",
+        slider: [1, 40, 1],
+        only: "v1/predictive/negbin",
+      }),
+      threshold("Is it above", "1"),
     ],
   },
   {
@@ -112,34 +199,64 @@ export const exactExamples = [
     title: "Waiting times",
     story: "You have timed eight waits for a bus. How often do buses come, and how long will the next wait be?",
     routes: [
-      ["Posterior", "v1/posterior/exponential"],
-      ["The next wait", "v1/predictive/lomax"],
+      { title: "Posterior", path: "v1/posterior/exponential", subject: "The number of buses a minute" },
+      { title: "The next wait", path: "v1/predictive/lomax", subject: "The next wait, in minutes," },
     ],
     groups: [
-      ["Data", [{ label: "Waits, in minutes", at: ["/data/times"], value: "4.5 12 1.5 7 19 3 8.5 6" }]],
-      [
-        "Gamma prior: as if you saw",
-        [
-          { label: "Buses (shape)", at: ["/prior/shape"], value: "2", slider: [0.5, 40, 0.5] },
-          { label: "In so many minutes (rate)", at: ["/prior/rate"], value: "20", slider: [1, 300, 1] },
+      {
+        legend: "Data",
+        fields: [
+          { label: "Waits, in minutes", at: ["/data/times"], holds: "amounts", value: "4.5 12 1.5 7 19 3 8.5 6" },
         ],
-      ],
-      [
-        "Question",
-        [{ label: "Is the wait above", at: ["/summary/thresholds"], value: "15", only: "v1/predictive/lomax" }],
-      ],
+      },
+      gammaPrior(
+        { label: "Buses (shape)", value: "2", slider: [0.5, 40, 0.5] },
+        { label: "In so many minutes (rate)", value: "20", slider: [1, 300, 1] },
+      ),
+      threshold("Is the wait above", "15", "v1/predictive/lomax"),
     ],
   },
   {
     id: "ab",
     title: "A/B test",
     story: "Visitors were split between an old page and a new one. Which sells better, and by how much?",
-    routes: [["Posteriors", "v1/compare/binomial"]],
-    base: { arms: [{ name: "old" }, { name: "new" }] },
+    routes: [
+      {
+        title: "Posteriors",
+        path: "v1/compare/binomial",
+        contest: {
+          verb: "converts",
+          quantity: (share, digits) => `${figure(100 * share, digits)}%`,
+          loss: (loss) => `${figure(10_000 * loss, 2)} sales per 10,000 visitors`,
+        },
+      },
+    ],
+    base: oldAndNew,
     groups: [
-      page("The old page", 0, "120", "2400"),
-      page("The new page", 1, "153", "2380"),
+      conversions("The old page", "/arms/0/data", "120", "2400"),
+      conversions("The new page", "/arms/1/data", "151", "2380"),
       betaPrior(["/arms/0/prior", "/arms/1/prior"]),
+    ],
+  },
+  {
+    id: "revenue",
+    title: "Revenue test",
+    story: "A new page may change both who buys and how much they spend. Which page earns more for each visitor?",
+    routes: [
+      {
+        title: "Posteriors",
+        path: "v1/compare/revenue",
+        contest: {
+          verb: "earns, per visitor,",
+          quantity: (dollars, digits) => `$${figure(dollars, digits + 1)}`,
+          loss: (loss) => `$${figure(10_000 * loss, 2)} per 10,000 visitors`,
+        },
+      },
+    ],
+    base: oldAndNew,
+    groups: [
+      takings("The old page", "/arms/0/data", "120", "50"),
+      takings("The new page", "/arms/1/data", "132", "61"),
     ],
   },
   {
@@ -148,31 +265,34 @@ export const exactExamples = [
     story:
       "Of 40 people who tried a product, 7 bought it. What share will in the long run, and how many of the next 100?",
     routes: [
-      ["Posterior", "v1/posterior/binomial"],
-      ["Future successes", "v1/predictive/betabinomial"],
+      { title: "Posterior", path: "v1/posterior/binomial", subject: "The share" },
+      { title: "Future successes", path: "v1/predictive/betabinomial", subject: "The number of future successes" },
     ],
     groups: [
-      [
-        "Data",
-        [
-          { label: "Successes", at: ["/data/successes"], value: "7", slider: [0, 40, 1] },
-          { label: "Trials", at: ["/data/trials"], value: "40", slider: [1, 400, 1] },
-        ],
-      ],
-      betaPrior(["/prior"]),
-      [
-        "Question",
-        [
-          { label: "Is it above", at: ["/summary/thresholds"], value: "0.1", only: "v1/posterior/binomial" },
+      {
+        legend: "Data",
+        fields: [
           {
-            label: "Future trials",
-            at: ["/future/trials"],
-            value: "100",
-            slider: [1, 400, 1],
-            only: "v1/predictive/betabinomial",
+            label: "Successes",
+            at: ["/data/successes"],
+            holds: "count",
+            value: "7",
+            slider: [0, 40, 1],
+            atMost: "Trials",
           },
+          { label: "Trials", at: ["/data/trials"], holds: "count", value: "40", slider: [1, 400, 1] },
         ],
-      ],
+      },
+      betaPrior(["/prior"]),
+      future({
+        label: "Future trials",
+        at: ["/future/trials"],
+        holds: "count",
+        value: "100",
+        slider: [1, 400, 1],
+        only: "v1/predictive/betabinomial",
+      }),
+      threshold("Is it above", "0.1", "v1/posterior/binomial"),
     ],
   },
 ];

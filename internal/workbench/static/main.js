@@ -1,14 +1,16 @@
 // Shows the example that the address names. A view is kept once it is made, so that moving about loses no work.
 
-import { element } from "./dom.js";
-import { exactView } from "./exact.js";
+import { contentsOf } from "./clipboard.js";
+import { element, takesText } from "./dom.js";
+import { ExactView } from "./exact.js";
 import { exactExamples, modelExamples, ownData } from "./gallery.js";
 import { ModelView } from "./model.js";
+import { Toast } from "./toast.js";
 import { tokenForm } from "./token.js";
 
 /** @import { Example, ExactExample, ModelExample } from "./gallery.js" */
 
-/** @type {Map<Example, {section: HTMLElement, model: ModelView | undefined}>} */
+/** @type {Map<Example, {section: HTMLElement, body: ModelView | ExactView}>} */
 const views = new Map();
 
 /** @param {string} label @param {Example[]} examples */
@@ -19,15 +21,16 @@ function menu(label, examples) {
 
 const nav = element("nav", { ariaLabel: "Gallery" }, menu("Models", modelExamples), menu("Exact", exactExamples));
 const main = element("main");
+const toast = new Toast();
+
+/** @param {string} [words] */
+const say = (words) => toast.draw(words, { Dismiss: () => say() });
 
 /** @param {ExactExample | ModelExample} example */
 function makeView(example) {
   const heading = [element("h2", {}, example.title), element("p", { className: "story" }, example.story)];
-  const body = "routes" in example ? exactView(example) : new ModelView(example.folder, give);
-  const model = body instanceof ModelView ? body : undefined;
-  const section = element("section", {}, ...heading, body instanceof ModelView ? body.root : body);
-  main.append(section);
-  return { section, model };
+  const body = "routes" in example ? new ExactView(example) : new ModelView(example, give);
+  return { section: main.appendChild(element("section", {}, ...heading, body.root)), body };
 }
 
 function show() {
@@ -41,30 +44,41 @@ function show() {
     link.ariaCurrent = link.hash === `#${example.id}` ? "page" : null;
   }
   document.title = `${example.title} · bayesd`;
-  view.model?.open();
-  return view;
+  say();
+  view.body.open();
+  return view.body;
 }
 
 /** A table goes to a model that the user is working on, and otherwise leaves the examples as they are. @param {File | string} table */
 function give(table) {
-  if (!show().model?.isEdited) {
+  const shown = show();
+  if (!(shown instanceof ModelView && shown.hasOwnModel)) {
     location.hash = ownData.id;
   }
-  show().model?.take(table);
-}
-
-/** @param {DataTransfer | null} transfer */
-function take(transfer) {
-  // Cells copied from a spreadsheet come with a picture of them as a file. A model, with its ~, is no table.
-  const text = transfer?.getData("text/plain") ?? "";
-  const table = /^[^~]*\n[^~]*$/.test(text.trim().slice(0, 10_000)) ? text : transfer?.files[0];
-  if (table) {
-    give(table);
+  const view = show();
+  if (view instanceof ModelView) {
+    view.take(table);
   }
 }
 
-/** @param {Event} event */
-const isInField = ({ target }) => target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+/** @param {ClipboardEvent} event */
+function paste(event) {
+  const { target, clipboardData } = event;
+  if (!clipboardData || event.defaultPrevented) {
+    return;
+  }
+  const { table, isModel } = contentsOf(clipboardData, takesText(target));
+  // Cells belong in a box for cells, and a list of numbers may be pasted in a field of one line.
+  const takesCells = takesText(target) && target instanceof Element && target.matches(".cells, input");
+  if (table instanceof File || (table && !takesCells)) {
+    event.preventDefault();
+    give(table);
+  } else if (isModel && !takesText(target)) {
+    say("That looks like a model. Paste it in the Model box.");
+  } else if (!takesText(target)) {
+    say("That is not a table. Copy a header and at least one row.");
+  }
+}
 
 /** @param {DragEvent} event */
 const carriesFile = (event) => event.dataTransfer?.types.includes("Files") ?? false;
@@ -80,20 +94,15 @@ addEventListener("drop", (event) => {
   document.body.classList.remove("dropping");
   if (carriesFile(event)) {
     event.preventDefault();
-    take(event.dataTransfer);
+    const [file, ...others] = event.dataTransfer?.files ?? [];
+    if (file) {
+      give(file);
+      say(others.length > 0 ? `A model takes one table, so only ${file.name} was taken.` : undefined);
+    }
   }
 });
-addEventListener("paste", (event) => {
-  if (!isInField(event)) {
-    take(event.clipboardData);
-  }
-});
-addEventListener("beforeunload", (event) => {
-  if ([...views.values()].some(({ model }) => model?.isEdited)) {
-    event.preventDefault();
-  }
-});
+addEventListener("paste", paste);
 addEventListener("hashchange", show);
 
-document.body.append(tokenForm, nav, main);
+document.body.append(tokenForm, nav, main, toast.root);
 show();

@@ -3,6 +3,7 @@
 /**
  * @typedef {number | null} Figure
  * @typedef {{pointer: string, detail: string, line?: number, column?: number}} Fault
+ * @typedef {{status: number, errors: Fault[]}} Problem
  * @typedef {{code: string, detail: string}} Warning
  * @typedef {{phase: string, try?: number, chain?: number, iteration?: number, iterations?: number}} Progress
  */
@@ -28,11 +29,12 @@
  * @typedef {{arms: Arm[], warnings: Warning[]}} Comparison
  * @typedef {{name: string, holds: string, missing: number, first: string[], problem?: string, note?: string}} Column
  * @typedef {{rows: number, columns: Column[]}} Preview
- * @typedef {{model: string, family: string}} Draft
- * @typedef {{parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
+ * @typedef {{outcome: string, predictors: string[], groups: string[], family: string, event?: string, horizon?: number}} Regression
+ * @typedef {Regression & {formula: string, model: string, values?: string[], forecast?: string, warnings: Warning[]}} Draft
+ * @typedef {{model: string, parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
  * @typedef {{converged: boolean, divergences: number, max_rhat?: Figure, min_ess_bulk?: Figure, min_ess_tail?: Figure}} Diagnostics
  * @typedef {{plot: string, predictor?: string, svg?: string}} Plot
- * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, observations: {name: string}[], warnings: Warning[], plots: Plot[]}} Fit
+ * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, observations: {name: string}[], warnings: Warning[], plots: Plot[], derived?: Summaries, predictions?: Summaries[]}} Fit
  */
 
 export {};

@@ -1,20 +1,19 @@
-// Shows a fit: its verdict, plots and table. The server keeps nothing, so what was not in the reply is got by fitting
-// again, which with the same seed gives the same draws.
+// Shows one fit. The server keeps nothing, so what was not in the reply is got by fitting again, which with the same
+// seed gives the same draws.
 
-import { send, svg, watch } from "./api.js";
+import { Activity, failureNotes } from "./activity.js";
+import { askForText, send, svg } from "./api.js";
 import { CurlBox } from "./curl.js";
-import { button, download, element, labelled, row, tabs } from "./dom.js";
-import { summaryTable, toPlace, warningNotes } from "./figures.js";
+import { button, download, element, fill, labelled, row, setOptions, Tabs } from "./dom.js";
 import { Picture } from "./picture.js";
-import { Runner } from "./progress.js";
+import { watchFit } from "./progress.js";
+import { Query } from "./query.js";
+import { findings, tables } from "./report.js";
 
-/** @import { Form, Json } from "./api.js" */
+/** @import { Call, Form, FormCall, Json } from "./api.js" */
+/** @import { Stage } from "./query.js" */
 /** @import { Fit, Plot } from "./replies.js" */
-
-/** @typedef {{path: string, form: Form}} FitCall */
-
-/** @param {Form} form */
-export const chainsOf = (form) => Number(form.chains ?? 4);
+/** @import { FitInput } from "./workspace.js" */
 
 const titles = new Map([
   ["series", "Series"],
@@ -27,94 +26,163 @@ const titles = new Map([
   ["checks", "Predictive check"],
 ]);
 
-/** @param {Fit} fit */
-function verdict({ method, diagnostics: d, observations }) {
-  if (d.converged && observations.length === 0) {
-    const cause = "No outcome of the model is in the data, so nothing has been learnt.";
-    return element("p", { className: "note verdict warning" }, element("b", {}, "These are only the priors. "), cause);
+/** @typedef {"draws.csv" | "fit.json"} Download */
+
+/** @param {Download} name @param {FormCall} call @param {AbortSignal} signal @param {(stage: Stage) => void} report */
+async function contentsOf(name, call, signal, report) {
+  if (name === "draws.csv") {
+    return (await send({ ...call, accept: "text/csv" }, signal)).blob();
   }
-  const ess = Math.min(d.min_ess_bulk ?? 0, d.min_ess_tail ?? 0);
-  const sampled = `Worst R-hat ${toPlace(d.max_rhat, -3)}, least effective sample size ${toPlace(ess, 0)}, divergences ${d.divergences}.`;
-  const how =
-    method === "nuts" ? sampled : method === "exact" ? "It needed no chains." : "It is a quadratic approximation.";
-  const words = d.converged ? "The fit converged. " : "The fit did NOT converge, so do not rely on its figures. ";
-  return element("p", { className: `note verdict ${d.converged ? "good" : "error"}` }, element("b", {}, words), how);
+  /** @type {{fit: Json}} */
+  const reply = await watchFit({ ...call, form: { ...call.form, include: "fit" } }, signal, report);
+  return new Blob([JSON.stringify(reply.fit)], { type: "application/json" });
 }
 
-/** @param {Fit} fit @param {FitCall} call that gave it, less what it included @param {number | undefined} width of its plots */
-export function fitResult(fit, call, width) {
-  const [picture, curl, runner] = [new Picture(), new CurlBox(), new Runner()];
-  const saver = new Runner();
-  const curves = fit.plots.filter(({ plot }) => plot === "curve");
-  const predictor = element("select", {}, ...curves.map((curve) => new Option(curve.predictor)));
-  const along = labelled("along", predictor);
+export class FitResult {
+  #call;
+  /** @type {Plot | undefined} */
+  #chosen;
+  /** @type {number | undefined} */
+  #width;
+  /** Whether the user would rather not wait for the chosen plot. */
+  #isCancelled = false;
+  /** @type {Map<Plot, {width: number | undefined, text: string}>} */
+  #drawn = new Map();
 
-  /** @param {Plot | undefined} chosen */
-  async function show(chosen) {
-    if (!chosen) {
+  /** @type {Query<{plot: Plot, call: Call}, string>} */
+  #drawing = new Query(
+    ({ call }, signal) => askForText(call, signal),
+    () => {
+      const { last } = this.#drawing;
+      if (last) {
+        this.#drawn.set(last.input.plot, { width: last.input.call.width, text: last.reply });
+      }
+      this.#draw();
+    },
+    { delay: 150, isCostly: true },
+  );
+  /** @type {Query<Download, Blob>} */
+  #saving = new Query(
+    (name, signal, report) => contentsOf(name, this.#call, signal, report),
+    () => this.#offerDownload(),
+    { isCostly: true },
+  );
+
+  #tabs;
+  #predictor = element("select");
+  #along = labelled("along", this.#predictor);
+  #picture = new Picture();
+  #curl = new CurlBox();
+  #drawingBar = new Activity(() => {
+    this.#isCancelled = true;
+    this.#draw();
+  });
+  #savingBar = new Activity(() => this.#save(undefined));
+  #drawingNotes = element("div", { role: "alert" });
+  #savingNotes = element("div", { role: "alert" });
+
+  /** @param {FitInput} input @param {Fit} fit that it gave */
+  constructor({ call, width }, fit) {
+    this.fit = fit;
+    this.#call = call;
+    this.#width = width;
+    this.#chosen = fit.plots[0];
+    for (const plot of fit.plots) {
+      if (plot.svg) {
+        this.#drawn.set(plot, { width, text: plot.svg });
+      }
+    }
+    const kinds = [...titles].filter(([kind]) => fit.plots.some(({ plot }) => plot === kind));
+    this.#tabs = new Tabs(
+      "Plot",
+      kinds.map(([kind, title]) => [title, kind]),
+      (kind) => this.#choose(fit.plots.find(({ plot }) => plot === kind)),
+    );
+    this.#predictor.onchange = () =>
+      this.#choose(fit.plots.find(({ predictor }) => predictor === this.#predictor.value));
+    this.root = element(
+      "div",
+      {},
+      ...findings(fit),
+      row(this.#tabs.root, this.#along),
+      this.#drawingBar.root,
+      this.#drawingNotes,
+      this.#picture.root,
+      ...tables(fit, String(call.form.predict ?? "")),
+      row(
+        button("Save the plot", () => this.#picture.save()),
+        button("Download the draws", () => this.#save("draws.csv")),
+        button("Download the portable fit", () => this.#save("fit.json")),
+      ),
+      this.#savingBar.root,
+      this.#savingNotes,
+      this.#curl.root,
+    );
+  }
+
+  /** @param {number | undefined} width that plots should now have */
+  draw(width) {
+    this.#width = width;
+    this.#draw();
+  }
+
+  /** Stops its calls. */
+  close() {
+    this.#drawing.want(undefined);
+    this.#saving.want(undefined);
+  }
+
+  /** @param {Plot | undefined} plot */
+  #choose(plot) {
+    [this.#chosen, this.#isCancelled] = [plot, false];
+    this.#draw();
+  }
+
+  /** @param {Download | undefined} name */
+  #save(name) {
+    this.#saving.want(undefined);
+    this.#saving.want(name);
+    this.#offerDownload();
+  }
+
+  #offerDownload() {
+    const { reply, last } = this.#saving;
+    if (reply && last) {
+      download(last.input, reply);
+      this.#saving.want(undefined);
+    }
+    this.#draw();
+  }
+
+  /** @param {Plot} plot @param {number | undefined} width @returns {Call} */
+  #callFor({ plot, predictor }, width) {
+    /** @type {Form} */
+    const choice = predictor === undefined ? { plot } : { predictor };
+    return { ...this.#call, form: { ...choice, ...this.#call.form }, accept: svg, width };
+  }
+
+  #draw() {
+    const [plot, drawing, saving] = [this.#chosen, this.#drawing, this.#saving];
+    this.#savingBar.draw(saving.isPending ? "Fitting again for the download" : undefined, saving.stage);
+    fill(this.#savingNotes, [saving.failure], () => failureNotes(saving));
+    if (!plot) {
       return;
     }
-    /** @type {Form} */
-    const choice = chosen.predictor === undefined ? { plot: chosen.plot } : { predictor: chosen.predictor };
-    const plotCall = { ...call, form: { ...choice, ...call.form }, accept: svg, width };
-    along.hidden = chosen.plot !== "curve" || curves.length < 2;
-    curl.show(call, plotCall);
-    await runner.run("Fitting again for this plot", 0, async (signal) => {
-      if (!chosen.svg) {
-        picture.clear();
-        chosen.svg = await (await send(plotCall, signal)).text();
-      }
-      picture.show(chosen.svg, `${titles.get(chosen.plot)} ${chosen.predictor ?? ""}`.trim());
-    });
+    const drawn = this.#drawn.get(plot);
+    const isWanted = !this.#isCancelled && (!drawn || drawn.width !== this.#width);
+    drawing.want(isWanted ? { plot, call: this.#callFor(plot, this.#width) } : undefined);
+    this.#drawingBar.draw(drawing.isPending ? "Fitting again for this plot" : undefined, undefined);
+    fill(this.#drawingNotes, [drawing.failure], () => failureNotes(drawing));
+
+    const predictors = this.fit.plots.flatMap(({ predictor }) => predictor ?? []);
+    this.#tabs.draw(plot.plot);
+    setOptions(
+      this.#predictor,
+      predictors.map((name) => [name, name]),
+      plot.predictor ?? "",
+    );
+    this.#along.hidden = plot.plot !== "curve" || predictors.length < 2;
+    this.#picture.draw(drawn?.text, `${titles.get(plot.plot)} ${plot.predictor ?? ""}`.trim());
+    this.#curl.draw(this.#call, this.#callFor(plot, drawn ? drawn.width : this.#width));
   }
-  const showKind = (/** @type {string} */ kind) =>
-    show(kind === "curve" ? curves[predictor.selectedIndex] : fit.plots.find(({ plot }) => plot === kind));
-  predictor.onchange = () => showKind("curve");
-
-  const saveDraws = () =>
-    saver.run("Getting the draws", 0, async (signal) => {
-      download("draws.csv", await (await send({ ...call, accept: "text/csv" }, signal)).blob());
-    });
-  const saveFit = () =>
-    saver.run("Getting the portable fit", chainsOf(call.form), async (signal, onprogress) => {
-      /** @type {{fit: Json}} */
-      const reply = await watch({ ...call, form: { ...call.form, include: "fit" } }, signal, onprogress);
-      download("fit.json", new Blob([JSON.stringify(reply.fit)], { type: "application/json" }));
-    });
-
-  const kinds = [...titles].filter(([kind]) => fit.plots.some(({ plot }) => plot === kind));
-  show(fit.plots[0]);
-  const root = element(
-    "div",
-    {},
-    verdict(fit),
-    ...warningNotes(fit.warnings),
-    row(
-      tabs(
-        "Plot",
-        kinds.map(([kind, title]) => /** @type {[string, string]} */ ([title, kind])),
-        showKind,
-      ),
-      along,
-    ),
-    runner.root,
-    element("div", { className: "frame" }, picture.root),
-    summaryTable(Object.entries(fit.summary)),
-    row(
-      button("Save the plot", () => picture.save()),
-      button("Download the draws", saveDraws),
-      button("Download the portable fit", saveFit),
-    ),
-    saver.root,
-    curl.root,
-  );
-  return {
-    root,
-    /** Stops its calls, and takes it off the page. */
-    remove() {
-      runner.cancel();
-      saver.cancel();
-      root.remove();
-    },
-  };
 }

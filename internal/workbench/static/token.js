@@ -15,23 +15,38 @@ export const tokenForm = element(
   element("button", { className: "primary" }, "Use this token"),
 );
 
+/** @type {EventTarget | null} what had the focus before the form did */
+let interrupted = null;
+
+tokenForm.addEventListener("focusin", ({ relatedTarget }) => {
+  if (relatedTarget instanceof Node && !tokenForm.contains(relatedTarget)) {
+    interrupted = relatedTarget;
+  }
+});
 tokenForm.addEventListener("submit", (event) => {
   event.preventDefault();
   [token, input.value, tokenForm.hidden] = [input.value.trim(), "", true];
+  if (interrupted instanceof HTMLElement) {
+    interrupted.focus();
+  }
 });
 
-/** Waits for another token than the one that was refused. @param {string} refused @param {AbortSignal} [signal] */
+/** Waits for another token than the one that was refused. @param {string} refused @param {AbortSignal} signal */
 export async function askForToken(refused, signal) {
   if (token !== refused) {
     return;
   }
+  signal.throwIfAborted();
   reason.textContent = refused ? "The server did not accept that token." : "This server needs a bearer token.";
   if (tokenForm.hidden) {
     tokenForm.hidden = false;
-    input.focus();
+    // Taking the focus from a field would take the rest of what is being typed there too.
+    if (!document.activeElement?.matches("input, textarea, select")) {
+      input.focus();
+    }
   }
   await new Promise((resolve, reject) => {
-    tokenForm.addEventListener("submit", resolve, { once: true });
-    signal?.addEventListener("abort", reject);
+    tokenForm.addEventListener("submit", resolve, { once: true, signal });
+    signal.addEventListener("abort", reject);
   });
 }

@@ -1,0 +1,64 @@
+// Lays out the parts of a fit that never change: its verdict and its tables.
+
+import { element } from "./dom.js";
+import { summaryTable, toPlace, warningNotes } from "./figures.js";
+import { inReadingOrder, variableOf } from "./order.js";
+
+/** @import { Fit, Summary } from "./replies.js" */
+
+/** @param {Fit} fit */
+function verdict({ method, diagnostics: d, observations }) {
+  if (d.converged && observations.length === 0) {
+    const cause = "No outcome of the model is in the data, so nothing has been learnt.";
+    return element("p", { className: "note verdict warning" }, element("b", {}, "These are only the priors. "), cause);
+  }
+  const ess = Math.min(d.min_ess_bulk ?? 0, d.min_ess_tail ?? 0);
+  const sampled = `Worst R-hat ${toPlace(d.max_rhat, -3)}, least effective sample size ${toPlace(ess, 0)}, divergences ${d.divergences}.`;
+  const how =
+    method === "nuts" ? sampled : method === "exact" ? "It needed no chains." : "It is a quadratic approximation.";
+  const words = d.converged ? "The fit converged. " : "The fit did NOT converge, so do not rely on its figures. ";
+  return element("p", { className: `note verdict ${d.converged ? "good" : "error"}` }, element("b", {}, words), how);
+}
+
+/** @param {string} className @param {string} title @param {string} names @param {[string, Summary][]} entries */
+const titled = (className, title, names, entries) =>
+  entries.length > 0 ? [element("section", { className }, element("h3", {}, title), summaryTable(names, entries))] : [];
+
+/** What comes above the plot. @param {Fit} fit */
+export function findings(fit) {
+  const title = `Answers to your questions, over the ${fit.predictions ? "new" : "fitted"} rows`;
+  return [
+    verdict(fit),
+    ...warningNotes(fit.warnings),
+    ...titled("answers", title, "question", inReadingOrder(fit.derived ?? {})),
+  ];
+}
+
+/** Names rows by their first column that tells them apart, where the text is plain enough to split. @param {string} text @param {number} count */
+function namesOfRows(text, count) {
+  const [header = [], ...rows] = text
+    .trim()
+    .split("\n")
+    .map((line) => line.split(/[\t;]/.test(text) ? /[\t;]/ : ","));
+  const isPlain = rows.length === count && rows.every((cells) => cells.length === header.length);
+  const column = isPlain ? header.findIndex((_, i) => new Set(rows.map((cells) => cells[i])).size === count) : -1;
+  return { title: header[column] ?? "row", nameOf: (/** @type {number} */ row) => rows[row]?.[column] ?? `${row + 1}` };
+}
+
+/** What comes below it. @param {Fit} fit @param {string} newRows */
+export function tables({ summary, predictions = [], observations }, newRows) {
+  const { title, nameOf } = namesOfRows(newRows, predictions.length);
+  const outcomes = observations.map(({ name }) => name);
+  const predicted = predictions.flatMap((row, i) => {
+    const entries = Object.entries(row).filter(
+      ([name]) => outcomes.length === 0 || outcomes.includes(variableOf(name)),
+    );
+    return entries.map(
+      ([name, s]) => /** @type {[string, Summary]} */ ([entries.length > 1 ? `${nameOf(i)}: ${name}` : nameOf(i), s]),
+    );
+  });
+  return [
+    ...titled("predictions", `Predictions of ${outcomes.join(", ") || "the new rows"}`, title, predicted),
+    ...titled("parameters", "Parameters", "quantity", inReadingOrder(summary)),
+  ];
+}

@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// Nothing is lost or ignored without a word.
+
+func openOwn(t *testing.T, table string) *page {
+	t.Helper()
+	p := open(t, "/#own")
+	p.upload("mine.csv", table)
+	p.see(current(".expansion"), "b_")
+	return p
+}
+
+func TestATablePastedInItsBoxIsDrafted(t *testing.T) {
+	p := open(t, "/#own")
+	p.click("button.primary", "Fit")
+	p.see(".messages", "nothing to fit yet")
+	p.click("summary", "Paste or edit")
+	p.click(".data textarea", "")
+	p.paste(line("age\theight", "\t", "."))
+	p.fit()
+	p.seeModel("height ~ age")
+}
+
+func TestATableTypedInItsBoxIsDrafted(t *testing.T) {
+	p := open(t, "/#own")
+	p.click("summary", "Paste or edit")
+	p.retype(tableBox, "a,b\n1,2\n2,5\n4,9")
+	p.seeModel("b ~ a")
+}
+
+func TestAStrayPasteCanBeUndone(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", "."))
+	p.fit()
+	p.paste("Dear Ann, here are the figures.\nSee you on Monday")
+	p.see(".toast", "mine.csv has been replaced")
+	p.await("!" + visible(".verdict", "") + " && " + visible(".error", ""))
+	p.look("undo")
+	p.click("button", "Undo")
+	p.see(".data", "mine.csv: 40 rows")
+	p.seeModel("v ~ u")
+	p.see(current(".verdict"), converged)
+
+	p.paste("42") // one cell, whose picture is no table either
+	p.see(".toast", "not a table")
+	p.paste("y ~ Normal(m, 1)\nm ~ Normal(0, 1)")
+	p.see(".toast", "looks like a model")
+	p.see(current(".verdict"), converged)
+}
+
+func TestAKeyCannotReplaceALargeFile(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", ".")+strings.Repeat("120,43.5\n", 30_000))
+	p.click("summary", "Paste or edit")
+	p.click(".data textarea", "")
+	p.press(" ")
+	p.require(tableBox + `.placeholder.includes("cannot be edited") && ` + tableBox + `.value === ""`)
+	p.see(".data", "30,040 rows")
+	p.paste(line("a,b", ",", "."))
+	p.seeModel("b ~ a")
+	p.see(".toast", "Undo")
+}
+
+func TestAPastedTableIsReadWhereverTheFocusIs(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", "."))
+	p.paste("note\tdose\tgain\nabout ~5\t1\t2\nx ~ y\t3\t7\n~\t4\t8\n")
+	p.seeModel("gain ~ dose")
+
+	p.click(".choices input", "")
+	p.require(`document.activeElement.type === "checkbox"`)
+	p.paste(line("age\theight", "\t", "."))
+	p.seeModel("height ~ age")
+
+	p.click(`[aria-label="Model"]`, "")
+	p.paste(line("rain,crop", ",", "."))
+	p.seeModel("crop ~ rain")
+
+	const model = "crop\t~ Normal(m, 1)\nm\t~ Normal(0, 9)"
+	p.retype(editor, kb.Backspace)
+	p.paste(model)
+	p.seeModel(model)
+}
+
+func TestChoicesFollowARenamedHeader(t *testing.T) {
+	p := openOwn(t, "a,b,c\n1,5,2\n2,3,7\n4,4,9\n7,1,8\n")
+	p.choose("Predict", "b")
+	p.click(".choices label", "c")
+	p.seeModel("b ~ a + c")
+	p.click("summary", "Paste or edit")
+	p.require(tableBox + ".focus(), " + tableBox + ".setSelectionRange(2, 3), true")
+	p.press(kb.Backspace)
+	p.see(".data", "2 columns")
+	p.press("size")
+	p.seeModel("size ~ a + c")
+}
+
+func TestFitDraftsAgainAfterAChoiceMadeOffline(t *testing.T) {
+	p := openOwn(t, shops(3, 8))
+	p.link.fail("/v1/", 503) // which, unlike a cut, the page does not retry unasked
+	p.click(".choices label", "price")
+	p.see(".messages .error", "answered 503")
+	p.link.mend()
+	p.fit()
+	p.seeModel("sales ~ store")
+}
+
+func TestWorkSurvivesAReloadAndBack(t *testing.T) {
+	p := open(t, "/#ab")
+	p.retype(newSales, "60")
+	p.drop("shops.xlsx", workbook(t, shops(3, 8)))
+	p.click(`[aria-label="store as groups"]`, "")
+	p.retype(questions, "total = sum(mu)")
+	p.click("summary", "Settings")
+	p.retype(fieldOf("seed"), "7")
+	p.fit()
+	answer := p.see(".answers", "total")
+	requireKept := func() {
+		t.Helper()
+		p.see(".data", "shops.xlsx: 24 rows")
+		p.seeModel("sales ~ price + (1 | store)")
+		p.see(current(".answers"), answer)
+	}
+	p.reload()
+	requireKept()
+	p.click("a", "API reference")
+	p.see("a", "The workbench")
+	p.do(chromedp.Evaluate[chromedp.Void]("history.back()"))
+	p.eventually("the workbench", func() bool {
+		path, _ := p.driver.run("location.pathname + document.readyState") // there is no page for a moment
+		return path == "/complete"
+	})
+	requireKept()
+	p.require("history.back(), true")
+	p.see(current(".headline"), "“old” is better")
+}
+
+func TestAFileTooLargeToKeepIsAskedForAgain(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", ".")+strings.Repeat("120,43.5\n", 250_000))
+	p.retype(editor, "v ~ log(u)")
+	p.reload()
+	p.see(".data .warning", "mine.csv was too large to keep")
+	p.seeModel("v ~ log(u)")
+}
