@@ -2423,7 +2423,7 @@ components:
       enum: [continuous, robust, positive, proportion, count, binary, ordered, categorical]
     OutcomeEvent: {type: string, description: "The value of a `binary` outcome whose chance is modelled. The default is the later of two."}
     Horizon:
-      description: The steps to forecast, if a predictor holds dates. The default is a quarter of the dates, up to 12.
+      description: The steps to forecast, if a predictor holds dates. The default is a quarter of the dates, up to 12, or 0 if they are irregular.
       type: integer
       minimum: 0
       maximum: 1000

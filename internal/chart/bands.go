@@ -87,7 +87,7 @@ func (p *panel) addData(data []curve.Dot) {
 		p.name("data", p.addDots(seen, faded(palette[6], 0.45), 2))
 	}
 	if others != nil {
-		rings := p.addDots(others, faded(palette[1], 0.7), 2)
+		rings := p.addDots(others, palette[1], 2)
 		rings.Shape = draw.RingGlyph{}
 		p.name("data with other labels", rings)
 	}

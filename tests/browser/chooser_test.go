@@ -129,6 +129,15 @@ func TestADateGivesATrendAndAForecast(t *testing.T) {
 	p.require("!" + visible(".predictions", ""))
 }
 
+func TestPredictionsSayWhatTheirRowsShare(t *testing.T) {
+	p := openOwn(t, shops(3, 8))
+	p.click("summary", "New rows")
+	p.retype(visible(`[aria-label="New rows to predict"]`, ""), "store,price\nStore 2,9\n\"Store 2\",11")
+	p.fit()
+	p.see(".predictions h3", "of sales, where store = Store 2")
+	p.see(".predictions tr:last-child th", "11")
+}
+
 func TestASlipInAQuestionIsMarkedThere(t *testing.T) {
 	p := openFitted(t)
 	p.retype(questions, "typical = mean(muu)")

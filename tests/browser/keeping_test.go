@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -98,12 +99,37 @@ func TestChoicesFollowARenamedHeader(t *testing.T) {
 	p.see(".data", "2 columns")
 	p.press("size")
 	p.seeModel("size ~ a + c")
+
+	p.require(tableBox + ".setSelectionRange(0, 1), true")
+	p.press(kb.Backspace)
+	p.seeModel("size ~ c")
+	p.press("age")
+	p.seeModel("size ~ age + c")
+}
+
+func TestAGuessFollowsARenamedHeaderToo(t *testing.T) {
+	p := openOwn(t, "y,x\n1,5\n2,3\n4,4\n")
+	p.click("summary", "Paste or edit")
+	p.require(tableBox + ".focus(), " + tableBox + ".setSelectionRange(0, 1), true")
+	p.press("size")
+	p.seeModel("size ~ x")
+}
+
+func TestAFileThatIsNoTableLeavesTheTableAlone(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", "."))
+	p.drop("photo.png", "\x89PNG")
+	p.see(".toast", "photo.png is not a table")
+	p.drop("model.txt", "v ~ log(u)\n")
+	p.seeModel("v ~ log(u)\n")
+	p.see(".data", "mine.csv: 40 rows")
 }
 
 func TestFitDraftsAgainAfterAChoiceMadeOffline(t *testing.T) {
 	p := openOwn(t, shops(3, 8))
-	p.link.fail("/v1/", 503) // which, unlike a cut, the page does not retry unasked
+	p.link.cut("/v1/")
 	p.click(".choices label", "price")
+	p.see(".messages .error", "No answer came")
+	p.link.fail("/v1/", http.StatusServiceUnavailable) // which, unlike a cut, only the user retries
 	p.see(".messages .error", "answered 503")
 	p.link.mend()
 	p.fit()
@@ -146,4 +172,7 @@ func TestAFileTooLargeToKeepIsAskedForAgain(t *testing.T) {
 	p.reload()
 	p.see(".data .warning", "mine.csv was too large to keep")
 	p.seeModel("v ~ log(u)")
+
+	p.click("button", "Start again")
+	p.require("sessionStorage.length === 0")
 }

@@ -132,6 +132,10 @@ func (p *page) see(selector, text string) string {
 func (p *page) click(selector, text string) {
 	p.t.Helper()
 	p.see(selector, text)
+	// An answer that is on its way could move the element from under the pointer.
+	p.eventually("the page to settle", func() bool {
+		return p.link.held.Load() > 0 || evaluate[bool](p, "!"+visible(`[aria-busy="true"]`, ""))
+	})
 	p.must(p.driver.click(visible(selector, text)))
 }
 

@@ -94,6 +94,13 @@ func TestAForecastGoesOnByTheStepOfItsDates(t *testing.T) {
 	}
 }
 
+func TestTheTimesOfEventsAreNotForecastUnasked(t *testing.T) {
+	written := write(t, read(t, "at,y 2025-01-01T09:12,5 2025-01-01T09:40,8 2025-01-02T17:03,2 2025-01-02T20:00,4"), draft.Regression{})
+	if written.Formula != "y ~ at" || written.Forecast != "" {
+		t.Errorf("%s goes on to %q", written.Formula, written.Forecast)
+	}
+}
+
 func TestAForecastIsReadAsItsDataWere(t *testing.T) {
 	data := read(t, "day;price;rise;shop;sales 13.01.2025;1.100,5;110%;a;5 14.01.2025;1.300,5;150%;b;9 15.01.2025;1.200,5;170%;b;8 16.01.2025;900;190%;a;2")
 	written := write(t, data, draft.Regression{Outcome: "sales", Predictors: []string{"day", "price", "rise", "shop"}})

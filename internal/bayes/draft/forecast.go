@@ -13,14 +13,13 @@ import (
 
 // writeForecast carries the first date among the predictors on, and holds the others at typical values.
 func (d *Draft) writeForecast(predictors []column, horizon *int) error {
-	const usualMost, pastPerStepAhead = 12, 4
 	place := slices.IndexFunc(predictors, func(c column) bool { return c.IsDates() && !c.isGroup })
 	if place < 0 {
 		return nil
 	}
 	dates := predictors[place].values
 	if d.Horizon = horizon; horizon == nil {
-		d.Horizon = new(min(usualMost, max(1, len(dates)/pastPerStepAhead)))
+		d.Horizon = new(usualHorizon(dates))
 	}
 	if *d.Horizon == 0 {
 		return nil
@@ -41,6 +40,28 @@ func (d *Draft) writeForecast(predictors []column, horizon *int) error {
 	err := csv.NewWriter(&text).WriteAll(records)
 	d.Forecast = text.String()
 	return err
+}
+
+// usualStep is the median gap between two or more sorted dates, and the share of the gaps that are about that.
+func usualStep(dates []float64) (step, share float64) {
+	const tolerance = 0.12 // for months of 28 to 31 days
+	gaps := make([]float64, len(dates)-1)
+	for i := range gaps {
+		gaps[i] = dates[i+1] - dates[i]
+	}
+	slices.Sort(gaps)
+	step = gaps[(len(gaps)-1)/2]
+	regular := slices.DeleteFunc(gaps, func(gap float64) bool { return math.Abs(gap-step) > tolerance*step })
+	return step, float64(len(regular)) / float64(len(dates)-1)
+}
+
+// usualHorizon is 0 for the times of events, which have no next step.
+func usualHorizon(dates []float64) int {
+	const most, pastPerStepAhead, leastRegular = 12, 4, 0.6
+	if _, share := usualStep(dates); share < leastRegular {
+		return 0
+	}
+	return min(most, max(1, len(dates)/pastPerStepAhead))
 }
 
 // typicalCell is the commonest label or the median, as the column writes it, since new rows are read in the column's style.
@@ -66,12 +87,8 @@ func (c column) typicalCell() (string, error) {
 // datesAfter go on from two or more sorted dates by their usual step, which may be calendar months or working days.
 func datesAfter(dates []float64, count int) (next []float64) {
 	const daysInAMonth, leastInAMonth, fortnight = 30.44, 28, 14
-	gaps := make([]float64, len(dates)-1)
-	for i := range gaps {
-		gaps[i] = dates[i+1] - dates[i]
-	}
-	slices.Sort(gaps)
-	step, last := gaps[(len(gaps)-1)/2], dates[len(dates)-1]
+	step, _ := usualStep(dates)
+	last := dates[len(dates)-1]
 	all := func(holds func(time.Time) bool) bool {
 		return !slices.ContainsFunc(dates, func(date float64) bool { return !holds(table.Time(date)) })
 	}

@@ -34,7 +34,7 @@ func guess(ctx context.Context, data *table.Table, r Regression) (Regression, er
 	}
 	place := likeliestOutcome(columns)
 	if place < 0 {
-		return r, fault.At("/outcome", "no column holds numbers that vary, or labels that repeat, so none can be guessed for the outcome")
+		return r, fault.At("/outcome", "no outcome can be guessed: the table needs more rows, or a column of numbers that vary or of labels that repeat")
 	}
 	r.Outcome = columns[place].Name
 	if len(r.Predictors)+len(r.Groups) == 0 {

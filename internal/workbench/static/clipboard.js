@@ -15,7 +15,7 @@ const outline = (line) => line.replace(/"[^"]*"|`[^`]*`/g, "q").replace(/\(.*\)|
 const isStatement = (line) => /^\s*[\p{L}_][^,;~=]*(~|=|<-)/u.test(outline(line));
 
 /** A ~ in a cell does not make one: it starts with a statement, and half its lines are. @param {string} text */
-function isModel(text) {
+export function isModel(text) {
   const lines = linesOf(text).filter((line) => !/^\s*(alist\(|\))\s*$/.test(line));
   return isStatement(lines[0] ?? "") && 2 * lines.filter(isStatement).length >= lines.length;
 }
@@ -31,18 +31,21 @@ function isPlainlyATable(text) {
   return /^\s*(\[\s*)?\{\s*"/.test(text) || ["\t", ",", ";", "|"].some(partsAlike) || isColumn;
 }
 
+/** @param {File} file */
+export const mayBeATable = ({ type }) => !/^(image|audio|video)\/|^application\/pdf$/.test(type);
+
 /**
  * Cells copied from a spreadsheet come as text, as HTML and as a picture. Only the text is wanted.
  * @param {DataTransfer} transfer
  * @param {boolean} isInField where text belongs, unless it is plainly a table
- * @returns {{table?: string | File, isModel: boolean}}
+ * @returns {{table?: string | File, holdsModel: boolean}}
  */
 export function contentsOf(transfer, isInField) {
   const text = transfer.getData("text/plain");
-  const file = [...transfer.files].find(({ type }) => !type.startsWith("image/"));
+  const file = [...transfer.files].find(mayBeATable);
   if (file || isModel(text)) {
-    return { table: file, isModel: !file };
+    return { table: file, holdsModel: !file };
   }
   const isTable = isPlainlyATable(text) || (!isInField && linesOf(text).length > 1);
-  return { table: isTable ? text : undefined, isModel: false };
+  return { table: isTable ? text : undefined, holdsModel: false };
 }

@@ -2,7 +2,7 @@
 
 import { failureNotes } from "./activity.js";
 import { button, element, fill, folded, markStale, row, scrolling, setText, setValue, table } from "./dom.js";
-import { counted } from "./figures.js";
+import { counted, errorNote } from "./figures.js";
 
 /** @import { Preview } from "./replies.js" */
 /** @import { Table } from "./tables.js" */
@@ -105,7 +105,7 @@ export class DataPanel {
     markStale(this.#rows, isReading);
     fill(this.#notes, [preview.failure?.message, lostTable], () =>
       lostTable === undefined
-        ? [...failureNotes(preview), ...this.#offerToDecode()]
+        ? (this.#offerToDecode() ?? failureNotes(preview))
         : [warning(`${lostTable} was too large to keep in this tab. Choose it again; the rest of your work is here.`)],
     );
     setValue(this.#text, table?.text ?? "");
@@ -119,10 +119,11 @@ export class DataPanel {
   #offerToDecode() {
     const data = this.#space.work.table?.data;
     if (!(data instanceof File) || !this.#space.preview.failure?.message.includes("charset")) {
-      return [];
+      return undefined;
     }
     const decode = async () =>
       this.#ontable(new File([new TextDecoder("windows-1252").decode(await data.arrayBuffer())], data.name));
-    return [row(button("Read it as Western European (Windows-1252)", decode))];
+    const words = `${data.name} is neither a workbook nor text in UTF-8. Save it as .xlsx or as “CSV UTF-8”.`;
+    return [errorNote(words), row(button("Read it as Western European (Windows-1252)", decode))];
   }
 }

@@ -29,6 +29,9 @@ export const row = (...children) => element("div", { className: "row" }, ...chil
 export const scrolling = (label, content) =>
   element("div", { className: "scrolling", tabIndex: 0, role: "region", ariaLabel: label }, content);
 
+/** Lets a long name break before its label, and not within a word. @param {string} name */
+const breakable = (name) => name.split(/(?=\[)/).flatMap((part) => [part, element("wbr")]);
+
 /** A table whose rows start with their names. @param {(Node | string)[]} headings @param {string[][]} rows */
 export function table(headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
@@ -37,7 +40,7 @@ export function table(headings, rows) {
     body
       .insertRow()
       .append(
-        element("th", { scope: "row" }, element("div", {}, name)),
+        element("th", { scope: "row" }, element("div", {}, ...breakable(name))),
         ...cells.map((cell) => element("td", {}, cell)),
       );
   }

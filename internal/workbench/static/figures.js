@@ -67,7 +67,7 @@ function cellsOf(s) {
 }
 
 /** @param {string} title of the names @param {[string, Summary][]} entries @param {number} most rows to start with @returns {HTMLElement} */
-export function summaryTable(title, entries, most = 40) {
+export function summaryTable(title, entries, most = 20) {
   const rows = entries.slice(0, most).map(([name, summary]) => ({ name, cells: cellsOf(summary) }));
   const headings = [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
   const lines = rows.map(({ name, cells }) => [name, ...headings.map((heading) => cells.get(heading) ?? "")]);

@@ -44,7 +44,7 @@ export const modelExamples = [
     id: "linear",
     title: "Linear regression",
     story:
-      "These 100 points were simulated with a = 2, b = 1.5 and sigma = 2. Edit the model, or drop in your own CSV.",
+      "These 100 points were simulated with a = 2, b = 1.5 and sigma = 2. Edit the model, or drop in your own table.",
     folder: "linear",
   },
   {
@@ -63,8 +63,9 @@ export const modelExamples = [
   {
     id: "mixture",
     title: "Mixture",
-    story: "These 200 simulated calls are of two kinds, short and long, but nobody noted which. How many are long?",
+    story: "These 200 simulated calls are of two kinds, short and long, but nobody noted which. What share are long?",
     folder: "mixture",
+    questions: "share_long = w[2]",
   },
   {
     id: "forecast",
@@ -206,7 +207,12 @@ export const exactExamples = [
       {
         legend: "Data",
         fields: [
-          { label: "Waits, in minutes", at: ["/data/times"], holds: "amounts", value: "4.5 12 1.5 7 19 3 8.5 6" },
+          {
+            label: "Waits in minutes, with spaces between",
+            at: ["/data/times"],
+            holds: "amounts",
+            value: "4.5 12 1.5 7 19 3 8.5 6",
+          },
         ],
       },
       gammaPrior(

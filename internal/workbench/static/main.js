@@ -1,6 +1,6 @@
 // Shows the example that the address names. A view is kept once it is made, so that moving about loses no work.
 
-import { contentsOf } from "./clipboard.js";
+import { contentsOf, mayBeATable } from "./clipboard.js";
 import { element, takesText } from "./dom.js";
 import { ExactView } from "./exact.js";
 import { exactExamples, modelExamples, ownData } from "./gallery.js";
@@ -51,6 +51,10 @@ function show() {
 
 /** A table goes to a model that the user is working on, and otherwise leaves the examples as they are. @param {File | string} table */
 function give(table) {
+  if (table instanceof File && !mayBeATable(table)) {
+    say(`${table.name} is not a table. Give a CSV, an Excel workbook, JSON or Parquet.`);
+    return;
+  }
   const shown = show();
   if (!(shown instanceof ModelView && shown.hasOwnModel)) {
     location.hash = ownData.id;
@@ -67,13 +71,13 @@ function paste(event) {
   if (!clipboardData || event.defaultPrevented) {
     return;
   }
-  const { table, isModel } = contentsOf(clipboardData, takesText(target));
+  const { table, holdsModel } = contentsOf(clipboardData, takesText(target));
   // Cells belong in a box for cells, and a list of numbers may be pasted in a field of one line.
   const takesCells = takesText(target) && target instanceof Element && target.matches(".cells, input");
   if (table instanceof File || (table && !takesCells)) {
     event.preventDefault();
     give(table);
-  } else if (isModel && !takesText(target)) {
+  } else if (holdsModel && !takesText(target)) {
     say("That looks like a model. Paste it in the Model box.");
   } else if (!takesText(target)) {
     say("That is not a table. Copy a header and at least one row.");
@@ -95,9 +99,10 @@ addEventListener("drop", (event) => {
   if (carriesFile(event)) {
     event.preventDefault();
     const [file, ...others] = event.dataTransfer?.files ?? [];
-    if (file) {
+    if (others.length > 0) {
+      say("Drop one file at a time.");
+    } else if (file) {
       give(file);
-      say(others.length > 0 ? `A model takes one table, so only ${file.name} was taken.` : undefined);
     }
   }
 });

@@ -68,7 +68,7 @@ export class ModelView {
     method: element("select", {}, new Option("auto", ""), new Option("nuts"), new Option("quap")),
     chains: element("input", { inputMode: "numeric", placeholder: "4" }),
     draws: element("input", { inputMode: "numeric", placeholder: "1000" }),
-    seed: element("input", { inputMode: "numeric", placeholder: "1" }),
+    seed: element("input", { inputMode: "numeric", placeholder: "auto" }),
   };
   #activity = new Activity(() => this.#space.cancelFit());
   #messages = element("div", { className: "messages", role: "status" });

@@ -3,6 +3,7 @@
 import { failureNotes } from "./activity.js";
 import { button, element, fill, folded, markStale, row, setText } from "./dom.js";
 import { warningNotes } from "./figures.js";
+import { variableOf } from "./order.js";
 
 /** @import { Column, Reading } from "./replies.js" */
 /** @import { Workspace } from "./workspace.js" */
@@ -18,8 +19,10 @@ function listed(label, names) {
 /** @param {Reading} reading @param {Column[]} columns */
 function namesIn({ outcomes, parameters, columns_needed }, columns) {
   const absent = columns_needed.filter((name) => !columns.some((column) => column.name === name));
-  const words =
-    listed("Outcomes", outcomes) + listed("Parameters", parameters) + listed("Columns still needed", absent);
+  const variables = [...Map.groupBy(parameters, variableOf)].flatMap(([variable, elements]) =>
+    elements.length > 2 ? `${variable}[…]` : elements,
+  );
+  const words = listed("Outcomes", outcomes) + listed("Parameters", variables) + listed("Columns still needed", absent);
   return element("p", { className: "hint" }, words);
 }
 
@@ -47,7 +50,7 @@ export class ReadingPanel {
   }
 
   draw() {
-    const { isDrafted, draft, check, model, columns } = this.#space;
+    const { isDrafted, isReading, draft, check, model, columns } = this.#space;
     const source = isDrafted ? draft : check;
     const known = model.trim() !== "" && !source.failure ? source.last?.reply : undefined;
     fill(this.#notes, [known, columns.length], () =>
@@ -56,13 +59,15 @@ export class ReadingPanel {
     setText(this.#full, known?.model.trim() ?? "");
     this.#expansion.hidden = !known || !isShorthand(model, known.model);
     markStale(this.#known, !source.reply);
+    this.root.ariaBusy = String(isReading || draft.isPending || check.isPending);
     this.#drawOffer();
   }
 
   /** The chooser's formula is only offered while the model is the user's own. */
   #drawOffer() {
-    const { hasOwnModel, isDrafted, draft, model } = this.#space;
+    const { hasOwnModel, isDrafted, draft, model, work } = this.#space;
     const formula = draft.reply?.formula;
+    this.#offer.hidden = !work.isChoosing;
     const isOffered = !isDrafted && formula !== undefined && formula !== model;
     fill(this.#offer, [isOffered && formula, !isDrafted && draft.failure?.message, hasOwnModel], () => {
       if (!isOffered) {

@@ -34,20 +34,27 @@ export function findings(fit) {
   ];
 }
 
-/** Names rows by their first column that tells them apart, where the text is plain enough to split. @param {string} text @param {number} count */
-function namesOfRows(text, count) {
-  const [header = [], ...rows] = text
-    .trim()
-    .split("\n")
-    .map((line) => line.split(/[\t;]/.test(text) ? /[\t;]/ : ","));
+/**
+ * Names rows by their first column that tells them apart, and says what they share, if the text is plain enough to split.
+ * @param {string} text @param {number} count
+ */
+function describeRows(text, count) {
+  const lines = text.trim().split("\n");
+  const separator = /[\t;]/.test(lines[0] ?? "") ? /[\t;]/ : /,(?=[^"]*(?:"[^"]*"[^"]*)*$)/; // a comma outside quotes
+  const [header = [], ...rows] = lines.map((line) => line.split(separator).map((cell) => cell.replaceAll('"', "")));
   const isPlain = rows.length === count && rows.every((cells) => cells.length === header.length);
-  const column = isPlain ? header.findIndex((_, i) => new Set(rows.map((cells) => cells[i])).size === count) : -1;
-  return { title: header[column] ?? "row", nameOf: (/** @type {number} */ row) => rows[row]?.[column] ?? `${row + 1}` };
+  const distinct = isPlain ? header.map((_, i) => new Set(rows.map((cells) => cells[i])).size) : [];
+  const column = distinct.indexOf(count);
+  return {
+    title: header[column] ?? "row",
+    nameOf: (/** @type {number} */ row) => rows[row]?.[column] ?? `${row + 1}`,
+    shared: header.flatMap((name, i) => (i !== column && distinct[i] === 1 ? `${name} = ${rows[0]?.[i]}` : [])),
+  };
 }
 
 /** What comes below it. @param {Fit} fit @param {string} newRows */
 export function tables({ summary, predictions = [], observations }, newRows) {
-  const { title, nameOf } = namesOfRows(newRows, predictions.length);
+  const { title, nameOf, shared } = describeRows(newRows, predictions.length);
   const outcomes = observations.map(({ name }) => name);
   const predicted = predictions.flatMap((row, i) => {
     const entries = Object.entries(row).filter(
@@ -57,8 +64,9 @@ export function tables({ summary, predictions = [], observations }, newRows) {
       ([name, s]) => /** @type {[string, Summary]} */ ([entries.length > 1 ? `${nameOf(i)}: ${name}` : nameOf(i), s]),
     );
   });
+  const where = shared.length > 0 ? `, where ${shared.join(", ")}` : "";
   return [
-    ...titled("predictions", `Predictions of ${outcomes.join(", ") || "the new rows"}`, title, predicted),
+    ...titled("predictions", `Predictions of ${outcomes.join(", ") || "the new rows"}${where}`, title, predicted),
     ...titled("parameters", "Parameters", "quantity", inReadingOrder(summary)),
   ];
 }

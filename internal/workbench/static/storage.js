@@ -16,12 +16,16 @@ export function recall(name) {
 
 /** Keeps a value, or forgets one. If there is no room, leaving the page will be questioned. @param {string} name @param {unknown} value */
 export function keep(name, value) {
+  unkept.delete(name);
   try {
     sessionStorage.removeItem(prefix + name); // so that an earlier value never stands in for one that does not fit
-    sessionStorage.setItem(prefix + name, JSON.stringify(value ?? null));
-    unkept.delete(name);
+    if (value !== undefined) {
+      sessionStorage.setItem(prefix + name, JSON.stringify(value));
+    }
   } catch {
-    unkept.add(name);
+    if (value !== undefined) {
+      unkept.add(name);
+    }
   }
 }
 

@@ -48,8 +48,8 @@ export async function loadExample({ folder, hasNewRows, questions = "" }, signal
 /** The work of one view in the tab's storage. The table lies apart, since it is large and seldom changes. */
 export class Shelf {
   #id;
-  /** @type {{work?: Work, isFitted?: boolean}} */
-  #kept = {};
+  /** @type {{work: Work | undefined, isFitted: boolean} | undefined} */
+  #kept;
 
   /** @param {string} id */
   constructor(id) {
@@ -71,16 +71,16 @@ export class Shelf {
     return { work: { ...blank, ...rest, table, lostTable }, isFitted: isFitted && lostTable === undefined };
   }
 
-  /** @param {Work} work @param {boolean} isFitted */
+  /** @param {Work | undefined} work or nothing, if there is none to keep @param {boolean} isFitted */
   keep(work, isFitted) {
-    if (work === this.#kept.work && isFitted === this.#kept.isFitted) {
+    if (work === this.#kept?.work && isFitted === this.#kept?.isFitted) {
       return;
     }
-    const { table, lostTable, ...rest } = work;
-    if (!this.#kept.work || table !== this.#kept.work.table) {
+    const { table, lostTable, ...rest } = work ?? blank;
+    if (!this.#kept || table !== this.#kept.work?.table) {
       keep(`${this.#id} table`, table?.packed);
     }
-    keep(this.#id, { ...rest, tableName: table?.name ?? lostTable, isFitted });
+    keep(this.#id, work && { ...rest, tableName: table?.name ?? lostTable, isFitted });
     this.#kept = { work, isFitted };
   }
 }

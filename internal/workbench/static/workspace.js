@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { carriedTo, choiceOf, formOf } from "./choice.js";
+import { isModel } from "./clipboard.js";
 import { watchFit } from "./progress.js";
 import { keyOf, Query } from "./query.js";
 import { sizeOf, tableOfFile, tableOfText } from "./tables.js";
@@ -97,7 +98,8 @@ export class Workspace {
 
   /** The draft's forecast serves a model of the user's own only if it has the columns for that. */
   get newRows() {
-    const [draft, needed = []] = [this.draft.reply, this.check.last?.reply.columns_needed];
+    const draft = this.draft.isPending ? this.draft.last?.reply : this.draft.reply;
+    const needed = this.check.last?.reply.columns_needed ?? [];
     const isCovered = (/** @type {string} */ name) => name === draft?.outcome || draft?.predictors.includes(name);
     const suits = this.isDrafted || (needed.every(isCovered) && this.#dates.some((name) => needed.includes(name)));
     return this.work.newRows ?? (suits ? draft?.forecast : undefined) ?? "";
@@ -154,11 +156,17 @@ export class Workspace {
 
   /** The queries whose answers go into a fit's request. */
   get #sources() {
-    const mayForecast = this.work.isChoosing && this.work.newRows === undefined;
     if (this.isDrafted) {
       return [this.preview, this.draft];
     }
-    return mayForecast ? [this.preview, ...(this.#dates.length > 0 ? [this.draft, this.check] : [])] : [];
+    return [
+      ...(this.work.newRows === undefined ? [this.preview] : []),
+      ...(this.#mayForecast ? [this.draft, this.check] : []),
+    ];
+  }
+
+  get #mayForecast() {
+    return this.work.newRows === undefined && this.#dates.length > 0;
   }
 
   get #isReady() {
@@ -169,7 +177,12 @@ export class Workspace {
 
   /** @param {Partial<Work>} part */
   change(part) {
-    this.work = { ...this.work, ...part };
+    this.#set({ ...this.work, ...part });
+  }
+
+  /** @param {Work} work */
+  #set(work) {
+    this.work = work;
     this.#update();
   }
 
@@ -178,8 +191,12 @@ export class Workspace {
     const { table } = this.work;
     const name =
       !table || table.name === "Your table" ? "Your table" : `${table.name.replace(/, edited$/, "")}, edited`;
-    // The choice is pinned to the columns as they are now, so that it can follow the next edit too.
-    const choice = this.#ownChoice ?? this.work.choice;
+    const rowsOf = (/** @type {string} */ whole) => whole.replace(/.*/, "");
+    const isRenaming = table?.text !== undefined && rowsOf(table.text) === rowsOf(text) && this.draft.reply;
+    // A column is not read while its name is blank, and a choice that was pinned then would forget it.
+    const lacksAColumn = this.columns.length < (this.work.choice?.columns.length ?? 0);
+    // Even a guess is pinned to the columns, since new names could give another.
+    const choice = isRenaming && !lacksAColumn ? this.choice : this.work.choice;
     this.change({ table: text === "" ? undefined : tableOfText(name, text), lostTable: undefined, choice });
   }
 
@@ -189,11 +206,18 @@ export class Workspace {
   }
 
   useDraft() {
-    this.#remember("Your model has been replaced.");
-    this.change(this.#drafted());
+    this.#replaceModel(this.#drafted());
   }
 
-  /** Takes a new table of the user's. @param {File | string} given */
+  /** @param {Partial<Work>} part */
+  #replaceModel(part) {
+    if (this.hasOwnModel) {
+      this.#remember("Your model has been replaced.");
+    }
+    this.change(part);
+  }
+
+  /** Takes a new table of the user's, or a file that holds a model. @param {File | string} given */
   async take(given) {
     const file = typeof given === "string" ? undefined : given;
     this.#opening = file;
@@ -208,6 +232,10 @@ export class Workspace {
       this.#say(`${file?.name} cannot be read as a file.`);
       return;
     }
+    if (file && table.text && isModel(table.text)) {
+      this.#replaceModel({ model: table.text });
+      return;
+    }
     if (this.work.table) {
       this.#remember(`${this.work.table.name} has been replaced.`);
     }
@@ -219,7 +247,8 @@ export class Workspace {
   startAgain() {
     this.#remember("Your work here has been cleared.");
     this.#forgetAnswers(undefined);
-    this.change(this.start);
+    this.isFitOwed = this.start !== blank;
+    this.#set(this.start);
   }
 
   undo() {
@@ -227,7 +256,7 @@ export class Workspace {
     if (before) {
       this.replaced = this.replaced.slice(0, -1);
       this.#forgetAnswers(before.fit);
-      this.change(before.work);
+      this.#set(before.work);
     }
   }
 
@@ -309,7 +338,8 @@ export class Workspace {
     const read = this.preview.reply && table;
     const choice = this.#ownChoice;
     const form = read && { ...(choice && formOf(choice)), data: read.data };
-    this.draft.want(form && (this.isDrafted || isChoosing) ? { path: "v1/models/draft", form } : undefined);
+    const needsDraft = this.isDrafted || isChoosing || this.#mayForecast;
+    this.draft.want(form && needsDraft ? { path: "v1/models/draft", form } : undefined);
     /** @type {Form} */
     const data = read && sizeOf(read) <= largestChecked ? { data: read.data } : {};
     const isChecked = model?.trim() && !this.preview.isPending;
@@ -323,8 +353,9 @@ export class Workspace {
       }
     }
     this.fit.want(this.#submitted);
-    if (this.work !== blank) {
-      this.#shelf.keep(this.work, this.isFitted || this.isFitOwed || this.fit.isPending);
-    }
+    this.#shelf.keep(
+      this.work === this.start ? undefined : this.work,
+      this.isFitted || this.isFitOwed || this.fit.isPending,
+    );
   }
 }
