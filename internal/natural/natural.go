@@ -20,10 +20,10 @@ func Order(entries summary.Table) []int {
 	for i, e := range entries {
 		order[i], names[i] = i, e.Name
 	}
-	for start, end := 0, 0; start < len(names); start = end {
-		variable := entries[start].Variable()
+	for start := 0; start < len(names); {
+		variable, end := entries[start].Variable(), start
 		var labels []string
-		for end = start; end < len(names) && strings.HasPrefix(names[end], variable+"["); end++ {
+		for ; end < len(names) && strings.HasPrefix(names[end], variable+"["); end++ {
 			labels = append(labels, strings.TrimSuffix(names[end][len(variable)+1:], "]"))
 		}
 		if slices.IsSorted(labels) {
@@ -33,7 +33,7 @@ func Order(entries summary.Table) []int {
 			}
 			slices.SortStableFunc(order[start:end], func(i, j int) int { return slices.CompareFunc(pieces[i-start], pieces[j-start], compare) })
 		}
-		end = max(end, start+1)
+		start = max(end, start+1)
 	}
 	return order
 }
