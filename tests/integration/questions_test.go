@@ -73,6 +73,9 @@ func TestQuestionsOfOtherKindsOfModel(t *testing.T) {
 		{fitRoute, "y[t] ~ Normal(h * y[t-1], 1)", `{"t":[1,2],"y":[1,8]}`, `{"t":[3,4,5]}`, "q = sum(y)", [2]float64{7, math.Sqrt(6.3125)}},
 		{fitRoute, "y[t] ~ Normal(m, 1); m = h * y[t-1]", `{"y":[2,4,9]}`, "", "q = sum(m)", [2]float64{3, 0}},
 		{fitRoute, "y ~ Normal(20 * z_i, 1); z_i ~ Bernoulli(h)", `{"y":[0,20,20]}`, "", "q = sum(z_i)", [2]float64{2, 0}},
+		// The data say nothing, and steps k apart have the covariance 0.9ᵏ/4.
+		{fitRoute, "y[t] ~ Normal((h - 0.5) * z[t], 1); z[t] ~ Bernoulli(0.05 + 0.9 * z[t-1]); z[first] ~ Bernoulli(0.5)", `{"y":[0,1,0]}`, "",
+			"q = sum(z)", [2]float64{1.5, math.Sqrt((3 + 4*0.9 + 2*0.81) / 4)}},
 		{fitRoute, "y_i ~ Normal(theta_i, 2 * h); theta_i ~ Normal(0, 1)", `{"y":[2,6]}`, "", "q = sum(theta_i)", [2]float64{4, 1}},
 		{fitRoute, "m ~ Categorical(softmax(0, h - 0.5))", `{"m":["bus","car"]}`, "", "q = sum(m == 'bus')", [2]float64{1, math.Sqrt(0.5)}},
 		{fitRoute, "k ~ Bernoulli(h); y ~ Normal(4, 2 * h); r = k * y", `{"k":[0,1],"y":[3,4]}`, `{"u":[1]}`, "q = sum(r)", [2]float64{2, math.Sqrt(4.5)}},

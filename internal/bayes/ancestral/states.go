@@ -27,21 +27,32 @@ type stateFinder struct {
 	read      []int // the quantities on which the terms depend
 	// nudges has, for each unknown, the first of its inputs. They go by state, and then by element.
 	nudges map[*graph.Variable]int
+	// uniforms has, for each chain whose path is drawn, the first of the inputs that hold its random numbers.
+	uniforms map[*graph.Variable]int
 }
 
-func newStateFinder(d *design.Design, draws design.Draws) *stateFinder {
-	f := &stateFinder{design: d, draws: draws, nudges: map[*graph.Variable]int{}}
+// newStateFinder, if it drawsPaths, gives a chain's steps the probabilities 0 and 1, of one draw of them all together.
+func newStateFinder(d *design.Design, draws design.Draws, drawsPaths bool) *stateFinder {
+	f := &stateFinder{design: d, draws: draws, nudges: map[*graph.Variable]int{}, uniforms: map[*graph.Variable]int{}}
 	inputs := len(draws)
 	for _, v := range marginal.Unknowns(d) {
 		f.nudges[v] = inputs
 		inputs += d.States(v).Count * marginal.Size(d, v)
+		if drawsPaths && v.IsChain() {
+			f.uniforms[v] = inputs
+			inputs += marginal.Size(d, v)
+		}
 	}
 	nudge := func(v *graph.Variable, state int) *ir.Expr {
 		size := marginal.Size(d, v)
 		return ir.Input(f.nudges[v]+state*size, size)
 	}
+	options := marginal.Options{Nudge: nudge}
+	if drawsPaths {
+		options.Uniforms = func(v *graph.Variable) *ir.Expr { return ir.Setting(f.uniforms[v], marginal.Size(d, v)) }
+	}
 	ctx := d.Data.Context()
-	program := bailout.Must(density.Compile(ctx, inputs, marginal.Terms(d, frameOfADraw(d), marginal.Options{Nudge: nudge}), nil))
+	program := bailout.Must(density.Compile(ctx, inputs, marginal.Terms(d, frameOfADraw(d), options), nil))
 	bailout.Check(cmp.Or(budget.Spend(ctx, program.EvaluatorBytes(), "its discrete unknowns"), budget.Admit(ctx, time.Duration(draws.Count()*program.Cost()))))
 	f.evaluator = program.NewEvaluator()
 	f.read = slices.DeleteFunc(program.InputsRead(), func(input int) bool { return input >= len(draws) })
@@ -67,10 +78,14 @@ func (f *stateFinder) hold(v *graph.Variable, element, state int) {
 	}
 }
 
-// draw gives each of an unknown's elements a state, given those that are held, and then holds those too. The steps of a chain are
-// each drawn by themselves, and are not held.
+// draw gives each of an unknown's elements a state, given those that are held, and then holds those too.
 func (f *stateFinder) draw(v *graph.Variable, rng *rand.Rand, keep func(element int, state float64)) {
 	states, size := f.design.States(v), marginal.Size(f.design, v)
+	if first, isPath := f.uniforms[v]; isPath {
+		for step := range size {
+			f.evaluator.Inputs[first+step] = rng.Float64()
+		}
+	}
 	f.evaluator.Run()
 	probabilities := f.evaluator.Gradient[f.nudges[v]:]
 	for element := range size {
@@ -82,9 +97,7 @@ func (f *stateFinder) draw(v *graph.Variable, rng *rand.Rand, keep func(element 
 			}
 		}
 		keep(element, states.At(chosen))
-		if !v.IsChain() {
-			f.hold(v, element, chosen)
-		}
+		f.hold(v, element, chosen)
 	}
 }
 
@@ -94,7 +107,7 @@ func drawLoneStates(d *design.Design, draws design.Draws, rng *rand.Rand) {
 	if len(lone) == 0 {
 		return
 	}
-	f := newStateFinder(d, draws)
+	f := newStateFinder(d, draws, false)
 	for draw := range draws.Count() {
 		f.load(draw)
 		for _, v := range lone {
@@ -117,7 +130,7 @@ func carryStates(d *design.Design, draws design.Draws, rng *rand.Rand, carry des
 			kept[v] = append(kept[v], carry[design.ElementName(v, label)])
 		}
 	}
-	f := newStateFinder(d, draws)
+	f := newStateFinder(d, draws, true)
 	for draw := range draws.Count() {
 		f.load(draw)
 		for _, v := range unknowns {
@@ -150,7 +163,7 @@ func Probabilities(d *design.Design, draws design.Draws) (all []StateProbabiliti
 	if len(marginal.Unknowns(d)) == 0 {
 		return all, nil
 	}
-	f := newStateFinder(d, draws)
+	f := newStateFinder(d, draws, false)
 	means := make([]float64, len(f.evaluator.Gradient))
 	for draw := range draws.Count() {
 		f.load(draw)

@@ -30,6 +30,8 @@ import (
 type Options struct {
 	// Nudge, if not nil, is added to the log probability of a state, element by element.
 	Nudge func(v *graph.Variable, state int) *ir.Expr
+	// Uniforms, if not nil, gives a random number for each step of a chain. The gradient is then of one draw of its whole path.
+	Uniforms func(chain *graph.Variable) *ir.Expr
 }
 
 // Covers reports whether a variable's law is among the terms.
@@ -189,8 +191,11 @@ func (s *summer) sumOverPaths(v *graph.Variable, bucket []*factor, elements [][]
 		states[design.Reading{Variable: v, Lag: 1}] = from
 		chain.Transition = append(chain.Transition, s.collect(v, bucket, elements, states, 1))
 	}
-	if s.wantsSteps {
+	switch {
+	case s.wantsSteps:
 		return chain.Increments()
+	case s.Uniforms != nil:
+		return chain.WithDrawnPath(s.Uniforms(v))
 	}
 	return chain.LogLikelihood()
 }

@@ -13,7 +13,7 @@
 //	ξₜ(j, k) = αₜ₋₁(j) Aₜ(j, k) γₜ(k) / pₜ(k),   γₜ₋₁(j) = Σₖ ξₜ(j, k).
 //
 // scaled.go does this in probabilities, and logspace.go in logs, for a path on which underflow could change the answer.
-// Any log weight may be −∞.
+// draw.go draws a whole path. Any log weight may be −∞.
 package markov
 
 import (
@@ -47,8 +47,8 @@ func (c Chain) Increments() *ir.Expr {
 	return c.block("markov_increments", c.Positions, func() ir.Kernel { return increments{newFilter(c)} })
 }
 
-// block has as arguments the emissions, and then the transitions row by row.
-func (c Chain) block(name string, length int, newKernel func() ir.Kernel) *ir.Expr {
+// block has as arguments the emissions, the transitions row by row, and any others.
+func (c Chain) block(name string, length int, newKernel func() ir.Kernel, others ...*ir.Expr) *ir.Expr {
 	const perExp = 10
 	states := len(c.Emission)
 	transitions := slices.Concat(c.Transition...)
@@ -63,7 +63,7 @@ func (c Chain) block(name string, length int, newKernel func() ir.Kernel) *ir.Ex
 		Cost:  c.Positions*(6*states*states+8*states+perExp*(states+varying+1)) + perExp*states*states,
 		Bytes: 8*c.Positions*(3*states+varying+5) + 16*states*states + 48*(states+varying) + len(c.Paths),
 	}
-	return block.Of(slices.Concat(c.Emission, transitions)...)
+	return block.Of(slices.Concat(c.Emission, transitions, others)...)
 }
 
 // filter runs the forward algorithm, and keeps what smoothing needs.

@@ -95,6 +95,38 @@ func TestAgainstEnumeration(t *testing.T) {
 	}
 }
 
+// Each whole path must be drawn as often as its weight says, and not only each of its steps.
+func TestPathsAreDrawnInProportionToTheirWeights(t *testing.T) {
+	const states, draws = 2, 20_000
+	random := rand.New(rand.NewPCG(3, 4))
+	shape := Chain{Paths: [][]int32{{2, 0, 1}}, Positions: 3}
+	for _, extreme := range []float64{0, 2000} { // the second takes the filter into logs
+		fixed, free, inputs := randomChains(random, shape, states, 1, 0, 0.5)
+		for _, c := range []Chain{fixed, free} {
+			c.Emission[0] = c.Emission[0].Add(ir.Column([]float64{0, 0, -extreme}))
+			c.Transition[0][1] = c.Transition[0][1].Plus(extreme)
+			c.Transition[0][1] = c.Transition[0][1].Add(ir.Column([]float64{0, -extreme, 0}))
+		}
+		e := evaluatorOf(t, free.WithDrawnPath(ir.Setting(len(inputs), 3)), append(inputs, 0, 0, 0))
+		secondState := e.Gradient[ir.Inputs(free.Emission[1])[0].Offset:]
+		counts := map[[3]int]float64{}
+		for range draws {
+			copy(e.Inputs[len(inputs):], []float64{random.Float64(), random.Float64(), random.Float64()})
+			e.Run()
+			counts[[3]int{int(math.Ceil(secondState[2])), int(math.Ceil(secondState[0])), int(math.Ceil(secondState[1]))}]++
+		}
+		for code := range 8 {
+			a, b, c := code&1, code>>1&1, code>>2
+			logWeight := fixed.Emission[a].At(2) + fixed.Transition[a][b].At(0) + fixed.Emission[b].At(0) +
+				fixed.Transition[b][c].At(1) + fixed.Emission[c].At(1)
+			want := math.Exp(logWeight - enumerate(fixed, shape.Paths[0], -1))
+			if got := counts[[3]int{a, b, c}] / draws; !(math.Abs(got-want) <= 4*math.Sqrt(want/draws)) {
+				t.Errorf("the path %d, %d, %d is drawn with probability %v, want %v", a, b, c, got, want)
+			}
+		}
+	}
+}
+
 func onePath(positions int) Chain {
 	path := make([]int32, positions)
 	for i := range path {
