@@ -31,7 +31,7 @@ var layers = []string{
 	"bayes/plan",
 	"bayes/compare bayes/pool bayes/elicit",
 	"bayes/conjugate",
-	"bayes/summary bayes/loo bayes/hmc bayes/mode",
+	"bayes/summary bayes/loo bayes/hmc bayes/mode bayes/density/densitytest",
 	"bayes/dist bayes/density bayes/metric bayes/ir/irtest bayes/metric/metrictest",
 	"bayes/smooth bayes/scan bayes/ode",
 	"bayes/tape bayes/markov bayes/envelope",

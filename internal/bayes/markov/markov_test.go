@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/density/densitytest"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/ir/irtest"
 )
@@ -84,10 +84,10 @@ func TestAgainstEnumeration(t *testing.T) {
 			}
 		}
 		if !slices.Contains(totals, never) {
-			checkGradient(t, free.LogLikelihood(), inputs)
+			densitytest.CheckGradient(t, free.LogLikelihood(), inputs)
 			continue
 		}
-		evaluator := evaluatorOf(t, free.LogLikelihood(), inputs)
+		evaluator := densitytest.EvaluatorOf(t, free.LogLikelihood(), inputs)
 		evaluator.Run()
 		if slices.ContainsFunc(evaluator.Gradient, math.IsNaN) {
 			t.Errorf("trial %d: an impossible path has NaN in its gradient", trial)
@@ -107,7 +107,7 @@ func TestPathsAreDrawnInProportionToTheirWeights(t *testing.T) {
 			c.Transition[0][1] = c.Transition[0][1].Plus(extreme)
 			c.Transition[0][1] = c.Transition[0][1].Add(ir.Column([]float64{0, -extreme, 0}))
 		}
-		e := evaluatorOf(t, free.WithDrawnPath(ir.Setting(len(inputs), 3)), append(inputs, 0, 0, 0))
+		e := densitytest.EvaluatorOf(t, free.WithDrawnPath(ir.Setting(len(inputs), 3)), append(inputs, 0, 0, 0))
 		secondState := e.Gradient[ir.Inputs(free.Emission[1])[0].Offset:]
 		counts := map[[3]int]float64{}
 		for range draws {
@@ -152,47 +152,10 @@ func BenchmarkChain1000(b *testing.B) {
 	for _, states := range []int{2, 4, 20, 100} {
 		b.Run(fmt.Sprint(states), func(b *testing.B) {
 			_, free, inputs := randomChains(rand.New(rand.NewPCG(1, 2)), onePath(1000), states, 1, 0, 0)
-			evaluator := evaluatorOf(b, free.LogLikelihood(), inputs)
+			evaluator := densitytest.EvaluatorOf(b, free.LogLikelihood(), inputs)
 			for b.Loop() {
 				evaluator.Run()
 			}
 		})
-	}
-}
-
-// evaluatorOf compiles the sum of e's rows, each with a weight of its own.
-func evaluatorOf(t testing.TB, e *ir.Expr, inputs []float64) *density.Evaluator {
-	t.Helper()
-	weights := make([]float64, e.Len)
-	for i := range weights {
-		weights[i] = 1 + math.Sin(float64(i))/2
-	}
-	terms := []density.Term{{Expr: e.Mul(ir.Column(weights)), Rows: e.Len}}
-	program, err := density.Compile(t.Context(), len(inputs), terms, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	evaluator := program.NewEvaluator()
-	copy(evaluator.Inputs, inputs)
-	return evaluator
-}
-
-// checkGradient holds the gradient to central differences, and a run to no allocation.
-func checkGradient(t *testing.T, e *ir.Expr, inputs []float64) {
-	t.Helper()
-	const step = 1e-5
-	evaluator := evaluatorOf(t, e, inputs)
-	if allocations := testing.AllocsPerRun(2, func() { evaluator.Run() }); allocations != 0 {
-		t.Errorf("a run allocates %v times", allocations)
-	}
-	for i, got := range slices.Clone(evaluator.Gradient) {
-		evaluator.Inputs[i] = inputs[i] + step
-		above := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i] - step
-		below := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i]
-		if want := (above - below) / (2 * step); !irtest.Near(got, want, 1e-5) {
-			t.Errorf("slope %d is %v, want %v", i, got, want)
-		}
 	}
 }

@@ -3,10 +3,9 @@ package ode
 import (
 	"context"
 	"math"
-	"slices"
 	"testing"
 
-	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/density/densitytest"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/ir/irtest"
 )
@@ -96,7 +95,7 @@ func TestGradient(t *testing.T) {
 		Start: func(i int) float64 { return float64(i) },
 		Times: func(i int) []float64 { return [][]float64{{0, 1, 2.5}, {}, {3, 4}}[i] },
 	})
-	checkGradient(t, ir.Concat(solution...), []float64{0.5, 1, 1.5, 2, 1, 2, 3, 0.4})
+	densitytest.CheckGradient(t, ir.Concat(solution...), []float64{0.5, 1, 1.5, 2, 1, 2, 3, 0.4})
 }
 
 func TestGivingUp(t *testing.T) {
@@ -124,7 +123,7 @@ func TestARationStopsOnlySolvesThatAreFarLonger(t *testing.T) {
 	solution, solver := Solve(t.Context(), problem([]float64{0}, []float64{10}, func(_ exprs, time *ir.Expr) exprs {
 		return exprs{ir.Cos.Of(time.Mul(frequency)).Mul(frequency)}
 	}))
-	e := evaluatorOf(t, solution[0], []float64{1})
+	e := densitytest.EvaluatorOf(t, solution[0], []float64{1})
 	solves := func(frequency float64) bool {
 		e.Inputs[0] = frequency
 		return irtest.Near(e.Run(), math.Sin(10*frequency), 1e-3)
@@ -150,45 +149,8 @@ func TestEndedContext(t *testing.T) {
 
 func BenchmarkPredatorAndPrey(b *testing.B) {
 	solution, _ := Solve(b.Context(), predatorAndPrey(ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1), ir.Input(3, 1)))
-	evaluator := evaluatorOf(b, ir.Concat(solution...), []float64{0.55, 0.028, 0.8, 0.024})
+	evaluator := densitytest.EvaluatorOf(b, ir.Concat(solution...), []float64{0.55, 0.028, 0.8, 0.024})
 	for b.Loop() {
 		evaluator.Run()
-	}
-}
-
-// evaluatorOf compiles the sum of e's rows, each with a weight of its own.
-func evaluatorOf(t testing.TB, e *ir.Expr, inputs []float64) *density.Evaluator {
-	t.Helper()
-	weights := make([]float64, e.Len)
-	for i := range weights {
-		weights[i] = 1 + math.Sin(float64(i))/2
-	}
-	terms := []density.Term{{Expr: e.Mul(ir.Column(weights)), Rows: e.Len}}
-	program, err := density.Compile(t.Context(), len(inputs), terms, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	evaluator := program.NewEvaluator()
-	copy(evaluator.Inputs, inputs)
-	return evaluator
-}
-
-// checkGradient holds the gradient to central differences, and a run to no allocation.
-func checkGradient(t *testing.T, e *ir.Expr, inputs []float64) {
-	t.Helper()
-	const step = 1e-5
-	evaluator := evaluatorOf(t, e, inputs)
-	if allocations := testing.AllocsPerRun(2, func() { evaluator.Run() }); allocations != 0 {
-		t.Errorf("a run allocates %v times", allocations)
-	}
-	for i, got := range slices.Clone(evaluator.Gradient) {
-		evaluator.Inputs[i] = inputs[i] + step
-		above := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i] - step
-		below := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i]
-		if want := (above - below) / (2 * step); !irtest.Near(got, want, 1e-5) {
-			t.Errorf("slope %d is %v, want %v", i, got, want)
-		}
 	}
 }

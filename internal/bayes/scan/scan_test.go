@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"bayesd/internal/bayes/density"
+	"bayesd/internal/bayes/density/densitytest"
 	"bayesd/internal/bayes/ir"
 	"bayesd/internal/bayes/ir/irtest"
 )
@@ -32,7 +32,7 @@ func TestGARCH(t *testing.T) {
 		}
 		want = 0.1 + 0.2*math.Pow(math.Sin(float64(i)), 2) + 0.7*want
 	}
-	checkGradient(t, garch(30, ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1)), []float64{0.1, 0.2, 0.7})
+	densitytest.CheckGradient(t, garch(30, ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1)), []float64{0.1, 0.2, 0.7})
 }
 
 func TestMutualRecursion(t *testing.T) {
@@ -56,7 +56,7 @@ func TestMutualRecursion(t *testing.T) {
 	if got := build(ir.Column(x)).Values; !slices.EqualFunc(got, want, near) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	checkGradient(t, build(ir.Input(0, 3)), x)
+	densitytest.CheckGradient(t, build(ir.Input(0, 3)), x)
 }
 
 func TestStateReadWhole(t *testing.T) {
@@ -69,45 +69,8 @@ func TestStateReadWhole(t *testing.T) {
 }
 
 func BenchmarkGARCH1000(b *testing.B) {
-	evaluator := evaluatorOf(b, garch(1000, ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1)), []float64{0.1, 0.2, 0.7})
+	evaluator := densitytest.EvaluatorOf(b, garch(1000, ir.Input(0, 1), ir.Input(1, 1), ir.Input(2, 1)), []float64{0.1, 0.2, 0.7})
 	for b.Loop() {
 		evaluator.Run()
-	}
-}
-
-// evaluatorOf compiles the sum of e's rows, each with a weight of its own.
-func evaluatorOf(t testing.TB, e *ir.Expr, inputs []float64) *density.Evaluator {
-	t.Helper()
-	weights := make([]float64, e.Len)
-	for i := range weights {
-		weights[i] = 1 + math.Sin(float64(i))/2
-	}
-	terms := []density.Term{{Expr: e.Mul(ir.Column(weights)), Rows: e.Len}}
-	program, err := density.Compile(t.Context(), len(inputs), terms, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	evaluator := program.NewEvaluator()
-	copy(evaluator.Inputs, inputs)
-	return evaluator
-}
-
-// checkGradient holds the gradient to central differences, and a run to no allocation.
-func checkGradient(t *testing.T, e *ir.Expr, inputs []float64) {
-	t.Helper()
-	const step = 1e-5
-	evaluator := evaluatorOf(t, e, inputs)
-	if allocations := testing.AllocsPerRun(2, func() { evaluator.Run() }); allocations != 0 {
-		t.Errorf("a run allocates %v times", allocations)
-	}
-	for i, got := range slices.Clone(evaluator.Gradient) {
-		evaluator.Inputs[i] = inputs[i] + step
-		above := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i] - step
-		below := evaluator.Run()
-		evaluator.Inputs[i] = inputs[i]
-		if want := (above - below) / (2 * step); !irtest.Near(got, want, 1e-5) {
-			t.Errorf("slope %d is %v, want %v", i, got, want)
-		}
 	}
 }
