@@ -2423,7 +2423,9 @@ components:
       enum: [continuous, robust, positive, proportion, count, binary, ordered, categorical]
     OutcomeEvent: {type: string, description: "The value of a `binary` outcome whose chance is modelled. The default is the later of two."}
     Horizon:
-      description: The steps to forecast, if a predictor holds dates. The default is a quarter of the dates, up to 12, or 0 if they are irregular.
+      description: >-
+        The steps to forecast after the last outcome, along a predictor of dates. The default is the dates that await an outcome, or else
+        a quarter of the dates, up to 12, or 0 if they are irregular.
       type: integer
       minimum: 0
       maximum: 1000
@@ -2440,7 +2442,7 @@ components:
         event: {$ref: "#/components/schemas/OutcomeEvent"}
         horizon: {$ref: "#/components/schemas/Horizon"}
         values: {type: array, items: {type: string}, description: The values of the outcome that could be the `event`.}
-        forecast: {type: string, description: "A CSV of rows after the last date, to send to `fit` as `predict`."}
+        forecast: {type: string, description: "A CSV of rows after the last outcome, to send to `fit` as `predict`."}
         warnings: {$ref: "#/components/schemas/Warnings"}
     CheckRequest:
       type: object

@@ -1,6 +1,7 @@
 package draft_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -82,6 +83,8 @@ func TestAForecastGoesOnByTheStepOfItsDates(t *testing.T) {
 		"2025-01-06 2025-01-13 2025-01-27 2025-01-20":                       "2025-02-03 2025-02-10",
 		"2024-11 2024-12 2025-01":                                           "2025-02-01 2025-03-01",
 		"2024-11-30 2024-12-31 2025-01-31":                                  "2025-02-28 2025-03-31",
+		"2024-11-30 2024-12-30 2025-01-30":                                  "2025-02-28 2025-03-30",
+		"2024-12-30 2025-01-30 2025-02-28":                                  "2025-03-30 2025-04-30",
 		"2024Q2 2024Q3 2024Q4":                                              "2025-01-01 2025-04-01",
 		"2025-01-01 2025-01-02 2025-01-03 2025-01-14 2025-01-15 2025-01-16": "2025-01-17 2025-01-20",
 	} {
@@ -114,5 +117,45 @@ func TestAForecastIsReadAsItsDataWere(t *testing.T) {
 		Asking: bayes.Asking{NewData: rows, Questions: "held = sum(price + rise)"}})
 	if err != nil || result.Derived.Summary[0].Median != 1102 {
 		t.Errorf("%v, from\n%s", err, written.Forecast)
+	}
+}
+
+func TestAForecastStartsWithTheRowsThatAwaitTheirOutcome(t *testing.T) {
+	data := read(t, "day,price,sales 2025-01-06,, 2025-01-01,4,5 2025-01-02,6, 2025-01-03,5,8 2025-01-04,3,9 2025-01-05,20, 2025-01-05,30,")
+	const fifth, sixth = "day,price 2025-01-05,20 2025-01-05,30", " 2025-01-06,5"
+	for horizon, want := range map[*int]string{nil: fifth + sixth, new(0): "", new(1): fifth, new(3): fifth + sixth + " 2025-01-07,5"} {
+		written := write(t, data, draft.Regression{Outcome: "sales", Predictors: []string{"day", "price"}, Horizon: horizon})
+		if got := strings.Join(strings.Fields(written.Forecast), " "); got != want {
+			t.Errorf("%d steps give %q", *written.Horizon, got)
+		}
+	}
+}
+
+func TestTooManyRowsToForecastAreLeftWithAWarning(t *testing.T) {
+	data := read(t, "day,y 2025-01-01,1 2025-01-02,5 2025-01-03,4"+strings.Repeat(" 2025-01-04,", 1001))
+	written := write(t, data, draft.Regression{Outcome: "y", Predictors: []string{"day"}})
+	if written.Forecast != "" || !strings.Contains(fmt.Sprint(written.Warnings), "1001 rows await") {
+		t.Errorf("%.50q, with %v", written.Forecast, written.Warnings)
+	}
+}
+
+func TestAForecastKeepsAnOddName(t *testing.T) {
+	for _, name := range []string{"day;week", "{day}", "day|week", `a"b`} {
+		data := table.New(table.FromLabels(name, []string{"2025-01-01", "2025-01-02", "2025-01-03"}), table.FromNumbers("y", []float64{1, 5, 4}))
+		if names := read(t, write(t, data, draft.Regression{}).Forecast).Names(); len(names) != 1 || names[0] != name {
+			t.Errorf("%s comes back as %q", name, names)
+		}
+	}
+}
+
+func TestAChoiceThatCannotBeMetIsRefused(t *testing.T) {
+	data := read(t, "day,x,y 2025-01-01,1,5 2025-01-02,3,8 2025-01-01,2,4")
+	for want, r := range map[string]draft.Regression{
+		"needs a column of dates": {Outcome: "y", Predictors: []string{"x"}, Horizon: new(3)},
+		"it holds dates":          {Outcome: "day", Family: draft.Binary},
+	} {
+		if _, err := draft.Write(t.Context(), data, r); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v gives %v", r, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"math"
 	"slices"
 
 	"bayesd/internal/bayes/design"
@@ -12,10 +13,12 @@ import (
 // column is what a draft needs to know of one.
 type column struct {
 	*table.Column
-	spelt   string    // its name in the notation
-	labels  []string  // nil if it holds numbers
-	values  []float64 // its distinct numbers, in order
-	gaps    int       // among its numbers
+	spelt   string       // its name in the notation
+	labels  []string     // nil if it holds numbers
+	numbers []float64    // by row
+	values  []float64    // its distinct numbers, in order
+	gaps    int          // among its numbers
+	written table.Labels // of numbers, read only for a forecast
 	isGroup bool
 }
 
@@ -32,13 +35,13 @@ func readColumn(data *table.Table, name, pointer string) (c column, err error) {
 	}
 	c.spelt = syntax.Print(syntax.NameOf(c.Name))
 	if c.Holds() == table.HoldsLabels {
-		labels, err := c.Labels()
-		c.labels = labels.Levels
+		c.written, err = c.Labels()
+		c.labels = c.written.Levels
 		return c, err
 	}
-	numbers, err := c.Numbers()
-	present := design.SortedPresent(numbers)
-	c.gaps, c.values = len(numbers)-len(present), slices.Compact(present)
+	c.numbers, err = c.Numbers()
+	present := design.SortedPresent(c.numbers)
+	c.gaps, c.values = len(c.numbers)-len(present), slices.Compact(present)
 	return c, err
 }
 
@@ -52,4 +55,29 @@ func (c column) isZeroOrOne() bool { return slices.Equal(c.values, []float64{0, 
 func (c column) needsPooling() bool {
 	const mostContrasts = 5
 	return len(c.labels) > mostContrasts || slices.ContainsFunc(c.labels, hasLineBreak)
+}
+
+// has is false for a row whose cell is empty.
+func (c column) has(row int) bool {
+	if c.numbers != nil {
+		return !math.IsNaN(c.numbers[row])
+	}
+	return design.LabelAt(c.written, row) != ""
+}
+
+// cell is as the column writes it, since new rows are read in the column's style.
+func (c column) cell(row int) string {
+	if c.IsDates() && !c.isGroup && c.has(row) {
+		return table.DateText(c.numbers[row])
+	}
+	return design.LabelAt(c.written, row)
+}
+
+// typicalCell is the commonest label, or the median.
+func (c column) typicalCell() string {
+	if c.labels != nil || c.isGroup {
+		return c.written.Commonest()
+	}
+	sorted := design.SortedPresent(c.numbers)
+	return c.cell(slices.Index(c.numbers, sorted[(len(sorted)-1)/2]))
 }

@@ -1,7 +1,7 @@
 // Package draft takes a table with the names of an outcome and its predictors, and gives a first regression, for its owner to edit.
 //
 // It chooses a family (outcome.go) and a term for each column, and leaves the rest to the formula that those make. guess.go chooses
-// the columns too, where none is named, and forecast.go writes the rows that carry a date on.
+// the columns too, where none is named, and forecast.go writes the rows that carry a date on, by the steps of calendar.go.
 package draft
 
 import (
@@ -73,7 +73,7 @@ func Write(ctx context.Context, data *table.Table, r Regression) (_ *Draft, err 
 			d.Warnings = append(d.Warnings, fault.Warn("looks_like_dates", "column %s: %s", fault.Quote(c.Name), doubt))
 		}
 	}
-	return d, d.writeForecast(predictors, r.Horizon)
+	return d, d.writeForecast(y, predictors, r.Horizon)
 }
 
 // readPredictors gives the predictors, and after them the groups that are not among those.

@@ -94,12 +94,11 @@ func (c column) isMeasured() bool {
 // countsRows holds for 0, 1, 2, … and 1, 2, 3, ….
 func (c column) countsRows() bool {
 	const leastRows = 5
-	numbers, _ := c.Numbers() // readColumn has read them
-	if !c.isNumbers() || len(numbers) < leastRows || numbers[0] != 0 && numbers[0] != 1 {
+	if !c.isNumbers() || len(c.numbers) < leastRows || c.numbers[0] != 0 && c.numbers[0] != 1 {
 		return false
 	}
-	for row, x := range numbers {
-		if x != numbers[0]+float64(row) {
+	for row, x := range c.numbers {
+		if x != c.numbers[0]+float64(row) {
 			return false
 		}
 	}

@@ -39,7 +39,7 @@ func (f Family) option() string {
 
 // possibleEvents are a column's labels, or its numbers if it has just two.
 func (c column) possibleEvents() []string {
-	if len(c.values) == 2 {
+	if len(c.values) == 2 && !c.IsDates() {
 		return []string{table.NumberLabel(c.values[0]), table.NumberLabel(c.values[1])}
 	}
 	if len(c.labels) > graph.MaxCategories {
@@ -82,6 +82,8 @@ func (d *Draft) settleOutcome(y column) (string, error) {
 // settleEvent writes the comparison out, so that the formula shows what it gives the chance of.
 func (d *Draft) settleEvent(y column) (string, error) {
 	switch {
+	case y.IsDates():
+		return "", y.Errorf(-1, "it holds dates, so it cannot be a yes or no outcome")
 	case y.distinct() < 2 || d.Values == nil:
 		return "", y.Errorf(-1, "it has %s, but a yes or no outcome must have two", fault.Count(y.distinct(), "different value"))
 	case d.Event == "" && y.distinct() > 2:
