@@ -7,6 +7,7 @@
 package curve
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -155,6 +156,9 @@ func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (er
 			c.Dots = append(c.Dots, Dot{X: x, Y: c.Data.Values[row], IsBound: c.Data.IsBound(row), IsOfOtherLabel: isOther[row]})
 		}
 	}
+	if c.IsDates {
+		c.endAtLastOutcome()
+	}
 	if c.Bands, err = (bander{t.design, c.Outcome, grid, t.options, divisor}).at(ctx, upTo(len(c.Grid))); err != nil {
 		return err
 	}
@@ -163,6 +167,13 @@ func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (er
 			fault.Quote(c.Outcome.Name), fault.Quote(c.Predictor), fault.Number(c.Grid[row]))
 	}
 	return nil
+}
+
+func (c *Curve) endAtLastOutcome() {
+	seen := slices.DeleteFunc(slices.Clone(c.Dots), func(dot Dot) bool { return math.IsNaN(dot.X) || math.IsNaN(dot.Y) })
+	if len(seen) > 0 {
+		c.End = slices.MaxFunc(seen, func(a, b Dot) int { return cmp.Compare(a.X, b.X) }).X
+	}
 }
 
 // makeRates looks for a held column that doubles the outcome's mean when it is doubled. If there is one, it divides the

@@ -44,3 +44,11 @@ func TestAnEventIsTitledByItsColumn(t *testing.T) {
 		t.Error(title)
 	}
 }
+
+func TestDatesAfterTheLastOutcomeAreAForecast(t *testing.T) {
+	c := along(t, curvesOf(t, `y ~ Normal(b * (day - "1970-01-01"), 1); b ~ Normal(2, 1)`,
+		numbers("y", 2, 4, math.NaN()), table.FromLabels("day", []string{"1970-01-02", "1970-01-03", "1970-01-04"})), "day")
+	if c.End != 2 || slices.Max(c.Grid) != 3 {
+		t.Errorf("the data end at %v, and the curve at %v", c.End, slices.Max(c.Grid))
+	}
+}

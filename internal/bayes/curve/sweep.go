@@ -21,7 +21,7 @@ type Sweep struct {
 	// Observed is the predictor in the data, and Grid in the new rows.
 	Observed, Grid []float64
 	IsDates        bool // whether those are days since 1970
-	// End is the greatest value in the data. Any of the Grid beyond it is a forecast.
+	// End is the greatest value in the data, or of dates the last that has an outcome. Any of the Grid beyond it is a forecast.
 	End  float64
 	Held []Held
 	// Subject, if not nil, marks the rows of the one subject whose differential equation is followed through time.
