@@ -176,3 +176,28 @@ func TestAFileTooLargeToKeepIsAskedForAgain(t *testing.T) {
 	p.click("button", "Start again")
 	p.require("sessionStorage.length === 0")
 }
+
+func TestStartingAnExampleAgainCanBeUndoneAfterItsFit(t *testing.T) {
+	const model = "y ~ Normal(m, 5); m ~ Normal(0, 7)"
+	p := openFitted(t)
+	p.retype(editor, model)
+	p.click("button", "Start again")
+	p.see(current(".verdict"), converged)
+	p.click("button", "Undo")
+	p.seeModel(model)
+}
+
+func TestAFitLetsGoOnlyOfWhatWasReplacedBeforeIt(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", "."))
+	p.retype(editor, "v ~ log(u)")
+	p.see(current(".expansion"), "b_log")
+	release := p.link.hold("/v1/models/fit")
+	p.click("button.primary", "Fit")
+	p.awaitHeld(true)
+	p.click("button", "Replace my model")
+	release()
+	p.see(".stale .parameters", "b_log")
+	p.see(".toast", "Your model has been replaced")
+	p.fit()
+	p.require("!" + visible(".toast", ""))
+}

@@ -25,6 +25,8 @@ export class Workspace {
   width;
   /** @type {{words: string, work: Work, fit: Query<FitInput, Fit>["last"]}[]} what has been replaced, the latest last */
   replaced = [];
+  /** @type {Workspace["replaced"]} what had been replaced when Fit was last pressed, which that fit lets go */
+  #movedOnFrom = [];
   /** Whether Fit has been pressed, and waits for the model to be drafted. */
   isFitOwed = false;
   /** @type {{work: Work, words: string} | undefined} holds only until the work changes */
@@ -57,7 +59,7 @@ export class Workspace {
       watchFit({ ...call, form: { include: "plots", ...call.form }, width }, signal, report),
     () => {
       if (this.fit.reply) {
-        this.replaced = [];
+        this.replaced = this.replaced.filter((before) => !this.#movedOnFrom.includes(before));
       }
       this.#update();
     },
@@ -272,6 +274,7 @@ export class Workspace {
       this.work = { ...this.work, model: undefined };
     }
     [this.#submitted, this.#remark, this.isFitOwed] = [undefined, undefined, false];
+    this.#movedOnFrom = this.replaced;
     this.#follow();
     for (const query of mayHaveHung) {
       query.retry();
