@@ -132,7 +132,7 @@ func TestADateGivesATrendAndAForecast(t *testing.T) {
 func TestPredictionsSayWhatTheirRowsShare(t *testing.T) {
 	p := openOwn(t, shops(3, 8))
 	p.click("summary", "New rows")
-	p.retype(visible(`[aria-label="New rows to predict"]`, ""), "store,price\nStore 2,9\n\"Store 2\",11")
+	p.retype(newRows, "store,price\nStore 2,9\n\"Store 2\",11")
 	p.fit()
 	p.see(".predictions h3", "of sales, where store = Store 2")
 	p.see(".predictions tr:last-child th", "11")
@@ -172,4 +172,49 @@ func TestManyGroupsDoNotHideWhatTheyShare(t *testing.T) {
 	if reply := p.curl("JSON"); strings.Index(reply, "[Store 2]") < strings.Index(reply, "[Store 10]") {
 		t.Error("the order of the JSON has changed")
 	}
+}
+
+// planned lacks a price on its second day, and has the prices but not the sales of its last two.
+func planned() string {
+	text := "day,store,price,sales\n"
+	for i := range 28 {
+		cells := []string{fmt.Sprintf("2025-03-%02d", 1+i/2), []string{"North", "South"}[i%2], fmt.Sprint(5 + i%5), fmt.Sprint(50 + i + i*i*i%11)}
+		if i == 2 {
+			cells[2] = ""
+		}
+		if i >= 24 {
+			cells[3] = ""
+		}
+		text += strings.Join(cells, ",") + "\n"
+	}
+	return text
+}
+
+func TestRowsThatAwaitTheirOutcomeAreTheForecast(t *testing.T) {
+	p := openOwn(t, planned())
+	p.fit()
+	p.require(visible(".predictions h3", "") + `.textContent === "Predictions of sales"`)
+	names := evaluate[[]string](p, `[...document.querySelectorAll(".predictions tr > :first-child")].map(cell => cell.textContent)`)
+	if got := strings.Join(names, "; "); got != "day, price, store; 2025-03-13, 9, North; 2025-03-13, 5, South; 2025-03-14, 6, North; 2025-03-14, 7, South" {
+		t.Errorf("the rows are %s", got)
+	}
+	p.look("planned")
+}
+
+func TestTheStepsOfAForecastAreNeverIgnored(t *testing.T) {
+	const mine = "day,price,store\n2025-06-01,9,North"
+	p := openOwn(t, planned())
+	p.retype(newRows, mine)
+	p.retype(fieldOf("Forecast"), "3")
+	p.await(newRows + `.value.includes("2025-03-15")`)
+	p.click("button", "Undo")
+	p.await(newRows + ".value === " + literal(mine))
+}
+
+func TestASlipInTheStepsGoesWithTheirDate(t *testing.T) {
+	p := openOwn(t, planned())
+	p.retype(fieldOf("Forecast"), "x")
+	p.see(".messages .error", "Forecast")
+	p.click(".choices label", "day")
+	p.see(current(".expansion"), "b_price")
 }

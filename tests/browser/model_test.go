@@ -17,6 +17,7 @@ const (
 var (
 	editor    = visible(`[aria-label="Model"]`, "")
 	questions = visible(`[aria-label="Questions"]`, "")
+	newRows   = visible(`[aria-label="New rows to predict"]`, "")
 	tableBox  = visible(".data textarea", "")
 )
 

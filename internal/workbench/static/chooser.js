@@ -101,7 +101,7 @@ export class Chooser {
       space.choose({ ...space.choice, family, event: (family === "binary" && this.#values().at(-1)) || "" });
     };
     this.#event.onchange = () => space.choose({ ...space.choice, event: this.#event.value });
-    this.#horizon.oninput = () => space.choose({ ...space.choice, horizon: this.#horizon.value });
+    this.#horizon.oninput = () => space.forecastFor(this.#horizon.value);
   }
 
   /** The last draft of the chosen outcome, which holds while the rest of the choice is answered. */
@@ -144,8 +144,6 @@ export class Chooser {
     }
     setValue(this.#horizon, choice.horizon);
     this.#horizon.placeholder = String(known?.horizon ?? "");
-    this.#horizonField.hidden = !columns.some(
-      ({ name, holds }) => holds === "dates" && choice.predictors.includes(name),
-    );
+    this.#horizonField.hidden = !this.#space.hasTrend;
   }
 }

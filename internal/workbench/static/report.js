@@ -35,7 +35,7 @@ export function findings(fit) {
 }
 
 /**
- * Names rows by their first column that tells them apart, and says what they share, if the text is plain enough to split.
+ * Names rows by a few columns that tell them apart, and says what they share, if the text is plain enough to split.
  * @param {string} text @param {number} count
  */
 function describeRows(text, count) {
@@ -43,19 +43,28 @@ function describeRows(text, count) {
   const separator = /[\t;]/.test(lines[0] ?? "") ? /[\t;]/ : /,(?=[^"]*(?:"[^"]*"[^"]*)*$)/; // a comma outside quotes
   const [header = [], ...rows] = lines.map((line) => line.split(separator).map((cell) => cell.replaceAll('"', "")));
   const isPlain = rows.length === count && rows.every((cells) => cells.length === header.length);
-  const distinct = isPlain ? header.map((_, i) => new Set(rows.map((cells) => cells[i])).size) : [];
-  const column = distinct.indexOf(count);
+  /** @param {string[]} cells @param {number[]} columns */
+  const joined = (cells, columns) => columns.map((column) => cells[column]).join(", ");
+  const distinct = (/** @type {number[]} */ columns) => new Set(rows.map((cells) => joined(cells, columns))).size;
+  const all = isPlain ? [...header.keys()] : [];
+  const varying = all.filter((column) => distinct([column]) > 1 || count === 1);
+  const candidates = [varying.slice(0, 1), varying.slice(0, 3), ...varying.map((column) => [column])];
+  const naming = candidates.find((columns) => columns.length > 0 && distinct(columns) === count);
   return {
-    title: header[column] ?? "row",
-    nameOf: (/** @type {number} */ row) => rows[row]?.[column] ?? `${row + 1}`,
-    shared: header.flatMap((name, i) => (i !== column && distinct[i] === 1 ? `${name} = ${rows[0]?.[i]}` : [])),
+    given: header,
+    title: naming ? joined(header, naming) : "row",
+    nameOf: (/** @type {number} */ row) => (naming ? joined(rows[row] ?? [], naming) : `${row + 1}`),
+    shared: all.filter((i) => !naming?.includes(i) && distinct([i]) === 1).map((i) => `${header[i]} = ${rows[0]?.[i]}`),
   };
 }
 
 /** What comes below it. @param {Fit} fit @param {string} newRows */
 export function tables({ summary, predictions = [], observations }, newRows) {
-  const { title, nameOf, shared } = describeRows(newRows, predictions.length);
-  const outcomes = observations.map(({ name }) => name);
+  const { given, title, nameOf, shared } = describeRows(newRows, predictions.length);
+  // A predictor that is modelled to fill its gaps is an outcome too, but one that the rows give is not what was asked for.
+  const modelled = observations.map(({ name }) => name);
+  const unknown = modelled.filter((name) => !given.includes(name));
+  const outcomes = unknown.length > 0 ? unknown : modelled;
   const predicted = predictions.flatMap((row, i) => {
     const entries = Object.entries(row).filter(
       ([name]) => outcomes.length === 0 || outcomes.includes(variableOf(name)),

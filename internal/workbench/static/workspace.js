@@ -129,6 +129,11 @@ export class Workspace {
     return this.#ownChoice ?? choiceOf(this.draft.last?.reply, this.#names);
   }
 
+  /** Whether a date is among the chosen predictors. */
+  get hasTrend() {
+    return this.choice.predictors.some((name) => this.#dates.includes(name));
+  }
+
   /** @returns {FormCall} what Fit would send, with the data last since they may be long */
   get call() {
     const { settings, questions, table } = this.work;
@@ -205,6 +210,16 @@ export class Workspace {
   /** The model follows a choice unless it is the user's own. @param {Choice} choice */
   choose(choice) {
     this.change({ choice, ...(!this.hasOwnModel && this.#drafted()) });
+  }
+
+  /** The steps would change nothing while new rows of the user's stood in for the forecast. @param {string} horizon */
+  forecastFor(horizon) {
+    const { newRows } = this.work;
+    if (newRows?.trim() && newRows !== this.start.newRows) {
+      this.#remember("Your new rows have been replaced.");
+    }
+    this.work = { ...this.work, newRows: undefined };
+    this.choose({ ...this.choice, horizon });
   }
 
   useDraft() {
@@ -340,7 +355,10 @@ export class Workspace {
     this.preview.want(table && { path: "v1/data/preview", form: { data: table.data } });
     const read = this.preview.reply && table;
     const choice = this.#ownChoice;
-    const form = read && { ...(choice && formOf(choice)), data: read.data };
+    const form = read && {
+      ...(choice && formOf(this.hasTrend ? choice : { ...choice, horizon: "" })),
+      data: read.data,
+    };
     const needsDraft = this.isDrafted || isChoosing || this.#mayForecast;
     this.draft.want(form && needsDraft ? { path: "v1/models/draft", form } : undefined);
     /** @type {Form} */
