@@ -126,3 +126,26 @@ func TestATimeoutGivesAdvice(t *testing.T) {
 	p.see(".messages .error", "fewer draws")
 	p.look("timeout")
 }
+
+func TestAModelsViewSaysWhatHangsAndAsksAgain(t *testing.T) {
+	p := openBlank(t, laptop)
+	askAgain := func() {
+		t.Helper()
+		p.awaitHeld(true)
+		p.await(visible(".messages .working", "Waiting for the server") + "?.checkVisibility({visibilityProperty: true})")
+		p.look("hung")
+		p.link.mend()
+		p.click("button", "Ask again")
+	}
+	p.link.hold("/static/examples/linear/model.txt")
+	p.visit("/")
+	askAgain()
+	p.see(current(".verdict"), converged)
+	for _, hung := range []struct{ path, header, formula string }{{"/v1/data/preview", "u,v", "v ~ u"}, {"/v1/models/draft", "a,b", "b ~ a"}} {
+		p.awaitHeld(false)
+		p.link.hold(hung.path)
+		p.upload("mine.csv", line(hung.header, ",", "."))
+		askAgain()
+		p.seeModel(hung.formula)
+	}
+}

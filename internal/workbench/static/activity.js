@@ -18,6 +18,10 @@ export function failureNotes(query) {
   return faultNotes(failure?.faults ?? []);
 }
 
+/** Shows only after a moment, so that a prompt answer brings no flicker. @param {() => void} askAgain */
+export const waitingNote = (askAgain) =>
+  element("p", { className: "working" }, "Waiting for the server… ", button("Ask again", askAgain));
+
 /** A progress bar with a way to cancel, by Esc too. */
 export class Activity {
   #bar = element("progress", { ariaLabel: "Progress" });

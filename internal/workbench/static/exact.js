@@ -1,6 +1,6 @@
 // The view of an exact model. Its state is its entries, and the answer is a query of those.
 
-import { failureNotes } from "./activity.js";
+import { failureNotes, waitingNote } from "./activity.js";
 import { ask, askForText, svg } from "./api.js";
 import { CurlBox } from "./curl.js";
 import { button, element, fill, labelled, markStale, row, setText, setValue, Tabs } from "./dom.js";
@@ -79,12 +79,7 @@ export class ExactView {
     this.#curl.root,
   );
   #problems = element("div", { role: "alert" });
-  #working = element(
-    "p",
-    { className: "working" },
-    "Waiting for the server… ",
-    button("Ask again", () => this.#answer.retry()),
-  );
+  #working = waitingNote(() => this.#answer.retry());
   #reset = button("Reset the fields", () => this.#change({ texts: {} }));
 
   /** @param {ExactExample} example */

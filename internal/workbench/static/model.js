@@ -1,6 +1,6 @@
 // The view of a model. Its controls only change the workspace, and all that it shows is drawn from that.
 
-import { Activity, failureNotes } from "./activity.js";
+import { Activity, failureNotes, waitingNote } from "./activity.js";
 import { Chooser } from "./chooser.js";
 import { DataPanel } from "./data.js";
 import { button, element, fill, folded, labelled, row, setValue } from "./dom.js";
@@ -190,7 +190,7 @@ export class ModelView {
 
   /** Faults are marked in their editors, and said beside the Fit button, which is always in view. */
   #drawFaults() {
-    const { model, work, remark, isDrafted, preview, isFitOwed, fit } = this.#space;
+    const { model, work, remark, isDrafted, preview, isFitOwed, isWaiting, fit } = this.#space;
     const obstacle = this.#obstacle();
     const faults = obstacle.failure?.faults ?? [];
     const placed = faults.filter(({ line }) => line !== undefined && model !== "");
@@ -221,10 +221,11 @@ export class ModelView {
     const unread = isDrafted && preview.failure ? "There is no model until the table can be read." : undefined;
     const hint = remark ?? unread;
     this.#messages.hidden = isFitOwed || fit.isPending;
-    fill(this.#messages, [JSON.stringify(faults), hint], () => {
+    fill(this.#messages, [JSON.stringify(faults), hint, isWaiting], () => {
       const notes = obstacle.failure?.mayPass ? failureNotes(obstacle) : faults.map(noteOf);
+      const said = hint ? [element("p", { className: "hint" }, hint), ...notes] : notes;
       const keys = element("span", { className: "hint keys" }, "or Ctrl+Enter; Esc cancels");
-      return hint ? [element("p", { className: "hint" }, hint), ...notes] : notes.length > 0 ? notes : [keys];
+      return said.length > 0 ? said : [isWaiting ? waitingNote(() => this.#space.askAgain()) : keys];
     });
   }
 

@@ -161,10 +161,15 @@ export class Workspace {
     return this.#opening !== undefined || this.preview.isPending;
   }
 
+  /** Whether a fit would have to wait for an answer. */
+  get isWaiting() {
+    return this.#sources.some(({ isPending }) => isPending);
+  }
+
   /** The queries whose answers go into a fit's request. */
   get #sources() {
     if (this.isDrafted) {
-      return [this.preview, this.draft];
+      return this.work === blank ? [this.example] : [this.preview, this.draft];
     }
     return [
       ...(this.work.newRows === undefined ? [this.preview] : []),
@@ -177,9 +182,7 @@ export class Workspace {
   }
 
   get #isReady() {
-    return (
-      !this.#opening && !this.#sources.some(({ isPending }) => isPending) && !(this.isDrafted && !this.draft.reply)
-    );
+    return !this.#opening && !this.isWaiting && !(this.isDrafted && !this.draft.reply);
   }
 
   /** @param {Partial<Work>} part */
@@ -284,19 +287,26 @@ export class Workspace {
 
   /** What has failed is tried again, and on a second press so is what may have hung. */
   requestFit() {
-    const mayHaveHung = this.isFitOwed ? this.#sources : [];
+    const mayHaveHung = this.isFitOwed;
     if (this.work.model?.trim() === "") {
       this.work = { ...this.work, model: undefined };
     }
     [this.#submitted, this.#remark, this.isFitOwed] = [undefined, undefined, false];
     this.#movedOnFrom = this.replaced;
     this.#follow();
-    for (const query of mayHaveHung) {
-      query.retry();
+    if (mayHaveHung) {
+      this.askAgain();
     }
     this.retry();
     this.isFitOwed = true;
     this.#update();
+  }
+
+  /** Starts afresh whatever a fit would wait for. */
+  askAgain() {
+    for (const query of this.#sources) {
+      query.retry();
+    }
   }
 
   /** What stopped one query has likely stopped the others too. */
@@ -366,7 +376,7 @@ export class Workspace {
     const isChecked = model?.trim() && !this.preview.isPending;
     this.check.want(model && isChecked ? { path: "v1/models/check", form: { model, ...data } } : undefined);
 
-    if (this.isFitOwed && !this.#opening && !this.#sources.some(({ isPending }) => isPending)) {
+    if (this.isFitOwed && !this.#opening && !this.isWaiting) {
       this.isFitOwed = false;
       this.#submitted = this.#isReady ? { call: this.call, width: this.width } : undefined;
       if (this.isDrafted && !table) {
