@@ -1,6 +1,9 @@
 package browser
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 // isInSight is a script for whether the middle and the far corner of an element are in the window, with nothing over them.
 func isInSight(element string) string {
@@ -38,12 +41,39 @@ func TestPlotsAreDrawnAgainWhenThePhoneIsTurned(t *testing.T) {
 	width := visible(current("img.plot"), "") + "?.naturalWidth"
 	for _, address := range []string{"/#asthma", "/#linear"} {
 		p.visit(address)
+		p.setClock(0) // so that the fit of the next view is quick
 		p.await(width + " === 358")
 		p.resize(screen{phone.height, phone.width})
 		p.await(width + " === 720")
 		p.resize(phone)
 		p.await(width + " === 358")
 	}
+}
+
+// setClock stops the clock by which the page times its calls.
+func (p *page) setClock(milliseconds int) {
+	p.t.Helper()
+	p.require(fmt.Sprint("performance.now = () => ", milliseconds, ", true"))
+}
+
+func TestASlowFitIsRepeatedForAnotherWidthOnlyIfAsked(t *testing.T) {
+	p := openBlank(t, phone)
+	width := visible("img.plot", "") + "?.naturalWidth"
+	release := p.link.hold("/v1/models/fit")
+	p.visit("/")
+	p.awaitHeld(true)
+	p.setClock(3_600_000)
+	release()
+	p.await(width + " === 358")
+
+	p.link.hold("/v1/models/fit")
+	p.resize(screen{phone.height, phone.width})
+	p.click("button", "Fit again to draw")
+	p.awaitHeld(true)
+	p.click(".results button", "Cancel")
+	p.link.mend()
+	p.click("button", "Fit again to draw")
+	p.await(width + " === 720")
 }
 
 func TestOwnDataFitEitherScreen(t *testing.T) {

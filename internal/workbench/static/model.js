@@ -233,7 +233,7 @@ export class ModelView {
     const { fit, isFitted, isFitOwed, width } = this.#space;
     if (this.#result?.fit !== fit.last?.reply) {
       this.#result?.close();
-      this.#result = fit.last && new FitResult(fit.last.input, fit.last.reply);
+      this.#result = fit.last && new FitResult(fit.last);
       this.#fit.replaceChildren(this.#result?.root ?? "");
     }
     this.#result?.draw(width);

@@ -21,7 +21,7 @@ const retryDelays = [1000, 2000, 4000, 8000, 16_000];
 
 /** @template Input, Reply */
 export class Query {
-  /** @type {{input: Input, key: string, reply: Reply} | undefined} the latest answer, which may be to an earlier input */
+  /** @type {{input: Input, key: string, reply: Reply, milliseconds: number} | undefined} the latest answer, which may be to an earlier input */
   last;
   /** @type {Failure | undefined} of the present input */
   failure;
@@ -100,6 +100,7 @@ export class Query {
     if (!wanted) {
       return;
     }
+    const started = performance.now();
     try {
       const reply = await this.#load(wanted.input, signal, (stage) => {
         if (!signal.aborted) {
@@ -108,7 +109,7 @@ export class Query {
         }
       });
       signal.throwIfAborted();
-      [this.last, this.failure] = [{ ...wanted, reply }, undefined];
+      [this.last, this.failure] = [{ ...wanted, reply, milliseconds: performance.now() - started }, undefined];
     } catch (error) {
       if (signal.aborted || wanted.key !== this.#wanted?.key) {
         return;

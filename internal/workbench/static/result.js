@@ -26,6 +26,8 @@ const titles = new Map([
   ["checks", "Predictive check"],
 ]);
 
+const longestUnasked = 3000; // milliseconds of fitting that a turn of the phone is worth
+
 /** @typedef {"draws.csv" | "fit.json"} Download */
 
 /** @param {Download} name @param {FormCall} call @param {AbortSignal} signal @param {(stage: Stage) => void} report */
@@ -44,8 +46,9 @@ export class FitResult {
   #chosen;
   /** @type {number | undefined} */
   #width;
-  /** Whether the user would rather not wait for the chosen plot. */
-  #isCancelled = false;
+  /** Whether the chosen plot is drawn only if the user asks: they have cancelled it, or only its width has changed and fitting is slow. */
+  #isPutOff = false;
+  #isSlow;
   /** @type {Map<Plot, {width: number | undefined, text: string}>} */
   #drawn = new Map();
 
@@ -74,15 +77,17 @@ export class FitResult {
   #picture = new Picture();
   #curl = new CurlBox();
   #drawingBar = new Activity(() => {
-    this.#isCancelled = true;
+    this.#isPutOff = true;
     this.#draw();
   });
+  #offer = row(button("Fit again to draw this plot for the window", () => this.#choose(this.#chosen)));
   #savingBar = new Activity(() => this.#save(undefined));
   #drawingNotes = element("div", { role: "alert" });
   #savingNotes = element("div", { role: "alert" });
 
-  /** @param {FitInput} input @param {Fit} fit that it gave */
-  constructor({ call, width }, fit) {
+  /** @param {{input: FitInput, reply: Fit, milliseconds: number}} answer */
+  constructor({ input: { call, width }, reply: fit, milliseconds }) {
+    this.#isSlow = milliseconds > longestUnasked;
     this.fit = fit;
     this.#call = call;
     this.#width = width;
@@ -107,6 +112,7 @@ export class FitResult {
       row(this.#tabs.root, this.#along),
       this.#drawingBar.root,
       this.#drawingNotes,
+      this.#offer,
       this.#picture.root,
       ...tables(fit, String(call.form.predict ?? "")),
       row(
@@ -122,6 +128,8 @@ export class FitResult {
 
   /** @param {number | undefined} width that plots should now have */
   draw(width) {
+    this.#isPutOff ||=
+      this.#isSlow && width !== this.#width && this.#chosen !== undefined && this.#drawn.has(this.#chosen);
     this.#width = width;
     this.#draw();
   }
@@ -134,7 +142,7 @@ export class FitResult {
 
   /** @param {Plot | undefined} plot */
   #choose(plot) {
-    [this.#chosen, this.#isCancelled] = [plot, false];
+    [this.#chosen, this.#isPutOff] = [plot, false];
     this.#draw();
   }
 
@@ -169,8 +177,9 @@ export class FitResult {
       return;
     }
     const drawn = this.#drawn.get(plot);
-    const isWanted = !this.#isCancelled && (!drawn || drawn.width !== this.#width);
-    drawing.want(isWanted ? { plot, call: this.#callFor(plot, this.#width) } : undefined);
+    const isDue = !drawn || drawn.width !== this.#width;
+    this.#offer.hidden = !isDue || !this.#isPutOff;
+    drawing.want(isDue && !this.#isPutOff ? { plot, call: this.#callFor(plot, this.#width) } : undefined);
     this.#drawingBar.draw(drawing.isPending ? "Fitting again for this plot" : undefined, undefined);
     fill(this.#drawingNotes, [drawing.failure], () => failureNotes(drawing));
 
