@@ -201,3 +201,14 @@ func TestAFitLetsGoOnlyOfWhatWasReplacedBeforeIt(t *testing.T) {
 	p.fit()
 	p.require("!" + visible(".toast", ""))
 }
+
+func TestAStatementOverSeveralLinesIsNoTable(t *testing.T) {
+	p := openOwn(t, line("u,v", ",", "."))
+	const pasted, dropped = "v ~ StudentT(4,\n  a + b * u,\n  s,\n)", "v ~ u +\n  log(u) +\n  sqrt(u)\n"
+	p.retype(editor, kb.Backspace)
+	p.paste(pasted)
+	p.seeModel(pasted)
+	p.drop("model.txt", dropped)
+	p.seeModel(dropped)
+	p.see(".data", "mine.csv: 40 rows")
+}

@@ -14,9 +14,20 @@ const outline = (line) => line.replace(/"[^"]*"|`[^`]*`/g, "q").replace(/\(.*\)|
 /** @param {string} line */
 const isStatement = (line) => /^\s*[\p{L}_][^,;~=]*(~|=|<-)/u.test(outline(line));
 
+/** Joins a statement that breaks off to its next line. @param {string[]} lines */
+function unwrapped(lines) {
+  /** @type {string[]} */
+  const whole = [];
+  for (const line of lines) {
+    const last = whole.at(-1) ?? "";
+    whole.push(isStatement(last) && /[,(+*/~=-]\s*$/.test(last) ? `${whole.pop()} ${line}` : line);
+  }
+  return whole;
+}
+
 /** A ~ in a cell does not make one: it starts with a statement, and half its lines are. @param {string} text */
 export function isModel(text) {
-  const lines = linesOf(text).filter((line) => !/^\s*(alist\(|\))\s*$/.test(line));
+  const lines = unwrapped(linesOf(text).filter((line) => !/^\s*(alist\(|\))\s*$/.test(line)));
   return isStatement(lines[0] ?? "") && 2 * lines.filter(isStatement).length >= lines.length;
 }
 
