@@ -31,6 +31,7 @@ func TestFieldsAreRefusedInTheirOwnWords(t *testing.T) {
 		{"A/B test", "Visitors", kb.Backspace, "Enter a number."},
 		{"A/B test", "(alpha)", kb.Backspace, "Fill in both fields, or leave both empty."},
 		{"Revenue test", "Average order", "1,250", "Write 1250 or 1.25, whichever you mean."},
+		{"Revenue test", "Standard deviation", "900", "So few orders of this average cannot vary so much."},
 		{"Waiting times", "Waits", "4,5 7", "Put spaces between the numbers, and write decimals with a point."},
 		{"Asthma rate", "Exposure", "0", "A count of 3 needs an exposure above 0."},
 	} {

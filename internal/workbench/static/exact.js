@@ -139,7 +139,7 @@ export class ExactView {
     const faults = answer.failure?.faults ?? [];
     for (const input of this.#inputs) {
       const fault = faults.find((fault) => concerns(input.field, fault));
-      input.draw(entries, problems.get(input.field) ?? (fault && reworded(fault)));
+      input.draw(entries, problems.get(input.field) ?? (fault && (input.field.refusal ?? reworded(fault))));
     }
     const isPlaced = faults.every((fault) => this.#inputs.some(({ field }) => concerns(field, fault)));
     fill(this.#problems, [isPlaced || answer.failure?.message], () => (isPlaced ? [] : failureNotes(answer)));

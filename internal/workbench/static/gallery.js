@@ -14,6 +14,7 @@ import { figure } from "./figures.js";
  * @property {string} [only] the one route that takes the field
  * @property {string} [atMost] the label of another field of its group
  * @property {(value: number, valueOf: (label: string) => number) => Json} [sent] what the API takes in its place
+ * @property {string} [refusal] what to say if the API refuses that, in place of words about what the user never typed
  */
 
 /**
@@ -147,6 +148,7 @@ const takings = (legend, data, buyers, average) => ({
       at: [`${data}/sum_squares`],
       holds: "amount",
       value: "30",
+      refusal: "So few orders of this average cannot vary so much.",
       sent: (sd, given) =>
         Math.max(0, given("Buyers") - 1) * sd ** 2 + given("Buyers") * given("Average order, in $") ** 2,
     },
