@@ -218,3 +218,28 @@ func TestASlipInTheStepsGoesWithTheirDate(t *testing.T) {
 	p.click(".choices label", "day")
 	p.see(current(".expansion"), "b_price")
 }
+
+// The page sorts its table itself, since JSON keeps the order of the data, so this holds its rule to the server's.
+func TestThePageAndItsPlotPutQuantitiesInOneOrder(t *testing.T) {
+	table := "g,n,y\n"
+	for i := range 42 {
+		table += fmt.Sprintf("%s,%d,%d\n", []string{"a10", "a2", "B 1.5", "B 1.25", "B", "3x", "20x"}[i%7], []int{-2, -1, 10}[i%3], i*i%11)
+	}
+	p := openOwn(t, table)
+	p.retype(editor, "y ~ Normal(a[g] + c[n] + m, 3); a[g] ~ Normal(0, 1); c[n] ~ Normal(0, 1); m ~ Normal(0, 9)")
+	p.fit()
+	names := evaluate[[]string](p, `[...document.querySelectorAll(".parameters tbody th")].map(cell => cell.textContent)`)
+	if got := strings.Join(names, " "); got != "c[-2] c[-1] c[10] m a[3x] a[20x] a[B] a[B 1.25] a[B 1.5] a[a2] a[a10]" {
+		t.Errorf("the page has %s", got)
+	}
+	p.click("label", "Intervals")
+	p.seePlot("Intervals")
+	p.click("button", "Save the plot")
+	rest := p.take("plot.svg")
+	for _, name := range names {
+		var found bool
+		if _, rest, found = strings.Cut(rest, ">"+name+" <"); !found {
+			t.Fatalf("the plot has %s in another place", name)
+		}
+	}
+}
