@@ -2520,6 +2520,7 @@ components:
         latex: {type: string}
         parameters: {$ref: "#/components/schemas/Names"}
         outcomes: {$ref: "#/components/schemas/Names"}
+        columns: {type: array, items: {type: string}, description: "With data, those of their columns that the model uses."}
         columns_needed: {$ref: "#/components/schemas/Names"}
         method: {$ref: "#/components/schemas/MethodUsed"}
         warnings: {$ref: "#/components/schemas/Warnings"}

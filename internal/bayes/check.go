@@ -18,6 +18,8 @@ type Reading struct {
 	LaTeX      string   `json:"latex"`
 	Parameters []string `json:"parameters"`
 	Outcomes   []string `json:"outcomes"`
+	// Columns are those of the data that the model uses, if there are data.
+	Columns []string `json:"columns,omitzero"`
 	// ColumnsNeeded are the names that the data would have to give, if there are no data.
 	ColumnsNeeded []string        `json:"columns_needed"`
 	Method        infer.Method    `json:"method"`
@@ -38,7 +40,7 @@ func Check(ctx context.Context, text string, data *table.Table) (*Reading, error
 		return nil, err
 	}
 	reading := readingOf(d.Model)
-	reading.Warnings = d.Warnings()
+	reading.Columns, reading.Warnings = slices.Clone(d.Model.Columns), d.Warnings()
 	for _, q := range d.Quantities {
 		if role := q.Variable.Role; role != graph.Derived && role != graph.Computed {
 			reading.Parameters = append(reading.Parameters, q.Name)

@@ -124,6 +124,11 @@ func TestADateGivesATrendAndAForecast(t *testing.T) {
 		t.Error("the curve stops at the data")
 	}
 
+	p.retype(editor, "orders ~ month, family = student")
+	p.fit()
+	p.see(".answers h3", "over the new rows")
+	p.see(".predictions tr:last-child", "2025-03-01")
+
 	p.retype(editor, "orders ~ Normal(m, 70); m ~ Normal(200, 99)") // which has no use for the dates
 	p.fit()
 	p.require("!" + visible(".predictions", ""))

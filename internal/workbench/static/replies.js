@@ -31,7 +31,7 @@
  * @typedef {{rows: number, columns: Column[]}} Preview
  * @typedef {{outcome: string, predictors: string[], groups: string[], family: string, event?: string, horizon?: number}} Regression
  * @typedef {Regression & {formula: string, model: string, values?: string[], forecast?: string, warnings: Warning[]}} Draft
- * @typedef {{model: string, parameters: string[], outcomes: string[], columns_needed: string[], warnings: Warning[]}} Reading
+ * @typedef {{model: string, parameters: string[], outcomes: string[], columns?: string[], columns_needed: string[], warnings: Warning[]}} Reading
  * @typedef {{converged: boolean, divergences: number, max_rhat?: Figure, min_ess_bulk?: Figure, min_ess_tail?: Figure}} Diagnostics
  * @typedef {{plot: string, predictor?: string, svg?: string}} Plot
  * @typedef {{method: string, summary: Summaries, diagnostics: Diagnostics, observations: {name: string}[], warnings: Warning[], plots: Plot[], derived?: Summaries, predictions?: Summaries[]}} Fit

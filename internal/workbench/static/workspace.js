@@ -101,9 +101,10 @@ export class Workspace {
   /** The draft's forecast serves a model of the user's own only if it has the columns for that. */
   get newRows() {
     const draft = this.draft.isPending ? this.draft.last?.reply : this.draft.reply;
-    const needed = this.check.last?.reply.columns_needed ?? [];
+    const reading = this.check.last?.reply;
+    const used = reading?.columns ?? reading?.columns_needed;
     const isCovered = (/** @type {string} */ name) => name === draft?.outcome || draft?.predictors.includes(name);
-    const suits = this.isDrafted || (needed.every(isCovered) && this.#dates.some((name) => needed.includes(name)));
+    const suits = this.isDrafted || !used || (used.every(isCovered) && this.#dates.some((name) => used.includes(name)));
     return this.work.newRows ?? (suits ? draft?.forecast : undefined) ?? "";
   }
 
