@@ -51,18 +51,25 @@ func newChain(ctx context.Context, p *posterior.Posterior, rng *rand.Rand) *chai
 
 // startAt puts the chain at a typical point about a mode. The curvature at one that did not settle is not to be trusted.
 func (c *chain) startAt(s *localMode, isForTurns bool) error {
-	c.Restore(s.settings)
 	if !s.Settled {
+		c.Restore(s.settings)
 		return c.wander(s.metric.Centre)
 	}
-	c.metric = s.metric.CopyFor(s.spread.Over(c))
-	c.metric.FitShears(c.Transforms())
-	if isForTurns { // long trajectories reach the ends of a skew, and diverge there
-		c.metric.FitSkews(c.Transforms())
-	}
+	c.metric = c.metricAt(s, isForTurns)
 	c.metric.Target = c
 	c.disperse()
 	return nil
+}
+
+// metricAt takes the settings of a settled mode, and gives a metric whose target has its peak there.
+func (c *chain) metricAt(s *localMode, isForTurns bool) *metric.Metric {
+	c.Restore(s.settings)
+	m := s.metric.CopyFor(s.spread.Over(c))
+	m.FitShears(c.Transforms())
+	if isForTurns { // long trajectories reach the ends of a skew, and diverge there
+		m.FitSkews(c.Transforms())
+	}
+	return m
 }
 
 // wander is the plain warm-up, which assumes nothing of the posterior's shape: from a diagonal metric at x, it learns from its own

@@ -19,7 +19,7 @@ import (
 // curvature at the mode.
 var firstNUTS = hmc.Settings{WarmUp: 160, Thin: 1, Accept: 0.8, MaxDepth: 10, StopIfStalled: true}
 
-// turnsIn gives the settings that are tried before that, on a posterior with one mode. A rejection wastes a whole turn, and in few
+// turnsIn gives the settings that are tried before that, on a nearly normal posterior. A rejection wastes a whole turn, and in few
 // dimensions rejections gather in a tail, where they hold the chain. In many they fall evenly, and longer steps pay. Both values were the
 // best of those tried, over 30 small models and 3 large ones.
 func turnsIn(dimensions int) hmc.Settings {
@@ -87,7 +87,7 @@ func (j job) sampleModes(ctx context.Context, search *modeSearch) (*Result, erro
 		return nil, err
 	}
 	next := attempt{Settings: j.withDraws(firstNUTS), number: 1, startsAtModes: true}
-	if search.hasOneMode() && !improper.isFound() {
+	if !improper.isFound() && search.isNearlyNormal() {
 		next.Settings = j.withDraws(turnsIn(search.posterior.Dimension))
 	}
 	if improper.isFound() {

@@ -292,8 +292,15 @@ func (s *modeSearch) start(i int, isForTurns bool) error {
 	return s.chains[i].startAt(main[i%len(main)], isForTurns)
 }
 
-// hasOneMode reports whether a normal distribution may describe the posterior.
-func (s *modeSearch) hasOneMode() bool { return len(s.modes) == 1 && s.modes[0].Settled && !s.isMisled }
+// isNearlyNormal reports whether quarter turns can be trusted. They seldom go far along a heavy tail, and the draws of a run
+// that never did show nothing amiss.
+func (s *modeSearch) isNearlyNormal() bool {
+	const mostFarVariance = 0.3 // which, if it were all missed, would leave an sd an eighth too small
+	if len(s.modes) > 1 || !s.modes[0].Settled || s.isMisled {
+		return false
+	}
+	return s.chains[0].metricAt(s.modes[0], true).FarVariance() <= mostFarVariance
+}
 
 // rival is a mode other than the best.
 type rival struct {

@@ -11,6 +11,7 @@
 //   - lowrank.go stretches a few directions among the coordinates that are not dense.
 //   - shear.go adds a nonlinear step, which straightens ridges that a log or logit transform has curved.
 //   - skew.go adds another, which evens out the two tails of a bounded parameter's coordinate.
+//   - tails.go measures how far the tails still are from a normal's.
 //   - draws.go refits F to draws and their gradients, during the warm-up.
 package metric
 
@@ -94,6 +95,15 @@ func (m *Metric) SD(coordinate int) float64 {
 		variance += column[coordinate] * column[coordinate]
 	}
 	return math.Sqrt(variance)
+}
+
+// ridge is the u of length 1 that moves a dense coordinate furthest. The others follow it as they do on average.
+func (m *Metric) ridge(coordinate int) []float64 {
+	u, sd := make([]float64, m.Dimension()), m.SD(coordinate)
+	for k, column := range m.columns {
+		u[k] = column[coordinate] / sd
+	}
+	return u
 }
 
 // matrix returns count slices of the given length, in one allocation.

@@ -56,10 +56,7 @@ func (m *Metric) FitSkews(transforms []Transform) {
 		if j >= m.Dense() {
 			continue
 		}
-		ridge := make([]float64, m.Dimension())
-		for k, column := range m.columns {
-			ridge[k] = column[j] / m.SD(j)
-		}
+		ridge := m.ridge(j)
 		clear(u)
 		peak := m.Gradient(u, gradient)
 		s, side, isFitted := fitSkew(func(distance float64) float64 {
