@@ -2,6 +2,8 @@ package density
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"slices"
 
 	"bayesd/internal/bayes/ir"
@@ -23,7 +25,7 @@ func (c *compiler) reduceByGram(s sum) bool {
 		return false
 	}
 	g := newGram(terms, s)
-	if !g.multiplyOut(c, entriesPerRead*reads*g.rows) {
+	if !g.multiplyOut(c.ctx, entriesPerRead*reads*g.rows) {
 		return false
 	}
 	square := node{op: ir.OpBlock, length: 1, block: g.block()}
@@ -104,7 +106,7 @@ type gram struct {
 }
 
 func newGram(terms []rowTerm, s sum) *gram {
-	g := &gram{terms: terms, weight: s.weight, rows: s.atom.length, starts: []int{0}}
+	g := &gram{terms: terms, weight: s.weight, rows: s.atom.length}
 	for i := range terms {
 		terms[i].offset = g.size
 		g.size += terms[i].size
@@ -112,44 +114,88 @@ func newGram(terms []rowTerm, s sum) *gram {
 	return g
 }
 
-// multiplyOut fills the matrix a row at a time (Gustavson 1978). It gives up once the matrix has cost as much as that many entries.
-func (g *gram) multiplyOut(c *compiler, limit int) bool {
-	const entriesPerUnknown, entryBytes = 6, 12
-	limit -= entriesPerUnknown * g.size
-	sums, isMet := make([]float64, g.size), make([]bool, g.size)
-	for k, t := range g.terms {
-		for _, rows := range rowsByElement(t, g.rows) {
-			own, start := 0.0, len(g.columns)
-			for _, row := range rows {
-				_, x := t.at(int(row))
-				weighted := g.weight(int(row)) * x
-				own += weighted * x
-				for l := range k {
-					j, other := g.terms[l].at(int(row))
-					sums[j] += weighted * other
-					if !isMet[j] && sums[j] != 0 {
-						isMet[j] = true
-						g.columns = append(g.columns, int32(j))
+// multiplyOut fills the matrix, unless it would cost more than that many entries. They are counted first, so that a matrix which is
+// not worth having takes no memory.
+func (g *gram) multiplyOut(ctx context.Context, limit int) bool {
+	const entriesPerUnknown = 6
+	const entryBytes, unknownBytes, scratchRowBytes, scratchUnknownBytes = 12, 16, 4, 48
+	scratch := scratchRowBytes*g.rows + scratchUnknownBytes*g.size
+	if budget.Spend(ctx, scratch, "its formulas") != nil {
+		return false
+	}
+	defer budget.Release(ctx, scratch)
+
+	count := 0
+	for row := range g.triangle(ctx) {
+		if count += len(row.columns); count+entriesPerUnknown*g.size > limit {
+			return false
+		}
+	}
+	if budget.Spend(ctx, entryBytes*count+unknownBytes*g.size, "its formulas") != nil {
+		return false
+	}
+	g.diagonal, g.starts = make([]float64, 0, g.size), make([]int, 1, g.size+1)
+	g.columns, g.entries = make([]int32, 0, count), make([]float64, 0, count)
+	for row := range g.triangle(ctx) {
+		slices.Sort(row.columns)
+		for _, j := range row.columns {
+			g.columns, g.entries = append(g.columns, j), append(g.entries, row.entries[j])
+		}
+		g.diagonal, g.starts = append(g.diagonal, row.diagonal), append(g.starts, len(g.entries))
+	}
+	return ctx.Err() == nil
+}
+
+// triangleRow is a row of the matrix, as far as its diagonal.
+type triangleRow struct {
+	diagonal float64
+	columns  []int32   // that have entries, in no order
+	entries  []float64 // by column
+}
+
+// triangle works out the matrix a row at a time (Gustavson 1978), each in the memory of the last. It stops once ctx has ended.
+func (g *gram) triangle(ctx context.Context) iter.Seq[triangleRow] {
+	return func(yield func(triangleRow) bool) {
+		sums, isMet, sorted := make([]float64, g.size), make([]bool, g.size), make([]int32, g.rows)
+		var columns []int32
+		for k, t := range g.terms {
+			for _, rows := range rowsByElement(t, sorted) {
+				own := 0.0
+				for _, row := range rows {
+					_, x := t.at(int(row))
+					weighted := g.weight(int(row)) * x
+					own += weighted * x
+					for l := range k {
+						j, other := g.terms[l].at(int(row))
+						sums[j] += weighted * other
+						if !isMet[j] && sums[j] != 0 {
+							isMet[j] = true
+							columns = append(columns, int32(j))
+						}
 					}
 				}
-			}
-			slices.Sort(g.columns[start:])
-			for _, j := range g.columns[start:] {
-				g.entries = append(g.entries, sums[j])
-				sums[j], isMet[j] = 0, false
-			}
-			g.diagonal, g.starts = append(g.diagonal, own), append(g.starts, len(g.entries))
-			if len(g.entries) > limit || c.ctx.Err() != nil {
-				return false
+				if ctx.Err() != nil || !yield(triangleRow{own, columns, sums}) {
+					return
+				}
+				for _, j := range columns {
+					sums[j], isMet[j] = 0, false
+				}
+				columns = columns[:0]
 			}
 		}
 	}
-	return budget.Spend(c.ctx, entryBytes*cap(g.entries), "its formulas") == nil
 }
 
-// rowsByElement lists the rows that read each of a term's unknowns.
-func rowsByElement(t rowTerm, rows int) [][]int32 {
-	lists := make([][]int32, t.size)
+// rowsByElement lists the rows that read each of a term's unknowns. The lists share out memory, which has a place for each row.
+func rowsByElement(t rowTerm, memory []int32) [][]int32 {
+	rows, counts, lists := len(memory), make([]int, t.size), make([][]int32, t.size)
+	for row := range rows {
+		element, _ := t.at(row)
+		counts[element-t.offset]++
+	}
+	for i, count := range counts {
+		lists[i], memory = memory[:0], memory[count:]
+	}
 	for row := range rows {
 		element, _ := t.at(row)
 		lists[element-t.offset] = append(lists[element-t.offset], int32(row))
