@@ -73,10 +73,10 @@ func newModeSearch(ctx context.Context, p *posterior.Posterior, chains int, seed
 		return nil, err
 	}
 
+	defer p.FreeSolvers()
 	if err := s.climbFromRandomPoints(firstClimbs); err != nil {
 		return nil, err
 	}
-	defer s.rationSolvers()()
 	if p.IsNonlinear {
 		if err := s.climbFromRandomPoints(min(s.affordableClimbs(searchGradients(p)/20), nonlinearClimbs)); err != nil {
 			return nil, err
@@ -164,6 +164,7 @@ func (s *modeSearch) climbAll(count int, climb func(c *chain, job int) (*localMo
 	})
 	if err == nil {
 		s.record(found)
+		s.rationSolvers()
 	}
 	return err
 }

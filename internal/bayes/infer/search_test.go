@@ -270,3 +270,17 @@ func TestAMinorModeIsNamedAndGetsNoChain(t *testing.T) {
 		t.Errorf("median %v; %v", r.of("w").Median, r.Warnings)
 	}
 }
+
+// The first climbs end on slow swings, which take few steps to solve. The true ones are fast, with under three readings in a cycle.
+func TestAModeThatTakesMoreStepsThanTheFirstIsFound(t *testing.T) {
+	const frequency = 12
+	data := simulated(2, 20, func(rng *rand.Rand, _ int) map[string]float64 {
+		time := 4 * rng.Float64()
+		return map[string]float64{"t": time, "y": math.Sin(frequency*time) + 0.1*rng.NormFloat64()}
+	})
+	s := searchOf(t, `y ~ Normal(p, 0.1); w ~ LogNormal(0, 1)
+		d(p)/d(t) = v; d(v)/d(t) = -w^2 * p * (1 + p^2 / 1000); p[0] = 0; v[0] = w`, data, 1)
+	if got := s.modes[0].values[0]; !(math.Abs(got-frequency) < 0.1) {
+		t.Errorf("the best mode is at %v", got)
+	}
+}

@@ -10,10 +10,10 @@ func (s *modeSearch) checkSolverAtMode() error {
 }
 
 // rationSolvers keeps the rest of a search from where each gradient costs a hundred of those at the best mode so far.
-func (s *modeSearch) rationSolvers() (free func()) {
+func (s *modeSearch) rationSolvers() {
 	c, best := s.chains[0], s.modes[0]
 	c.Restore(best.settings)
-	return c.RationSolvers(best.metric.Centre)
+	c.RationSolvers(best.metric.Centre)
 }
 
 // checkSolverAtDraws refuses one that is too stiff where some chain has been.

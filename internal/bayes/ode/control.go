@@ -24,9 +24,9 @@ const (
 
 // course is the progress of one subject.
 type course struct {
-	time, size float64 // size is that of the next step, or 0 before the first
-	tries      int     // beyond one for each output
-	undefined  bool    // whether the last rejected step met a rate that is not finite
+	time, size     float64 // size is that of the next step, or 0 before the first
+	tries, allowed int     // beyond one for each output
+	undefined      bool    // whether the last rejected step met a rate that is not finite
 }
 
 func (k *kernel) begin(s subject) course {
@@ -34,7 +34,7 @@ func (k *kernel) begin(s subject) course {
 		k.peak[i] = math.Abs(y)
 	}
 	k.runStages(0, 0, s.start, s.start)
-	return course{time: s.start}
+	return course{time: s.start, allowed: s.allowed}
 }
 
 // firstSize is a tenth of the least time in which a state would change by its own magnitude, within 10⁻⁶ to 0.1 of interval.
@@ -59,7 +59,7 @@ func (k *kernel) advance(c *course, target float64) bool {
 	if c.size == 0 {
 		c.size = k.firstSize(interval)
 	}
-	for c.tries < k.allowed {
+	for c.tries < c.allowed {
 		// A step stretches a little rather than leave a sliver.
 		c.size = max(c.size, resolution)
 		to := c.time + c.size

@@ -6,7 +6,7 @@
 //
 //   - ode.go makes the block, and runs it over the subjects.
 //   - step.go has one step of Dormand and Prince's method, and its adjoint.
-//   - control.go chooses the steps.
+//   - control.go chooses the steps, and ration.go limits their number.
 //   - linear.go needs no steps, for the systems that allow it.
 package ode
 
@@ -41,15 +41,15 @@ type Solver struct {
 	keepSteps bool
 	failures  atomic.Int64
 	strains   atomic.Int64
-	// allowed is the steps that a subject may try beyond one for each output. tried counts those of all solves.
-	allowed int
-	tried   atomic.Int64
+	// isRationing means that each solve sets its subject's ration.
+	isRationing bool
 }
 
 type subject struct {
 	start       float64
 	times       []float64
 	firstOutput int
+	allowed     int // steps that a solve may try, beyond one for each output
 }
 
 // Failures counts the solves of a subject that gave up for too many steps or a vanishing step, with finite rates.
@@ -59,27 +59,14 @@ func (s *Solver) Failures() int { return int(s.failures.Load()) }
 // Strains counts the solves of a subject that took nearly all the steps allowed, or more.
 func (s *Solver) Strains() int { return int(s.strains.Load()) }
 
-// Ration makes solves give up once they take several times the steps of those that a typical evaluation makes, until Free is called.
-// Any motion that is slow enough for the outputs to show it is still allowed. No kernel may be running during either.
-func (s *Solver) Ration(typical func()) {
-	const margin, least, perOutput = 5, 100, 10
-	before := s.tried.Load()
-	typical()
-	total := margin*int(s.tried.Load()-before) + perOutput*s.outputs
-	s.allowed = min(least+total/len(s.subjects), extraSteps)
-}
-
-// Free undoes Ration.
-func (s *Solver) Free() { s.allowed = extraSteps }
-
 // Solve gives, for each state, its values, subject after subject, at each of the subject's Times.
 // They are NaN from where a subject's solve fails, and once ctx has ended. If they depend on parameters, so are those of the subjects
 // after one that ran out of steps.
 func Solve(ctx context.Context, p Problem) (solution []*ir.Expr, s *Solver) {
-	s = &Solver{ctx: ctx, allowed: extraSteps, states: len(p.States), rates: tape.Compile(append(slices.Clone(p.States), p.Time), p.Rates)}
+	s = &Solver{ctx: ctx, states: len(p.States), rates: tape.Compile(append(slices.Clone(p.States), p.Time), p.Rates)}
 	for i := range p.Subjects {
 		times := slices.Clone(p.Times(i))
-		s.subjects = append(s.subjects, subject{p.Start(i), times, s.outputs})
+		s.subjects = append(s.subjects, subject{p.Start(i), times, s.outputs, extraSteps})
 		s.outputs += len(times)
 	}
 	args := slices.Concat(p.Initial, s.rates.Args)
@@ -142,8 +129,10 @@ func (k *kernel) Forward(out []float64, args [][]float64) {
 			k.machine.Seek(i)
 			// A density is lost with any one subject, and each of the others could take as long to fail.
 			tries := k.solve(subject, out)
-			k.tried.Add(int64(tries))
-			isWorthSolving = tries < k.allowed || !k.keepSteps
+			if k.isRationing {
+				k.subjects[i].ration(tries)
+			}
+			isWorthSolving = tries < subject.allowed || !k.keepSteps
 		}
 		k.firstStep[i+1] = len(k.steps)
 	}

@@ -138,6 +138,23 @@ func TestARationStopsOnlySolvesThatAreFarLonger(t *testing.T) {
 	}
 }
 
+// Each solution is sin(time). One subject is followed for a hundred times as long as the others.
+func TestARationAllowsEachSubjectItsOwnSteps(t *testing.T) {
+	const subjects, long = 50, 300
+	frequency, time := ir.Input(0, 1), ir.Placeholder(subjects)
+	ends := append(slices.Repeat([]float64{long / 100}, subjects-1), long)
+	solution, solver := Solve(t.Context(), Problem{
+		States: exprs{ir.Placeholder(subjects)}, Time: time, Subjects: subjects,
+		Rates: exprs{ir.Cos.Of(time.Mul(frequency))}, Initial: exprs{ir.Number(0)},
+		Start: func(int) float64 { return 0 }, Times: func(i int) []float64 { return ends[i : i+1] },
+	})
+	e := evaluatorOf(t, solution[0].Slice(subjects-1, 1), []float64{1})
+	solver.Ration(func() { e.Run() })
+	if got := e.Run(); !irtest.Near(got, math.Sin(long), 1e-3) {
+		t.Errorf("the typical solve gives %v under its own ration, want %v", got, math.Sin(long))
+	}
+}
+
 func TestEndedContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

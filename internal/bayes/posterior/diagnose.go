@@ -89,19 +89,21 @@ func (t *Target) TooStiff(points [][]float64) error {
 	return nil
 }
 
-// RationSolvers makes the points impossible at which a differential equation takes far more steps than at x, until free is called. No
+// RationSolvers makes the points impossible at which a differential equation takes far more steps than at x, until FreeSolvers. No
 // other target of the posterior may be in use during either.
-func (t *Target) RationSolvers(x []float64) (free func()) {
+func (t *Target) RationSolvers(x []float64) {
 	for _, solver := range t.frame.Solvers() {
 		solver.Ration(func() {
 			copy(t.density.Inputs, x)
 			t.density.Run()
 		})
 	}
-	return func() {
-		for _, solver := range t.frame.Solvers() {
-			solver.Free()
-		}
+}
+
+// FreeSolvers undoes RationSolvers.
+func (p *Posterior) FreeSolvers() {
+	for _, solver := range p.frame.Solvers() {
+		solver.Free()
 	}
 }
 
