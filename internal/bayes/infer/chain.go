@@ -118,10 +118,10 @@ func (c *chain) startAfresh() error {
 	return c.wander(start)
 }
 
-// findStart picks a random point of the box, and pulls it towards the centre for as long as that is a great
-// gain: a slope of 1 on salaries overflows. If the whole ray is impossible it tries others, also from 0
-// and further afield.
-func (c *chain) findStart(centre, radius []float64, rng *rand.Rand, side float64) ([]float64, error) {
+// findStart picks a random point of the box, stretched by a factor that may be negative, and pulls it towards the
+// centre for as long as that is a great gain: a slope of 1 on salaries overflows. If the whole ray is impossible
+// it tries others, also from 0 and further afield.
+func (c *chain) findStart(centre, radius []float64, rng *rand.Rand, stretch float64) ([]float64, error) {
 	const rays, pulls = 100, 20 // Stan tries 100 starts too; each pull is to a quarter of the distance
 	n := len(centre)
 	x, ray, gradient := make([]float64, n), make([]float64, n), make([]float64, n)
@@ -132,7 +132,7 @@ func (c *chain) findStart(centre, radius []float64, rng *rand.Rand, side float64
 			reach = slices.Repeat([]float64{2 + float64(attempt)/4}, n)
 		}
 		for j := range ray {
-			ray[j] = side * reach[j] * (2*rng.Float64() - 1)
+			ray[j] = stretch * reach[j] * (2*rng.Float64() - 1)
 		}
 		var start []float64
 		best := math.Inf(-1)

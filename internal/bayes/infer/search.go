@@ -184,12 +184,17 @@ func (s *modeSearch) streamOf(job int) *rand.Rand {
 	return summary.NewRand(s.seed, streamChains+1+2*uint64(s.climbs+job))
 }
 
-// climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it.
+// climbFromRandomPoints starts pairs of climbs opposite each other, so that a mode that has a mirror image cannot hide it. After the first
+// climbs, every other pair starts from a box twice as wide, since a mode that matters may lie in the prior's tail.
 func (s *modeSearch) climbFromRandomPoints(count int) error {
 	return s.climbAll(count, func(c *chain, job int) (*localMode, error) {
 		rng := s.streamOf(job - job%2)
+		stretch := float64(1 - 2*(job%2))
+		if s.modes != nil && job/2%2 == 1 {
+			stretch *= 2
+		}
 		c.Restore(nil)
-		start, err := c.findStart(s.centre, s.radius, rng, float64(1-2*(job%2)))
+		start, err := c.findStart(s.centre, s.radius, rng, stretch)
 		switch {
 		case err == nil:
 			return c.climb(c, start, rng, s.seed, s.floor()), nil

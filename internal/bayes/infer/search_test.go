@@ -284,3 +284,15 @@ func TestAModeThatTakesMoreStepsThanTheFirstIsFound(t *testing.T) {
 		t.Errorf("the best mode is at %v", got)
 	}
 }
+
+// By quadrature, 1.7% of the mass is where both factors are negative. That is outside the middle 80% of each prior.
+func TestAModeInThePriorsTailsIsUsuallyFound(t *testing.T) {
+	const seeds = 20
+	found := 0
+	for seed := range uint64(seeds) {
+		found += len(searchOf(t, "y ~ Normal(a * b, 0.3); a ~ Normal(1, 1); b ~ Normal(1, 1)", columns{"y": {1}}, seed).rivals())
+	}
+	if found <= seeds/2 {
+		t.Errorf("it was found by %d of %d searches", found, seeds)
+	}
+}
