@@ -22,8 +22,12 @@ type document = any
 
 var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// largestPooled keeps a few huge replies from pinning memory that no budget counts.
-const largestPooled = 2 << 20
+// isWorthKeeping stops huge replies from pinning memory that no budget counts. A buffer of the size that draws take is kept only for as
+// long as replies use much of it.
+func isWorthKeeping(buffer []byte) bool {
+	const small, large = 2 << 20, 16 << 20
+	return cap(buffer) <= min(max(small, 4*len(buffer)), large)
+}
 
 func writeJSON(w http.ResponseWriter, status int, mediaType string, reply document) {
 	withJSON(reply, func(body []byte) { write(w, status, mediaType, body) })
@@ -32,7 +36,7 @@ func writeJSON(w http.ResponseWriter, status int, mediaType string, reply docume
 func withJSON(reply document, use func(body []byte)) {
 	buffer, _ := replyBuffers.Get().(*[]byte)
 	*buffer = append(contract.Append((*buffer)[:0], reply), '\n')
-	if use(*buffer); cap(*buffer) <= largestPooled {
+	if use(*buffer); isWorthKeeping(*buffer) {
 		replyBuffers.Put(buffer)
 	}
 }
