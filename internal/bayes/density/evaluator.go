@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bayesd/internal/bayes/ir"
+	"bayesd/internal/bayes/vector"
 )
 
 // tileRows is how many rows a loop takes at a time. A column of a tile is then 4 KiB, so that about a dozen fit a
@@ -44,7 +45,7 @@ func (e *Evaluator) Output(i int) []float64 { return e.outputs[i].value }
 // NewEvaluator binds the program's operations to fresh memory.
 func (p *Program) NewEvaluator() *Evaluator {
 	s := p.plan
-	e := &Evaluator{Inputs: make([]float64, p.inputs)}
+	e := &Evaluator{Inputs: vector.Unshared(p.inputs)}
 	b := binder{registers: make([]register, len(p.nodes)), tiled: make([]bool, len(p.nodes))}
 	e.adjoints = b.allocate(s.shared, p.inputs, func(n *node) int { return n.length })
 	e.Gradient = e.adjoints[:p.inputs]
@@ -103,7 +104,7 @@ func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoi
 			size += rows(n)
 		}
 	}
-	values, adjoints := make([]float64, size), make([]float64, size)
+	values, adjoints := vector.Unshared(size), vector.Unshared(size)
 	next := spare
 	for _, n := range nodes {
 		if n.op == ir.OpInput {
@@ -112,9 +113,9 @@ func (b *binder) allocate(nodes []*node, spare int, rows func(*node) int) (adjoi
 		end := next + rows(n)
 		r := register{value: values[next:end:end], adjoint: adjoints[next:end:end]}
 		if n.op == ir.OpUnary || n.op == ir.OpCall {
-			r.slope = make([]float64, rows(n)*len(n.args))
+			r.slope = vector.Unshared(rows(n) * len(n.args))
 		}
-		r.scratch = make([]float64, rows(n)*n.scratchPerRow())
+		r.scratch = vector.Unshared(rows(n) * n.scratchPerRow())
 		b.registers[n.id] = r
 		next = end
 	}
@@ -173,8 +174,8 @@ func (b *binder) bindLoop(l loop, density *float64) []func() {
 // EvaluatorBytes is about the memory that an Evaluator takes: its registers, and its steps for every tile.
 func (p *Program) EvaluatorBytes() int {
 	// A value takes three float64s: itself, its adjoint and its slope. The other two are rough allowances for
-	// closures.
-	const perValue, perStep, perPart = 3 * 8, 500, 100
+	// closures, and for the cache lines that their scratch takes.
+	const perValue, perStep, perPart = 3 * 8, 700, 200
 	s := p.plan
 	bytes := 16 * p.inputs
 	for _, n := range s.shared {

@@ -46,7 +46,7 @@ type multiplier struct {
 
 func (b *binder) multiplierOf(p part) multiplier {
 	if p.scalar == nil {
-		return multiplier{p.k, new(1.0), new(0.0)}
+		return multiplier{p.k, new(1.0), &vector.Unshared(1)[0]}
 	}
 	r := b.registers[p.scalar.id].orScratch()
 	return multiplier{p.k, &r.value[0], &r.adjoint[0]}
@@ -55,7 +55,7 @@ func (b *binder) multiplierOf(p part) multiplier {
 // orScratch gives a constant an adjoint that nothing reads.
 func (r register) orScratch() register {
 	if r.adjoint == nil {
-		r.adjoint = make([]float64, len(r.value))
+		r.adjoint = vector.Unshared(len(r.value))
 	}
 	return r
 }
@@ -122,8 +122,8 @@ func (b *binder) bindCombination(n *node, out register) (forward, backward func(
 			}
 		}
 	}
-	weights := make([]float64, len(scaled))
-	dots := make([]float64, withScalars)
+	weights := vector.Unshared(len(scaled))
+	dots := vector.Unshared(withScalars)
 	return func() {
 			for j := range weights {
 				weights[j] = scaled[j].k * *scaled[j].value
@@ -230,7 +230,7 @@ func (b *binder) bindCall(n *node, out register) (forward, backward func()) {
 	if kernel := n.function.Kernel; kernel != nil {
 		return func() { kernel(out.value, out.slope[:arity*rows], out.scratch, columns) }, backward
 	}
-	row, slopes := make([]float64, arity), make([]float64, arity)
+	row, slopes := vector.Unshared(arity), vector.Unshared(arity)
 	return func() {
 		for i := range out.value {
 			for k, column := range columns {

@@ -8,6 +8,13 @@ package vector
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
 
+// Unshared makes n zeros that have their cache lines to themselves. It is for what a chain writes at every gradient: the allocator
+// would otherwise pack that beside another chain's, and their cores would take the line from each other.
+func Unshared(n int) []float64 {
+	const perPair = 16 // lines are fetched in pairs, and the allocator aligns a small object to a power of two that divides its size
+	return make([]float64, (n+perPair-1)/perPair*perPair)[:n:n]
+}
+
 // Sum is Σ x[i].
 func Sum(x []float64) float64 { return sum(x) }
 
