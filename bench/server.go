@@ -68,6 +68,9 @@ type fitReply struct {
 	seconds float64
 }
 
+// uncompressed takes the draws as plain text, as CmdStan writes them. Go's own client would ask for gzip.
+var uncompressed = http.Client{Transport: &http.Transport{DisableCompression: true}}
+
 // fit uploads a form, and times it from the first byte sent to the last received.
 func (s *server) fit(fields ...[2]string) (reply fitReply, err error) {
 	var body bytes.Buffer
@@ -79,7 +82,7 @@ func (s *server) fit(fields ...[2]string) (reply fitReply, err error) {
 		return reply, err
 	}
 	start := time.Now()
-	response, err := http.Post(s.url+"/v1/models/fit", form.FormDataContentType(), &body)
+	response, err := uncompressed.Post(s.url+"/v1/models/fit", form.FormDataContentType(), &body)
 	if err != nil {
 		return reply, err
 	}
