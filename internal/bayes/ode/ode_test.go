@@ -3,6 +3,7 @@ package ode
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"bayesd/internal/bayes/density/densitytest"
@@ -148,7 +149,7 @@ func TestARationAllowsEachSubjectItsOwnSteps(t *testing.T) {
 		Rates: exprs{ir.Cos.Of(time.Mul(frequency))}, Initial: exprs{ir.Number(0)},
 		Start: func(int) float64 { return 0 }, Times: func(i int) []float64 { return ends[i : i+1] },
 	})
-	e := evaluatorOf(t, solution[0].Slice(subjects-1, 1), []float64{1})
+	e := densitytest.EvaluatorOf(t, solution[0].Slice(subjects-1, 1), []float64{1})
 	solver.Ration(func() { e.Run() })
 	if got := e.Run(); !irtest.Near(got, math.Sin(long), 1e-3) {
 		t.Errorf("the typical solve gives %v under its own ration, want %v", got, math.Sin(long))
