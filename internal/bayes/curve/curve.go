@@ -7,7 +7,6 @@
 package curve
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -170,9 +169,11 @@ func (t *Tracer) fill(ctx context.Context, c *Curve, grid predict.Predictor) (er
 }
 
 func (c *Curve) endAtLastOutcome() {
-	seen := slices.DeleteFunc(slices.Clone(c.Dots), func(dot Dot) bool { return math.IsNaN(dot.X) || math.IsNaN(dot.Y) })
-	if len(seen) > 0 {
-		c.End = slices.MaxFunc(seen, func(a, b Dot) int { return cmp.Compare(a.X, b.X) }).X
+	last := math.Inf(-1)
+	for _, dot := range c.Dots {
+		if dot.X > last && !math.IsNaN(dot.Y) {
+			last, c.End = dot.X, dot.X
+		}
 	}
 }
 
